@@ -1,0 +1,52 @@
+# Languages, floating-point rules and instruction sets, shared by every target.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+set(LOCKSTEP_HAS_CUDA OFF)
+if(LOCKSTEP_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      # Machine code for Turing, Ampere with Ada, and Hopper; later cards compile the PTX.
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+    # The static runtime opens the driver on first use, so the binary starts without one.
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+    set(LOCKSTEP_HAS_CUDA ON)
+  elseif(NOT LOCKSTEP_CUDA STREQUAL "AUTO")
+    message(FATAL_ERROR "LOCKSTEP_CUDA is ON, but nvcc was not found")
+  endif()
+endif()
+
+# Equal bits everywhere need every rounding to be written in the source: no compiler may fuse or reorder.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition;-Wall;-Wextra;-Wno-psabi>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
+
+if(LOCKSTEP_SANITIZE)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${LOCKSTEP_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
+  add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
+endif()
+
+# Flags for the translation units that are chosen at run time.
+set(LOCKSTEP_X86 OFF)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(LOCKSTEP_X86 ON)
+  set(LOCKSTEP_AVX2_FLAGS -mavx2 -mfma -mpopcnt)
+  set(LOCKSTEP_AVX512_FLAGS ${LOCKSTEP_AVX2_FLAGS} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+endif()
