@@ -1,0 +1,1 @@
+"""Times the engine on the benchmark inputs. Run it as scripts/benchmark."""

@@ -1,0 +1,87 @@
+"""The three tables: one GPU, one core against lmp, and threads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from engine_speed.method import Method, fastest, median_ratio, median_speed
+from engine_speed.program import BenchmarkError, Program, Timing
+from engine_speed.report import Report
+from engine_speed.workloads import Row
+
+# First guesses in million atom-steps a second. They are low, because a run that is too short costs little.
+GUESSED_SPEED = {"gpu": 20.0, "cpu": 2.0}
+
+
+@dataclass
+class Bench:
+    lockstep: Program
+    lmp: Program
+    lmp_skins: list[float]
+    thread_counts: list[int]
+    method: Method
+    report: Report
+    latest_speeds: dict[tuple[str, str], float] = field(default_factory=dict)
+
+    def gpu_row(self, row: Row) -> None:
+        program = self.lockstep.given("--device", "gpu")
+        self.report.add(row, self._repeated(program, row, "gpu"))
+
+    def lmp_row(self, row: Row) -> None:
+        ours = self._on_cpu(threads=1)
+        steps = self.method.fixed_steps or self._first_long_run(ours, row, "cpu").steps
+        peers = {skin: partial(self.lmp.given("-var", "skin", str(skin)).time, row) for skin in self.lmp_skins}
+        skin = fastest(peers, steps)
+        timings, peer_timings = self.method.in_turn(partial(ours.time, row), peers[skin], steps)
+        ratio = median_ratio(timings, peer_timings)
+        peer_speed = median_speed(peer_timings)
+        remark = f"{ratio:.2f} times lmp, which gives {peer_speed:.2f} with skin {skin}"
+        self.report.add(row, timings, remark, times_lmp=ratio, lmp_speed=peer_speed, lmp_skin=skin)
+
+    def threads_row(self, row: Row) -> None:
+        alone = None
+        for threads in sorted({1, *self.thread_counts}):
+            timings = self._repeated(self._on_cpu(threads), row, "cpu")
+            alone = alone or median_speed(timings)
+            gain = median_speed(timings) / alone
+            remark = f"--threads {threads}: {gain:.2f} times one thread"
+            self.report.add(row, timings, remark, threads=threads, times_one_thread=gain)
+
+    def _on_cpu(self, threads: int) -> Program:
+        return self.lockstep.given("--device", "cpu", "--threads", str(threads))
+
+    def _repeated(self, program: Program, row: Row, device: str) -> list[Timing]:
+        return self.method.repeated(partial(program.time, row), self._first_long_run(program, row, device))
+
+    def _first_long_run(self, program: Program, row: Row, device: str) -> Timing:
+        # The last size's speed is a close guess for large systems, whose set-up makes a second attempt dear.
+        expected = self.latest_speeds.get((device, row.workload), GUESSED_SPEED[device])
+        timing = self.method.first_long_run(partial(program.time, row), row.atoms, expected)
+        self.latest_speeds[device, row.workload] = timing.speed
+        return timing
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    default_rows: str
+    measure: Callable[[Bench, Row], None]
+
+    def fill(self, bench: Bench, rows: list[Row]) -> None:
+        bench.report.begin(self.name, self.title)
+        for row in rows:
+            try:
+                self.measure(bench, row)
+            except BenchmarkError as error:
+                bench.report.add_failure(row, str(error))
+
+
+TABLES = {
+    table.name: table
+    for table in (
+        Table("gpu", "One GPU", "melt,chain,network", Bench.gpu_row),
+        Table("lmp", "One core, in turn with lmp -sf opt", "melt-32k,chain-32k,network-4k", Bench.lmp_row),
+        Table("threads", "CPU threads", "melt-1M", Bench.threads_row),
+    )
+}

@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(reduce)
+if(LOCKSTEP_ENGINE)
+  add_subdirectory(engine)
+  add_subdirectory(physics)
+  add_subdirectory(script)
+  add_subdirectory(network)
+  add_subdirectory(benchmark)
+endif()

@@ -1,0 +1,124 @@
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from engine_speed.method import Method, fastest, median_ratio
+from engine_speed.program import BenchmarkError, Timing, read_timing
+from engine_speed.workloads import rows_named
+
+ROOT = Path(__file__).resolve().parents[2]
+LOCKSTEP = os.environ.get("LOCKSTEP", ROOT / "build/bin/lockstep")
+
+LOG = """Per MPI rank memory allocation (min/avg/max) = 1.5 | 1.5 | 1.5 Mbytes
+Loop time of 9 on 1 procs for 200 steps with 4000 atoms
+Per MPI rank memory allocation (min/avg/max) = 2.000 | 2.000 | 2.000 Mbytes
+Loop time of 2.5e-01 on 16 procs for 1000 steps with 4000 atoms
+"""
+
+
+class Machine:
+    """A timer for 4,000 atoms at a steady speed, which records the steps that it is asked for."""
+
+    def __init__(self, speed):
+        self.speed = speed
+        self.runs = []
+
+    def __call__(self, steps):
+        self.runs.append(steps)
+        return Timing(4000 * steps / (self.speed * 1e6), steps, 4000, 0)
+
+
+def test_the_second_run_is_the_one_timed():
+    timing = read_timing(LOG)
+    assert timing == Timing(seconds=0.25, steps=1000, atoms=4000, memory_bytes=2 * 1024 * 1024)
+    assert timing.speed == 16
+
+
+def test_a_log_with_one_run_is_refused():
+    with pytest.raises(BenchmarkError, match="1 `Loop time`"):
+        read_timing("".join(LOG.splitlines(keepends=True)[:2]))
+
+
+def test_a_good_guess_costs_no_extra_run():
+    machine, method = Machine(speed=110), Method(seconds=1, repeats=3)
+    timings = method.repeated(machine, method.first_long_run(machine, 4000, expected_speed=100))
+    assert machine.runs == [31300] * 3
+    assert all(timing.seconds >= 1 for timing in timings)
+
+
+def test_a_low_guess_costs_one_short_run():
+    machine = Machine(speed=900)
+    assert 1 <= Method(seconds=1, repeats=3).first_long_run(machine, 4000, expected_speed=20).seconds < 1.3
+    assert len(machine.runs) == 2
+    assert machine.runs[0] < machine.runs[1] / 40
+
+
+def test_the_peer_gets_its_best_skin_and_our_steps():
+    peers = {0.3: Machine(2), 0.4: Machine(3), 0.5: Machine(2.5)}
+    assert fastest(peers, 500) == 0.4
+    ours, peer = Machine(12), Machine(3)
+    assert median_ratio(*Method(seconds=1, repeats=3).in_turn(ours, peer, 500)) == pytest.approx(4)
+    assert ours.runs == peer.runs == [500] * 3
+
+
+def test_rows_are_chosen_by_name_or_workload():
+    assert [row.atoms for row in rows_named("melt-1m,chain")] == [1_048_576, 32_000, 864_000]
+    with pytest.raises(ValueError, match="melt-32k"):
+        rows_named("melt-33k")
+
+
+def benchmark(*arguments):
+    command = [ROOT / "scripts/benchmark", "--binary", LOCKSTEP, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    """The example melt with a short first run, in a folder whose name needs quoting."""
+    folder = tmp_path / "our inputs"
+    folder.mkdir()
+    melt = (ROOT / "examples/melt/in.melt").read_text()
+    (folder / "in.melt").write_text(melt.replace("run ${steps}", "run 10\nrun ${steps}"))
+    return folder
+
+
+def test_the_command_times_the_engine(inputs, tmp_path):
+    path = tmp_path / "figures.json"
+    options = ["--rows", "melt-4k", "--threads", "2", "--seconds", "0.01", "--inputs", inputs, "--json", path]
+    run = benchmark("threads", *options)
+    assert run.returncode == 0, run.stdout + run.stderr
+    one, two = json.loads(path.read_text())["figures"]
+    assert (one["threads"], two["threads"]) == (1, 2)
+    assert one["speed"] == pytest.approx(4000 * one["steps"] / sorted(one["seconds"])[1] / 1e6)
+    assert two["times_one_thread"] == pytest.approx(two["speed"] / one["speed"])
+    # Positions and velocities alone take 48 bytes.
+    assert one["bytes_per_atom"] > 48
+    assert run.stdout.count("melt-4k") == 2
+
+
+@pytest.mark.skipif(shutil.which("lmp") is None, reason="needs lmp")
+def test_the_command_reads_the_log_of_lmp(inputs, tmp_path):
+    path = tmp_path / "figures.json"
+    options = ["--rows", "melt-4k", "--steps", "20", "--repeats", "1", "--lmp-skins", "0.3"]
+    run = benchmark("lmp", *options, "--inputs", inputs, "--json", path)
+    assert run.returncode == 0, run.stdout + run.stderr
+    (figure,) = json.loads(path.read_text())["figures"]
+    assert figure["times_lmp"] == pytest.approx(figure["speed"] / figure["lmp_speed"])
+
+
+def test_a_failed_row_gives_its_cause_and_a_failing_status(inputs):
+    run = benchmark("threads", "--rows", "melt-4k", "--inputs", inputs, "--", "--no-such-option")
+    assert run.returncode == 1
+    assert "melt-4k     failed" in run.stdout
+    assert "--no-such-option" in run.stdout
+
+
+def test_missing_inputs_are_named(tmp_path):
+    run = benchmark("threads", "--inputs", tmp_path / "absent")
+    assert run.returncode == 1
+    assert "in.melt" in run.stderr
+    assert "--inputs" in run.stderr
