@@ -1,0 +1,27 @@
+find_package(Threads REQUIRED)
+
+lockstep_layer(backend
+  SOURCES cell_grid.cpp problem.cpp topology.cpp reference/reference_backend.cpp
+          cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
+  USES lockstep_model Threads::Threads)
+
+function(lockstep_cpu_kernels name symbol)
+  add_library(lockstep_kernels_${name} OBJECT cpu/kernel_set.cpp)
+  target_include_directories(lockstep_kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(lockstep_kernels_${name} PRIVATE LOCKSTEP_KERNEL_SET=${symbol})
+  target_compile_options(lockstep_kernels_${name} PRIVATE ${ARGN})
+  target_sources(lockstep_backend PRIVATE $<TARGET_OBJECTS:lockstep_kernels_${name}>)
+endfunction()
+
+lockstep_cpu_kernels(portable kPortableKernels)
+if(LOCKSTEP_X86)
+  lockstep_cpu_kernels(avx2 kAvx2Kernels ${LOCKSTEP_AVX2_FLAGS})
+  lockstep_cpu_kernels(avx512 kAvx512Kernels ${LOCKSTEP_AVX512_FLAGS})
+endif()
+
+if(LOCKSTEP_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/cuda_backend.cu)
+  target_sources(lockstep_backend PRIVATE cuda/cuda_backend.cu cuda/cards.cu cuda/kernel_mixed.cu cuda/kernel_float64.cu)
+  target_link_libraries(lockstep_backend PUBLIC CUDA::cudart_static)
+else()
+  target_sources(lockstep_backend PRIVATE cuda/without_cuda.cpp)
+endif()

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "lockstep/backend/step_plan.hpp"
+#include "lockstep/backend/totals.hpp"
+#include "lockstep/model/atoms.hpp"
+
+namespace lockstep {
+
+/// What ended a run early. Of several in one pass, the least is reported, so every back end names the same atom.
+class Fault {
+ public:
+  enum class Kind : std::uint8_t {
+    force,  ///< not finite, at the step of the pass
+    jump,   ///< a move of half a box or more, on the way to the next step
+  };
+
+  Fault() = default;
+  LOCKSTEP_INLINE Fault(Kind kind, std::uint32_t id) : key(static_cast<std::uint32_t>(kind) << 31 | id) {}
+
+  LOCKSTEP_INLINE explicit operator bool() const { return is_set(); }
+  LOCKSTEP_INLINE void keep_least(Fault other) { key = other.key < key ? other.key : key; }
+  Kind kind() const { return static_cast<Kind>(key >> 31); }
+  AtomId id() const { return static_cast<AtomId>(key & 0x7fffffffU); }
+
+  unsigned long long key = ~0ULL;  // NOLINT(google-runtime-int): the type that atomicMin takes
+
+ private:
+  LOCKSTEP_INLINE bool is_set() const { return key != ~0ULL; }
+};
+
+struct Outcome {
+  Fault fault;
+  bool is_strained = false;  ///< a bond went past its style's formula
+};
+
+struct BackendStatistics {
+  std::string name;
+  int threads = 1;
+  std::size_t bytes = 0;
+};
+
+/// Where the back end's time has gone since it was made, in a unit of its own.
+struct Costs {
+  double building = 0;  ///< sorting atoms and listing pairs
+  double pairs = 0;     ///< going through the lists
+  std::int64_t list_builds = 0;
+};
+
+/// Holds the atoms during runs, and carries out passes over them. It has lists and loops, and no physics.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Goes through the sequence, and leaves the operations' new state in the plan. After a fault the sequence stands at
+  /// the faulty pass and the positions are those of its step; the rest of the state is undefined.
+  virtual Outcome run(StepPlan& plan, PassSequence& sequence, bool then_observe) = 0;
+
+  /// Between runs.
+  virtual Totals observe() = 0;
+
+  /// Writes positions, images, velocities and forces into the atoms that it was made from.
+  virtual void store(Atoms& atoms) = 0;
+
+  /// In the system's units. It holds from the next build of the lists.
+  virtual void set_skin(double skin) = 0;
+
+  virtual BackendStatistics statistics() const = 0;
+  virtual Costs costs() const = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,63 @@
+#include "lockstep/backend/cell_grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace lockstep {
+
+CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius) {
+  constexpr int kFinestXCellsPerRadius = 16;
+  constexpr int kCoarsestXCellsPerRadius = 2;
+  const int dimension = geometry.dimension;
+  const double cutoff = geometry.cutoff / geometry.length_unit;
+  const double margin = std::clamp(skin / geometry.length_unit, 0.0, cutoff);
+
+  CellGrid grid{};
+  Vec3<double> length{};
+  double coarsest = 0;
+  for (int axis = 0; axis < dimension; ++axis) {
+    length[axis] = geometry.box_length[axis] / geometry.length_unit;
+    grid.spacing[axis] = static_cast<float>(std::ldexp(length[axis], -32));
+    coarsest = std::max<double>(coarsest, grid.spacing[axis]);
+  }
+  // Two anchors at the build and two now are each off by up to a step on three axes, and float32 rounds.
+  const double radius = (cutoff + margin) * (1 + 1e-5) + 8 * coarsest;
+  grid.radius_squared = cutoff > 0 ? static_cast<float>(radius * radius) : 0;
+  grid.stale_squared = cutoff > 0 ? static_cast<float>(margin * margin / 4) : std::numeric_limits<float>::infinity();
+
+  // The slack covers the margin in chord().
+  const double size = std::max(radius * 1.001, 0.5);
+  grid.folds = {1, 1, 1};
+  const auto count_cells = [&](int x_cells_per_radius) {
+    double total = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int per_radius = axis == 0 ? x_cells_per_radius : rows_per_radius;
+      const double fitting = std::min(std::floor(length[axis] / grid.folds[axis] / size * per_radius), 1e9);
+      // A search must not meet the same cell from both sides.
+      const bool is_divided = fitting >= 2 * per_radius + (axis == 0 ? 2 : 1);
+      grid.cells[axis] = is_divided ? static_cast<int>(fitting) : 1;
+      grid.reach[axis] = is_divided && axis > 0 ? per_radius : 0;
+      total *= grid.cells[axis];
+    }
+    return total;
+  };
+  const auto count = static_cast<double>(atoms);
+  int x_cells_per_radius = kFinestXCellsPerRadius;
+  while (x_cells_per_radius > kCoarsestXCellsPerRadius && count_cells(x_cells_per_radius) > 2 * count) --x_cells_per_radius;
+  while (count_cells(x_cells_per_radius) > std::min(static_cast<double>(most_cells(atoms)), 4e9)) {
+    int longest = 0;
+    for (int axis = 1; axis < 3; ++axis) {
+      if (length[axis] / grid.folds[axis] >= length[longest] / grid.folds[longest]) longest = axis;
+    }
+    grid.folds[longest] += 1 + grid.folds[longest] / 8;
+  }
+
+  for (int axis = 0; axis < 3; ++axis) {
+    grid.width[axis] = static_cast<float>(length[axis] / grid.folds[axis] / grid.cells[axis]);
+  }
+  grid.folded_x_per_length = grid.cells[0] > 1 ? static_cast<float>(std::ldexp(grid.folds[0] / length[0], 32)) : 0;
+  return grid;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "lockstep/numerics/lanes.hpp"
+
+namespace lockstep {
+
+/// What the shape of a grid depends on. Lengths are in the system's units.
+struct ListGeometry {
+  int dimension;
+  Vec3<double> box_length;
+  double cutoff;
+  double length_unit;
+};
+
+/// Cells for finding neighbours. Atoms are sorted by cell, with x running fastest. The cells are short in x, so the
+/// candidates in one row of cells are a single run of slots, hardly longer than the chord of the search sphere.
+///
+/// A large, nearly empty box is folded onto a smaller grid, so that the number of cells follows that of the atoms.
+/// Atoms of other folds are candidates too, and fail the test of distance.
+///
+/// Everything here works on anchors (see Space), in float32 with margins. It never affects a result.
+struct CellGrid {
+  Vec3<int> cells;
+  Vec3<std::uint32_t> folds;
+  Vec3<int> reach;      ///< rows to each side, in y and z
+  Vec3<float> width;    ///< of a cell, in length units
+  Vec3<float> spacing;  ///< of anchors, in length units
+  float folded_x_per_length;
+  float radius_squared;  ///< pairs nearer than this go into the lists; 0 if there are none
+  float stale_squared;   ///< the lists hold until an atom has moved this far
+
+  /// `rows_per_radius` is the reach in y and z. The skin is in the system's units.
+  static CellGrid make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius);
+
+  /// No grid for this many atoms has more cells.
+  static std::size_t most_cells(std::size_t atoms) { return 6 * atoms + 4096; }
+
+  LOCKSTEP_INLINE std::uint32_t cell_count() const { return static_cast<std::uint32_t>(cells[0]) * cells[1] * cells[2]; }
+  LOCKSTEP_INLINE int row_count() const { return (2 * reach[1] + 1) * (2 * reach[2] + 1); }
+
+  template <class Words>
+  LOCKSTEP_INLINE Words cell_at(int axis, Words folded_anchor) const {
+    return math::multiply_high(folded_anchor, static_cast<std::uint32_t>(cells[axis]));
+  }
+
+  template <class Words>
+  LOCKSTEP_INLINE Words cell_of(const Vec3<Words>& anchor) const {
+    Words cell{};
+    LOCKSTEP_UNROLL
+    for (int axis = 2; axis >= 0; --axis) {
+      cell = cell * static_cast<std::uint32_t>(cells[axis]) + cell_at(axis, anchor[axis] * folds[axis]);
+    }
+    return cell;
+  }
+
+  template <class Anchors>
+  LOCKSTEP_INLINE LanesOf<float, Anchors> distance_squared(const Vec3<Anchors>& a, const Vec3<Anchors>& b) const {
+    Vec3<LanesOf<float, Anchors>> separation;
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      separation[axis] = math::to_real(math::bit_cast<SignedOf<Anchors>>(a[axis] - b[axis])) * spacing[axis];
+    }
+    return math::norm_squared(separation);
+  }
+
+  /// The cells of one row that can hold neighbours: from `first` up to `end`, and from `row` up to `wrapped_end`.
+  template <class Words>
+  struct Chord {
+    Words row;
+    Words first;
+    Words end;
+    Words wrapped_end;
+  };
+
+  /// The chord of the row that is dy and dz rows from an anchor's own.
+  template <class Words>
+  LOCKSTEP_INLINE Chord<Words> chord(const Vec3<Words>& anchor, int dy, int dz) const {
+    using Floats = LanesOf<float, Words>;
+    using Ints = SignedOf<Words>;
+    Floats left = math::splat<Floats>(radius_squared * 1.0001F);
+    Words row{};
+    LOCKSTEP_UNROLL
+    for (int axis = 2; axis > 0; --axis) {
+      const int offset = axis == 1 ? dy : dz;
+      const Words folded = anchor[axis] * folds[axis];
+      const Floats within = math::to_real(math::bit_cast<Ints>(folded * static_cast<std::uint32_t>(cells[axis]) >> 1)) * 0x1p-31F;
+      const Floats rows_between = offset > 0 ? static_cast<float>(offset) - within : within - static_cast<float>(offset + 1);
+      const Floats gap = rows_between * (offset == 0 ? 0.0F : width[axis]);
+      left = math::fma(-gap, gap, left);
+      Ints cell = math::bit_cast<Ints>(cell_at(axis, folded)) + offset;
+      cell = cell < 0 ? cell + cells[axis] : cell;
+      cell = cell >= cells[axis] ? cell - cells[axis] : cell;
+      row = (row + math::bit_cast<Words>(cell)) * static_cast<std::uint32_t>(cells[axis - 1]);
+    }
+    const auto misses = left <= 0.0F;
+    const Floats half_chord = math::rough_sqrt(misses ? Floats{} : left) * folded_x_per_length;
+    const auto span = math::bit_cast<Words>(math::convert<Ints>(half_chord));
+    const Words folded = anchor[0] * folds[0];
+    const Words low = cell_at(0, folded - span);
+    const Words high = cell_at(0, folded + span);
+    const auto wraps = high < low;
+    const Words first = row + low;
+    const Words end = wraps ? row + static_cast<std::uint32_t>(cells[0]) : row + high + 1;
+    return {row, first, misses ? first : end, wraps ? row + high + 1 : row};
+  }
+
+  /// Calls visit(first, end) for runs of slots that hold, once each, every atom that was within the radius when the
+  /// atoms were sorted. `cell_start` gives each cell's first slot. Several threads can share the rows.
+  template <class Visit>
+  LOCKSTEP_INLINE void for_each_run(const std::uint32_t* cell_start, const Vec3<std::uint32_t>& anchor, Visit visit,
+                                    int first_row = 0, int row_step = 1) const {
+    const int rows_in_y = 2 * reach[1] + 1;
+    int dy = first_row - reach[1];
+    for (int dz = -reach[2]; dz <= reach[2]; ++dz, dy -= rows_in_y) {
+      for (; dy <= reach[1]; dy += row_step) {
+        Chord<std::uint32_t> part = chord(anchor, dy, dz);
+        while (part.first != part.end) {
+          visit(cell_start[part.first], cell_start[part.end]);
+          part = {part.row, part.row, part.wrapped_end, part.row};
+        }
+      }
+    }
+  }
+
+  /// Calls visit(other) for each slot whose `anchor(other)` is within the radius of this one's.
+  template <class AnchorOf, class Visit>
+  LOCKSTEP_INLINE void for_each_near(const std::uint32_t* cell_start, AnchorOf anchor, std::uint32_t slot,
+                                     Visit visit) const {
+    const Vec3<std::uint32_t> here = anchor(slot);
+    for_each_run(cell_start, here, [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
+      for (std::uint32_t other = first; other < end; ++other) {
+        if (distance_squared(here, anchor(other)) < radius_squared) visit(other);
+      }
+    });
+  }
+};
+
+}  // namespace lockstep

@@ -1,0 +1,185 @@
+#include "lockstep/backend/cpu/cpu_backend.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+#include "lockstep/backend/cpu/kernels.hpp"
+#include "lockstep/backend/cpu/part_lists.hpp"
+#include "lockstep/backend/cpu/sorted_atoms.hpp"
+#include "lockstep/backend/cpu/team.hpp"
+#include "lockstep/backend/host_passes.hpp"
+#include "lockstep/backend/host_tables.hpp"
+
+namespace lockstep {
+namespace cpu {
+namespace {
+
+template <class Work>
+double seconds_for(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+template <class Real>
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(const Problem& problem, const Atoms& atoms, double skin, const Kernels<Real>& kernels,
+             reduce::InstructionSet instruction_set, int threads)
+      : geometry_(problem.geometry()),
+        most_bonds_(problem.bonded.most),
+        skin_(skin),
+        kernels_(kernels),
+        instruction_set_(instruction_set),
+        tables_(problem),
+        atoms_(*tables_, atoms),
+        team_(std::min(threads, static_cast<int>(arrays().padded_count / kPage))),
+        parts_(team_.size()),
+        results_(team_.size()) {
+    const std::uint64_t pages = arrays().padded_count / kPage;
+    lists_.reserve(parts_.size());
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+      parts_[part].first = kPage * (pages * part / parts_.size());
+      parts_[part].end = kPage * (pages * (part + 1) / parts_.size());
+      lists_.emplace_back(arrays(), parts_[part], parts_.size() > 1);
+    }
+  }
+
+  Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
+    return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
+      if (pass.computes_forces) compute_forces(outcome);
+      team_.each([&](int part) {
+        Result& result = results_[part];
+        if (pass.gathers) std::fill_n(result.sums.begin(), kMostSums, reduce::Accumulator{});
+        result.report = kernels_.run_pass(arrays(), parts_.data(), team_.size(), part, plan.operations.data(), pass,
+                                          result.sums.data());
+      });
+      for (const Result& result : results_) {
+        outcome.fault.keep_least(result.report.outcome.fault);
+        outcome.is_strained |= result.report.outcome.is_strained;
+        is_stale_ |= result.report.is_stale;
+      }
+      if (pass.gathers) sums = merged_sums<PassSums>();
+      if (pass.moves && !outcome.fault) std::swap(arrays().position, arrays().next_position);
+    });
+  }
+
+  Totals observe() override {
+    const auto tally = [&](auto tally_interactions) {
+      team_.each([&](int part) {
+        Result& result = results_[part];
+        result.sums = {};
+        kernels_.tally_kinetic(arrays(), parts_[part], &result.sums[kKinetic]);
+        result.holds = tally_interactions(parts_[part], result.sums.data());
+      });
+      return std::ranges::all_of(results_, &Result::holds);
+    };
+    const auto from_lists = [&](const Part<Real>& part, reduce::Accumulator* sums) {
+      return kernels_.tally_interactions(arrays(), part, sums);
+    };
+    const auto from_wide_path = [&](const Part<Real>& part, reduce::Accumulator* sums) {
+      for (std::uint32_t slot = part.first; slot < std::min(part.end, arrays().count); ++slot) wide_tally_at(arrays(), slot, sums);
+      return true;
+    };
+    const bool is_wide = arrays().is_wide_only || !tally(from_lists);
+    if (is_wide) tally(from_wide_path);
+    return round_totals(merged_sums<ChannelSums>(), is_wide);
+  }
+
+  void store(Atoms& atoms) override { atoms_.store(atoms); }
+
+  void set_skin(double skin) override { skin_ = skin; }
+
+  BackendStatistics statistics() const override {
+    std::size_t bytes = tables_.bytes() + atoms_.bytes();
+    for (std::size_t part = 0; part < parts_.size(); ++part) bytes += lists_[part].bytes(parts_[part]);
+    return {fmt::format("cpu ({}, {} thread{})", reduce::name_of(instruction_set_), team_.size(), team_.size() == 1 ? "" : "s"),
+            team_.size(), bytes};
+  }
+
+  Costs costs() const override { return costs_; }
+
+ private:
+  struct alignas(128) Result {
+    PassReport report;
+    bool is_strained = false;
+    bool holds = true;
+    ChannelSums sums{};
+  };
+
+  Arrays<Real>& arrays() { return atoms_.arrays; }
+
+  template <class Sums>
+  Sums merged_sums() const {
+    Sums sums{};
+    for (const Result& result : results_) {
+      for (std::size_t sum = 0; sum < sums.size(); ++sum) sums[sum].merge(result.sums[sum]);
+    }
+    return sums;
+  }
+
+  void compute_forces(Outcome& outcome) {
+    if (is_stale_) costs_.building += seconds_for([&] { build_lists(); });
+    if (arrays().is_wide_only) return;
+    costs_.pairs += seconds_for([&] {
+      team_.each([&](int part) { results_[part].is_strained = kernels_.add_forces(arrays(), parts_[part]); });
+    });
+    outcome.is_strained |= std::ranges::any_of(results_, &Result::is_strained);
+  }
+
+  void build_lists() {
+    arrays().grid = CellGrid::make(geometry_, arrays().count, skin_, 1);
+    atoms_.sort(team_, parts_, [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
+    team_.each([&](int part) { kernels_.place(arrays(), parts_[part]); });
+    is_stale_ = false;
+    ++costs_.list_builds;
+
+    arrays().is_wide_only = tables_->is_thin();
+    if (arrays().is_wide_only) return;
+    team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part]); });
+    // A guard could wrap around if an atom had twice kMostFastTerms pairs. Twenty-two balls of half the radius cover its
+    // neighbourhood. The atoms in the fullest would all be neighbours, so their rows would hold a 44th of that number.
+    arrays().is_wide_only = most_bonds_ > kMostFastTerms || std::ranges::any_of(parts_, [](const Part<Real>& part) {
+                              return part.pairs.longest_row > kMostFastTerms / 22;
+                            });
+  }
+
+  const ListGeometry geometry_;
+  const std::uint32_t most_bonds_;
+  double skin_;
+  const Kernels<Real>& kernels_;
+  const reduce::InstructionSet instruction_set_;
+  HostTables<Real> tables_;
+  SortedAtoms<Real> atoms_;
+  Team team_;
+  std::vector<Part<Real>> parts_;
+  std::vector<PartLists<Real>> lists_;
+  std::vector<Result> results_;
+  bool is_stale_ = true;
+  Costs costs_;
+};
+
+const KernelSet& kernels_for([[maybe_unused]] reduce::InstructionSet instruction_set) {
+#ifdef __x86_64__
+  if (instruction_set == reduce::InstructionSet::avx512) return kAvx512Kernels;
+  if (instruction_set == reduce::InstructionSet::avx2) return kAvx2Kernels;
+#endif
+  return kPortableKernels;
+}
+
+}  // namespace
+}  // namespace cpu
+
+std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, double skin,
+                                          reduce::InstructionSet instruction_set, int threads) {
+  const cpu::KernelSet& kernels = cpu::kernels_for(instruction_set);
+  if (problem.precision == Precision::mixed) {
+    return std::make_unique<cpu::CpuBackend<float>>(problem, atoms, skin, kernels.mixed, instruction_set, threads);
+  }
+  return std::make_unique<cpu::CpuBackend<double>>(problem, atoms, skin, kernels.float64, instruction_set, threads);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/problem.hpp"
+#include "lockstep/reduce/instruction_set.hpp"
+
+namespace lockstep {
+
+/// Vectorised loops over half lists. Each thread needs a page of atoms, so there may be fewer than asked for.
+std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, double skin,
+                                          reduce::InstructionSet instruction_set, int threads);
+
+}  // namespace lockstep

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/cpu/arrays.hpp"
+#include "lockstep/reduce/accumulator.hpp"
+
+namespace lockstep::cpu {
+
+struct PassReport {
+  Outcome outcome;
+  bool is_stale = false;  ///< an atom has outrun the lists
+};
+
+/// The vectorised loops of one instruction set. Each works on one part.
+template <class Real>
+struct Kernels {
+  /// Writes the cell of each atom's position.
+  void (*find_cells)(const Arrays<Real>&, const Part<Real>&, std::uint32_t* cell);
+
+  /// Writes points and anchors from the positions.
+  void (*place)(const Arrays<Real>&, const Part<Real>&);
+
+  /// Appends the pairs of the slots from `first` on. Returns the part's end, or the slot that found no room.
+  std::uint32_t (*list_pairs)(const Arrays<Real>&, Part<Real>&, std::uint32_t first);
+
+  /// Adds the part's pairs and bonds to its sums. Returns whether a bond is strained.
+  bool (*add_forces)(const Arrays<Real>&, const Part<Real>&);
+
+  PassReport (*run_pass)(const Arrays<Real>&, const Part<Real>* parts, int part_count, int part, const Operation*,
+                         const Pass&, reduce::Accumulator* sums);
+
+  /// Adds to the kInteractionChannels sums. Returns false if that needs the wide path.
+  bool (*tally_interactions)(const Arrays<Real>&, const Part<Real>&, reduce::Accumulator* sums);
+
+  /// Adds to six sums.
+  void (*tally_kinetic)(const Arrays<Real>&, const Part<Real>&, reduce::Accumulator* sums);
+};
+
+struct KernelSet {
+  Kernels<float> mixed;
+  Kernels<double> float64;
+};
+
+extern const KernelSet kPortableKernels;
+extern const KernelSet kAvx2Kernels;
+extern const KernelSet kAvx512Kernels;
+
+// What the kernels call out to. These are compiled once, for any CPU.
+
+template <class Real>
+Outcome wide_force_at(const Arrays<Real>& arrays, std::uint32_t slot, Vec3<double>& force);
+
+template <class Real>
+void wide_tally_at(const Arrays<Real>& arrays, std::uint32_t slot, reduce::Accumulator* sums);
+
+void accumulate(reduce::Accumulator& sum, const double* values, std::size_t count);
+
+}  // namespace lockstep::cpu

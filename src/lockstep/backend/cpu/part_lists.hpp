@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "lockstep/backend/cpu/kernels.hpp"
+#include "lockstep/backend/cpu/pages.hpp"
+
+namespace lockstep::cpu {
+
+/// Owns the lists and sums of one part, and lets them grow.
+template <class Real>
+class PartLists {
+ public:
+  PartLists(const Arrays<Real>& arrays, Part<Real>& part, bool is_shared)
+      : sums_((std::size_t{arrays.padded_count} + kSpareSlots) * sizeof(Quad<Real>)),
+        touches_(is_shared ? arrays.padded_count / kPage + 1 : 0) {
+    part.sums = sums_.as<Quad<Real>>();
+    part.touches = is_shared ? touches_.data() : nullptr;
+    reserve_pairs(part.pairs, std::size_t{4} * (part.end - part.first));
+  }
+
+  void build(const Arrays<Real>& arrays, const Kernels<Real>& kernels, Part<Real>& part) {
+    std::ranges::fill(touches_, 0);
+    part.pairs.groups = 0;
+    part.pairs.longest_row = 0;
+    if (arrays.grid.radius_squared > 0) {
+      for (std::uint32_t slot = part.first; (slot = kernels.list_pairs(arrays, part, slot)) != part.end;) {
+        reserve_pairs(part.pairs, part.pairs.capacity + part.pairs.capacity / 2);
+      }
+    }
+    list_bonds(arrays, part);
+  }
+
+  /// Untouched pages are not counted.
+  std::size_t bytes(const Part<Real>& part) const {
+    const std::size_t slots = part.end - part.first + kPage * std::ranges::count(touches_, 1);
+    return slots * sizeof(Quad<Real>) + (5 * part.pairs.groups + 3 * bond_first_.size()) * sizeof(std::uint32_t);
+  }
+
+ private:
+  void reserve_pairs(PairList& list, std::size_t capacity) {
+    Pages owners(capacity * sizeof(std::uint32_t));
+    Pages partners(4 * capacity * sizeof(std::uint32_t));
+    std::copy_n(list.owner, list.groups, owners.as<std::uint32_t>());
+    std::copy_n(list.partner, 4 * list.groups, partners.as<std::uint32_t>());
+    owners_ = std::move(owners);
+    partners_ = std::move(partners);
+    list.owner = owners_.as<std::uint32_t>();
+    list.partner = partners_.as<std::uint32_t>();
+    list.capacity = capacity;
+  }
+
+  /// A bond belongs to the atom that comes first in id order.
+  void list_bonds(const Arrays<Real>& arrays, Part<Real>& part) {
+    const Partners bonded = arrays.tables.bonded;
+    if (bonded.begin == nullptr) return;
+    std::size_t count = 0;
+    for (std::uint32_t slot = part.first, end = std::min(part.end, arrays.count); slot < end; ++slot) {
+      const std::uint32_t index = arrays.record[slot].index;
+      const std::uint32_t first_bond = bonded.begin[index];
+      const std::uint32_t end_bond = bonded.begin[index + 1];
+      reserve_bonds(count + (end_bond - first_bond) + kBondsAtOnce);
+      for (std::uint32_t at = first_bond; at < end_bond; ++at) {
+        bond_first_[count] = slot;
+        bond_second_[count] = bonded.partner[at];
+        bond_type_[count] = arrays.tables.bond_type[at];
+        count += bonded.partner[at] > index ? 1 : 0;
+      }
+    }
+    for (std::size_t bond = 0; bond < count; ++bond) bond_second_[bond] = arrays.slot_of[bond_second_[bond]];
+    for (std::size_t bond = 0; bond < count && !touches_.empty(); ++bond) touches_[bond_second_[bond] / kPage] = 1;
+    for (std::size_t bond = count; bond % kBondsAtOnce != 0; ++bond) {
+      for (auto* field : {&bond_first_, &bond_second_, &bond_type_}) (*field)[bond] = (*field)[0];
+    }
+    part.bonds = {bond_first_.data(), bond_second_.data(), bond_type_.data(), count};
+  }
+
+  void reserve_bonds(std::size_t count) {
+    if (count <= bond_first_.size()) return;
+    for (auto* field : {&bond_first_, &bond_second_, &bond_type_}) field->resize(count + count / 4);
+  }
+
+  Pages sums_;
+  std::vector<std::uint8_t> touches_;
+  Pages owners_;
+  Pages partners_;
+  std::vector<std::uint32_t> bond_first_;
+  std::vector<std::uint32_t> bond_second_;
+  std::vector<std::uint32_t> bond_type_;
+};
+
+}  // namespace lockstep::cpu

@@ -1,0 +1,53 @@
+#include "lockstep/backend/cpu/kernels.hpp"
+#include "lockstep/backend/wide_path.hpp"
+#include "lockstep/reduce/reduce.hpp"
+
+namespace lockstep::cpu {
+namespace {
+
+/// The wide path's view of the arrays.
+template <class Real>
+struct WideView {
+  const Arrays<Real>& arrays;
+
+  Vec3<double> position(std::uint32_t slot) const {
+    return {arrays.position[0][slot], arrays.position[1][slot], arrays.position[2][slot]};
+  }
+  Vec3<std::uint64_t> fraction(std::uint32_t slot) const { return arrays.tables.space.fractions(position(slot)); }
+  int type(std::uint32_t slot) const { return static_cast<int>(arrays.type[slot]); }
+  std::uint32_t index(std::uint32_t slot) const { return arrays.record[slot].index; }
+  std::uint32_t slot_of(std::uint32_t index) const { return arrays.slot_of[index]; }
+
+  template <class Visit>
+  void for_each_candidate(std::uint32_t slot, Visit visit) const {
+    const auto anchor = [&](std::uint32_t at) {
+      return Vec3<std::uint32_t>{arrays.anchor[0][at], arrays.anchor[1][at], arrays.anchor[2][at]};
+    };
+    arrays.grid.for_each_near(arrays.cell_start, anchor, slot, visit);
+  }
+};
+
+}  // namespace
+
+template <class Real>
+Outcome wide_force_at(const Arrays<Real>& arrays, std::uint32_t slot, Vec3<double>& force) {
+  const WideForce result = wide_force<3>(arrays.tables, WideView<Real>{arrays}, slot);
+  force = result.force;
+  return {result.is_finite() ? Fault() : Fault(Fault::Kind::force, arrays.id[slot]), result.is_strained};
+}
+
+template <class Real>
+void wide_tally_at(const Arrays<Real>& arrays, std::uint32_t slot, reduce::Accumulator* sums) {
+  wide_tally(arrays.tables, WideView<Real>{arrays}, slot, 0, kInteractionChannels, sums);
+}
+
+template Outcome wide_force_at(const Arrays<float>&, std::uint32_t, Vec3<double>&);
+template Outcome wide_force_at(const Arrays<double>&, std::uint32_t, Vec3<double>&);
+template void wide_tally_at(const Arrays<float>&, std::uint32_t, reduce::Accumulator*);
+template void wide_tally_at(const Arrays<double>&, std::uint32_t, reduce::Accumulator*);
+
+void accumulate(reduce::Accumulator& sum, const double* values, std::size_t count) {
+  reduce::accumulate(sum, std::span<const double>(values, count));
+}
+
+}  // namespace lockstep::cpu

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "lockstep/backend/cpu/arrays.hpp"
+#include "lockstep/backend/cpu/pages.hpp"
+#include "lockstep/backend/cpu/team.hpp"
+#include "lockstep/model/atoms.hpp"
+
+namespace lockstep::cpu {
+
+/// Owns the per-atom arrays, and sorts them by cell.
+template <class Real>
+class SortedAtoms {
+ public:
+  SortedAtoms(const ForceTables<Real>& tables, const Atoms& atoms) {
+    arrays.tables = tables;
+    arrays.count = static_cast<std::uint32_t>(atoms.size());
+    arrays.padded_count = (arrays.count / kPage + 1) * kPage;
+    for (int axis = 0; axis < 3; ++axis) {
+      allocate(arrays.position[axis], arrays.next_position[axis], arrays.velocity[axis], arrays.force[axis], arrays.anchor[axis]);
+    }
+    allocate(arrays.id, arrays.groups, arrays.type, arrays.record, arrays.point, arrays.slot_of);
+    allocate(cell_, rank_, source_, spare_id_, spare_groups_, spare_type_, spare_record_);
+    storage_.emplace_back((CellGrid::most_cells(atoms.size()) + 1) * sizeof(std::uint32_t));
+    arrays.cell_start = storage_.back().as<std::uint32_t>();
+
+    // Idle atoms are in no group, so nothing moves them.
+    const Atom idle{.groups = 0, .position = tables.space.lo};
+    for (std::uint32_t slot = 0; slot < arrays.padded_count; ++slot) {
+      const Atom& atom = slot < arrays.count ? atoms[slot] : idle;
+      for (int axis = 0; axis < 3; ++axis) {
+        arrays.position[axis][slot] = atom.position[axis];
+        arrays.velocity[axis][slot] = atom.velocity[axis];
+      }
+      arrays.id[slot] = atom.id;
+      arrays.groups[slot] = atom.groups;
+      arrays.type[slot] = atom.type - 1;
+      arrays.record[slot] = {atom.image, slot};
+      source_[slot] = slot;
+    }
+    for (std::uint32_t spare = 0; spare < kSpareSlots; ++spare) arrays.point[arrays.padded_count + spare].w = kSpareMark<Real>;
+  }
+
+  void store(Atoms& atoms) const {
+    for (std::uint32_t slot = 0; slot < arrays.count; ++slot) {
+      Atom& atom = atoms[arrays.record[slot].index];
+      atom.image = arrays.record[slot].image;
+      for (int axis = 0; axis < 3; ++axis) {
+        atom.position[axis] = arrays.position[axis][slot];
+        atom.velocity[axis] = arrays.velocity[axis][slot];
+        atom.force[axis] = arrays.force[axis][slot];
+      }
+    }
+  }
+
+  /// Sorts by arrays.grid. The stored forces are lost; points and anchors are left to the caller.
+  /// `find_cells(part, cell)` writes the cells of a part's slots.
+  template <class FindCells>
+  void sort(Team& team, const std::vector<Part<Real>>& parts, FindCells find_cells) {
+    const std::uint32_t cells = arrays.grid.cell_count();
+    std::uint32_t* const start = arrays.cell_start;
+    const auto share = [&](int part) { return static_cast<std::uint32_t>(std::uint64_t{cells} * part / team.size()); };
+    const auto real_end = [&](int part) { return std::min(parts[part].end, arrays.count); };
+
+    team.each([&](int part) {
+      std::fill(start + share(part), start + share(part + 1), 0);
+      find_cells(parts[part], cell_);
+    });
+    team.each([&](int part) { rank_in_cells(parts[part].first, real_end(part), team.size() > 1); });
+
+    std::vector<std::uint32_t> before(team.size() + 1);
+    if (team.size() > 1) {
+      team.each([&](int part) { before[part + 1] = std::accumulate(start + share(part), start + share(part + 1), 0U); });
+      std::partial_sum(before.begin(), before.end(), before.begin());
+    }
+    team.each([&](int part) { std::exclusive_scan(start + share(part), start + share(part + 1), start + share(part), before[part]); });
+    start[cells] = arrays.count;
+
+    team.each([&](int part) {
+      for (std::uint32_t slot = parts[part].first, end = real_end(part); slot < end; ++slot) source_[start[cell_[slot]] + rank_[slot]] = slot;
+    });
+    team.each([&](int part) { permute(parts[part].first, parts[part].end); });
+    std::swap(arrays.position, arrays.next_position);
+    std::swap(arrays.velocity, arrays.force);
+    std::swap(arrays.id, spare_id_);
+    std::swap(arrays.groups, spare_groups_);
+    std::swap(arrays.type, spare_type_);
+    std::swap(arrays.record, spare_record_);
+  }
+
+  std::size_t bytes() const {
+    std::size_t total = 0;
+    for (const Pages& pages : storage_) total += pages.bytes();
+    return total;
+  }
+
+  Arrays<Real> arrays{};
+
+ private:
+  template <class... T>
+  void allocate(T*&... pointers) {
+    // The extra page holds the spare slots, and what a vector load reads past the end.
+    ((pointers = storage_.emplace_back((std::size_t{arrays.padded_count} + kPage) * sizeof(T)).template as<T>()), ...);
+  }
+
+  void rank_in_cells(std::uint32_t first, std::uint32_t end, bool is_shared) {
+    for (std::uint32_t slot = first; slot < end; ++slot) {
+      std::uint32_t& count = arrays.cell_start[cell_[slot]];
+      rank_[slot] = is_shared ? std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed) : count++;
+    }
+  }
+
+  void permute(std::uint32_t first, std::uint32_t end) {
+    const auto gather = [&, source = source_](auto* __restrict to, const auto* from) {
+      for (std::uint32_t slot = first; slot < end; ++slot) to[slot] = from[source[slot]];
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+      gather(arrays.next_position[axis], arrays.position[axis]);
+      gather(arrays.force[axis], arrays.velocity[axis]);
+    }
+    gather(spare_id_, arrays.id);
+    gather(spare_groups_, arrays.groups);
+    if (arrays.tables.atom_types > 1) gather(spare_type_, arrays.type);
+    gather(spare_record_, arrays.record);
+    if (arrays.tables.bonded.begin == nullptr) return;
+    for (std::uint32_t slot = first; slot < end; ++slot) arrays.slot_of[spare_record_[slot].index] = slot;
+  }
+
+  std::vector<Pages> storage_;
+  std::uint32_t* cell_ = nullptr;
+  std::uint32_t* rank_ = nullptr;    // within the cell
+  std::uint32_t* source_ = nullptr;  // by new slot, the old one
+  std::uint32_t* spare_id_ = nullptr;
+  std::uint32_t* spare_groups_ = nullptr;
+  std::uint32_t* spare_type_ = nullptr;
+  Record* spare_record_ = nullptr;
+};
+
+}  // namespace lockstep::cpu

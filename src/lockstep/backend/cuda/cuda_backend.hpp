@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/problem.hpp"
+
+namespace lockstep {
+
+/// Runs many steps, with their list builds and sums, in one launch on the given card.
+std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card);
+
+}  // namespace lockstep

@@ -1,0 +1,17 @@
+// Stands in for the CUDA back end in a build that has none.
+
+#include "lockstep/backend/cuda/cards.hpp"
+#include "lockstep/backend/cuda/cuda_backend.hpp"
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep {
+
+GpuSurvey survey_gpus() { return {{}, "this build has no CUDA"}; }
+
+int gpu_count() { return 0; }
+
+std::unique_ptr<Backend> make_cuda_backend(const Problem& /*problem*/, const Atoms& /*atoms*/, double /*skin*/, int /*card*/) {
+  throw Error(survey_gpus().why_none);
+}
+
+}  // namespace lockstep

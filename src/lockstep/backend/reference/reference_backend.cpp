@@ -1,0 +1,117 @@
+#include "lockstep/backend/reference/reference_backend.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "lockstep/backend/host_passes.hpp"
+#include "lockstep/backend/host_tables.hpp"
+#include "lockstep/backend/wide_path.hpp"
+
+namespace lockstep {
+namespace {
+
+/// The wide path's view of atoms in id order, with every atom a candidate.
+class AllAtoms {
+ public:
+  template <class Real>
+  AllAtoms(const Atoms& atoms, const Space<Real>& space) : atoms_(atoms) {
+    for (const Atom& atom : atoms) fractions_.push_back(space.fractions(atom.position));
+  }
+
+  Vec3<double> position(std::uint32_t slot) const { return atoms_[slot].position; }
+  Vec3<std::uint64_t> fraction(std::uint32_t slot) const { return fractions_[slot]; }
+  int type(std::uint32_t slot) const { return atoms_[slot].type - 1; }
+  static std::uint32_t index(std::uint32_t slot) { return slot; }
+  static std::uint32_t slot_of(std::uint32_t index) { return index; }
+
+  template <class Visit>
+  void for_each_candidate(std::uint32_t /*slot*/, Visit visit) const {
+    for (std::uint32_t other = 0; other < atoms_.size(); ++other) visit(other);
+  }
+
+ private:
+  const Atoms& atoms_;
+  std::vector<Vec3<std::uint64_t>> fractions_;
+};
+
+template <class Real>
+class ReferenceBackend final : public Backend {
+ public:
+  ReferenceBackend(const Problem& problem, Atoms atoms) : tables_(problem), atoms_(std::move(atoms)) {}
+
+  Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
+    return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
+      if (pass.computes_forces) compute_forces(outcome);
+      sums = {};
+      Atoms next = atoms_;
+      for (Atom& atom : next) visit(plan, pass, atom, sums, outcome);
+      if (!outcome.fault) atoms_ = std::move(next);
+    });
+  }
+
+  Totals observe() override {
+    const AllAtoms view(atoms_, tables_->space);
+    ChannelSums sums{};
+    for (std::uint32_t slot = 0; slot < atoms_.size(); ++slot) {
+      wide_tally(*tables_, view, slot, 0, kInteractionChannels, sums.data());
+      const Atom& atom = atoms_[slot];
+      for_each_product(scaled(tables_->masses[atom.type - 1].mass, atom.velocity), atom.velocity,
+                       [&](int component, double term) { sums[kKinetic + component].add(term); });
+    }
+    return round_totals(sums, true);
+  }
+
+  void store(Atoms& atoms) override { atoms = atoms_; }
+
+  void set_skin(double /*skin*/) override {}
+
+  BackendStatistics statistics() const override {
+    return {.name = "reference", .bytes = tables_.bytes() + 2 * atoms_.size() * sizeof(Atom)};
+  }
+
+  Costs costs() const override { return {}; }
+
+ private:
+  void compute_forces(Outcome& outcome) {
+    const AllAtoms view(atoms_, tables_->space);
+    for (std::uint32_t slot = 0; slot < atoms_.size(); ++slot) {
+      const WideForce result = wide_force<3>(*tables_, view, slot);
+      atoms_[slot].force = result.force;
+      outcome.is_strained |= result.is_strained;
+      if (!result.is_finite()) outcome.fault.keep_least(Fault(Fault::Kind::force, atoms_[slot].id));
+    }
+  }
+
+  void visit(const StepPlan& plan, const Pass& pass, Atom& atom, PassSums& sums, Outcome& outcome) const {
+    const TypeMass mass = tables_->masses[atom.type - 1];
+    AtomState<double> state{atom.position, atom.velocity, atom.force, mass.mass, mass.inverse,
+                            mass.root,     static_cast<std::uint32_t>(atom.id), atom.groups};
+    apply_operations(plan.operations.data(), pass, state);
+    if (pass.gathers) {
+      double terms[kMostSums];
+      gather_terms(plan.operations[pass.stop], state, terms);
+      for (int sum = 0; sum < kMostSums; ++sum) sums[sum].add(terms[sum]);
+    }
+    for (int axis = 0; axis < 3 && pass.moves; ++axis) {
+      if (tables_->space.is_jump(axis, atom.position[axis], state.position[axis])) {
+        outcome.fault.keep_least(Fault(Fault::Kind::jump, atom.id));
+      }
+      atom.image[axis] += tables_->space.wrap(axis, state.position[axis]);
+      atom.position[axis] = state.position[axis];
+    }
+    atom.velocity = state.velocity;
+    atom.force = state.force;
+  }
+
+  HostTables<Real> tables_;
+  Atoms atoms_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_reference_backend(const Problem& problem, const Atoms& atoms) {
+  if (problem.precision == Precision::mixed) return std::make_unique<ReferenceBackend<float>>(problem, atoms);
+  return std::make_unique<ReferenceBackend<double>>(problem, atoms);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,77 @@
+#pragma once
+
+// The sums behind energies and pressure, and each interaction's and atom's terms in them.
+
+#include "lockstep/numerics/quanta.hpp"
+#include "lockstep/physics/potential.hpp"
+
+namespace lockstep {
+
+/// Indices into Totals. A tensor takes six, in the order xx, yy, zz, xy, xz, yz.
+enum Channel : int {  // NOLINT(performance-enum-size): used in index arithmetic
+  kPairEnergy = 0,
+  kBondEnergy = 1,
+  kVirial = 2,
+  kInteractionChannels = 8,
+  kKinetic = 8,  ///< the sum of m v v
+  kChannels = 14,
+};
+
+/// Each is exact, rounded once. Those of the interactions are in kernel units.
+struct Totals {
+  double channel[kChannels];
+};
+
+/// Adding 0 removes the sign of a zero, which would depend on the number of idle lanes.
+LOCKSTEP_INLINE double finish_total(int channel, double rounded_sum, bool interactions_count_twice) {
+  return (interactions_count_twice && channel < kInteractionChannels ? 0.5 * rounded_sum : rounded_sum) + 0.0;
+}
+
+/// Calls take(component, a[row] * b[column]) for the six components of a symmetric tensor.
+template <class T, class Take>
+LOCKSTEP_INLINE void for_each_product(const Vec3<T>& a, const Vec3<T>& b, Take take) {
+  take(0, a[0] * b[0]);
+  take(1, a[1] * b[1]);
+  take(2, a[2] * b[2]);
+  take(3, a[0] * b[1]);
+  take(4, a[0] * b[2]);
+  take(5, a[1] * b[2]);
+}
+
+template <class T>
+LOCKSTEP_INLINE Vec3<T> scaled(T factor, const Vec3<T>& v) {
+  return {factor * v[0], factor * v[1], factor * v[2]};
+}
+
+/// Sums the energy and virial of interactions in each lane, as long as they are of ordinary size.
+template <class T>
+class FastTally {
+ public:
+  LOCKSTEP_INLINE void add(const Vec3<T>& separation, T distance_squared, const Interaction<T>& interaction) {
+    const T size = math::fma(math::abs(interaction.force_over_distance), distance_squared, math::abs(interaction.energy));
+    load_ += size < EnergySum<T>::kTermLimit ? size : math::splat<T>(EnergySum<T>::kTotalLimit);
+    energy_.add(interaction.energy);
+    for_each_product(scaled(interaction.force_over_distance, separation), separation,
+                     [&](int component, T term) LOCKSTEP_LAMBDA { virial_[component].add(term); });
+  }
+
+  /// If not, the wide path must be taken instead.
+  LOCKSTEP_INLINE bool holds() const { return !math::any(load_ >= EnergySum<T>::kTotalLimit); }
+
+  /// Calls take(channel, part), the same number of times whatever was added.
+  template <class Take>
+  LOCKSTEP_INLINE void for_each_part(int energy_channel, Take take) const {
+    energy_.for_each_part([&](double part) LOCKSTEP_LAMBDA { take(energy_channel, part); });
+    LOCKSTEP_UNROLL
+    for (int component = 0; component < 6; ++component) {
+      virial_[component].for_each_part([&](double part) LOCKSTEP_LAMBDA { take(kVirial + component, part); });
+    }
+  }
+
+ private:
+  T load_{};
+  EnergySum<T> energy_;
+  EnergySum<T> virial_[6];
+};
+
+}  // namespace lockstep

@@ -1,0 +1,71 @@
+#include "lockstep/engine/devices.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <string>
+
+#include "lockstep/backend/cpu/cpu_backend.hpp"
+#include "lockstep/backend/cuda/cuda_backend.hpp"
+#include "lockstep/backend/reference/reference_backend.hpp"
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep {
+namespace {
+
+/// Below this a step on one core is as short as one on a GPU, whose driver also takes a while to start.
+constexpr std::size_t kLeastAtomsForGpu = 400;
+
+/// With fewer, meeting twice a step costs a thread more than it saves.
+constexpr std::size_t kLeastAtomsPerThread = 512;
+
+/// A container may be allowed less time than its cores have.
+int cores_in_quota(int cores) {
+  std::ifstream limit("/sys/fs/cgroup/cpu.max");
+  double quota = 0;
+  double period = 0;
+  if (!(limit >> quota >> period) || period <= 0) return cores;
+  return static_cast<int>(std::clamp<double>(std::ceil(quota / period), 1, cores));
+}
+
+}  // namespace
+
+int available_cores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
+  return cores_in_quota(CPU_COUNT(&allowed));
+}
+
+void check_options(const Options& options) {
+  if (options.instruction_set && !reduce::is_supported(*options.instruction_set)) {
+    throw Error(fmt::format("this CPU does not have {}", reduce::name_of(*options.instruction_set)));
+  }
+  if (options.threads < 0) throw Error("the number of threads cannot be negative");
+  if (options.device != Device::gpu || (options.gpu >= 0 && options.gpu < gpu_count())) return;
+  const GpuSurvey survey = survey_gpus();
+  std::string cards = survey.cards.empty() ? survey.why_none : "the cards are";
+  for (const GpuInfo& card : survey.cards) cards += fmt::format("{} {} ({})", card.index == 0 ? "" : ",", card.index, card.name);
+  throw Error(fmt::format("there is no GPU {}: {}", options.gpu, cards));
+}
+
+std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms, double skin) {
+  if (options.device == Device::reference) return make_reference_backend(problem, atoms);
+  if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, skin, options.gpu);
+  if (options.device == Device::automatic && atoms.size() >= kLeastAtomsForGpu && options.gpu < gpu_count()) {
+    try {
+      return make_cuda_backend(problem, atoms, skin, options.gpu);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a card that is too old or too full leaves the CPU
+    }
+  }
+  int threads = options.threads == 0 ? available_cores() : options.threads;
+  if (options.tune) {
+    const auto useful = static_cast<int>(atoms.size() / kLeastAtomsPerThread);
+    threads = std::max(1, std::min({threads, useful, available_cores()}));
+  }
+  return make_cpu_backend(problem, atoms, skin, options.instruction_set.value_or(reduce::best_instruction_set()), threads);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lockstep/engine/fix.hpp"
+#include "lockstep/engine/observables.hpp"
+#include "lockstep/engine/options.hpp"
+#include "lockstep/model/system.hpp"
+
+namespace lockstep {
+
+/// Figures about the machinery. They lie outside the same-bits contract.
+struct RunStatistics {
+  std::string backend;  ///< such as "cpu (avx2, 4 threads)"
+  int threads = 1;
+  std::size_t bytes = 0;  ///< held by the back end
+  std::int64_t list_builds = 0;  ///< since begin_run
+  double skin = 0;
+};
+
+/// A system, its fixes and its clock, on one back end. Faults of the input or of the run are thrown as Error.
+class Simulation {
+ public:
+  /// Throws if the options name a card or an instruction set that is not there.
+  explicit Simulation(const Options& options = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  const Options& options() const;
+
+  /// The state at the current step. After an advance this copies the atoms from the back end.
+  const System& system() const;
+
+  /// The same without that copy: the atoms' positions, images, velocities and forces may be those of an earlier step.
+  const System& definition() const;
+
+  /// The system, to change. The next run starts from new forces, so do not call this only to read.
+  System& edit();
+
+  /// A fix with the id of an earlier one takes its place in the order.
+  void add_fix(const Fix& fix);
+  void remove_fix(std::string_view id);
+  const std::vector<Fix>& fixes() const;
+
+  /// What the fix's comment in fix.hpp lists.
+  std::vector<double> fix_output(std::string_view id) const;
+
+  double timestep() const;
+  void set_timestep(double timestep);
+
+  std::int64_t step() const;
+
+  /// Renumbers the current step. The noise goes on from where it was.
+  void reset_step(std::int64_t step);
+
+  /// A first guess for the margin of the neighbour lists. It cannot change a result.
+  void set_skin(double skin);
+
+  /// Checks that the system is complete, and gives it forces unless nothing has changed since the last run.
+  /// Ramped targets go from step `start` to step `stop`.
+  void begin_run(std::int64_t start, std::int64_t stop);
+
+  /// Takes more steps of the run. `then_observe` says that observe() comes next, which saves a GPU one launch.
+  void advance(std::int64_t steps, bool then_observe = false);
+
+  /// begin_run and advance, for one whole run.
+  void run(std::int64_t steps);
+
+  /// True from begin_run until the system, a fix or the time step is changed.
+  bool has_forces() const;
+
+  /// Energies and pressure at the current step, computed once. Needs has_forces().
+  const Observables& observe();
+
+  /// The warnings raised since the last call.
+  std::vector<std::string> take_warnings();
+
+  RunStatistics statistics() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace lockstep {
+
+enum class Mixing : std::uint8_t { geometric, arithmetic, sixth_power };
+
+struct PairCoefficients {
+  std::vector<double> values;  ///< as the style's StyleInfo lists them
+  double cutoff = 0;
+};
+
+struct PairField {
+  std::string style;  ///< empty for none
+  double cutoff = 0;  ///< what a front end gives to pairs that name none
+
+  /// What the user set, keyed by types (i, j) with i <= j. Missing unlike pairs are mixed.
+  std::map<std::pair<int, int>, PairCoefficients> coefficients;
+
+  Mixing mixing = Mixing::geometric;
+  bool shift = false;
+  bool tail = false;
+
+  /// The set or mixed coefficients of two types. Throws Error if there are neither.
+  PairCoefficients between(int type_i, int type_j) const;
+};
+
+struct BondField {
+  std::string style;                                ///< empty for none
+  std::map<int, std::vector<double>> coefficients;  ///< by bond type
+};
+
+struct ForceField {
+  PairField pair;
+  BondField bond;
+
+  /// Weights of the pair potential between atoms one, two and three bonds apart. Each is 0 or 1.
+  std::array<double, 3> special_weights{};
+};
+
+}  // namespace lockstep

@@ -1,0 +1,1 @@
+lockstep_layer(numerics SOURCES elementary.cpp USES lockstep::reduce)

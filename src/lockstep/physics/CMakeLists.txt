@@ -1,0 +1,1 @@
+lockstep_layer(physics SOURCES style_info.cpp USES lockstep_numerics)

@@ -1,0 +1,54 @@
+#pragma once
+
+// What every pair and bond style is made of. docs/adding-a-potential.md walks through one.
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "lockstep/numerics/lanes.hpp"
+#include "lockstep/physics/style_info.hpp"
+
+namespace lockstep {
+
+/// A style's coefficients, in the order of its kCoefficients.
+using Coefficients = std::span<const double>;
+
+template <class T>
+struct Interaction {
+  T force_over_distance;  ///< positive when it repels
+  T energy;
+};
+
+/// Typical magnitudes, from which the kernels' units are chosen. Zero if the style has none.
+struct Magnitudes {
+  double length = 0;
+  double force = 0;
+};
+
+/// Integrals from the cutoff outwards of r^2 u(r) and of r^3 f(r).
+struct TailIntegrals {
+  double energy = 0;
+  double virial = 0;
+};
+
+/// A Potential<T> is nothing but fields of type T, so tables can hold it as numbers.
+template <class Style>
+inline constexpr int kFieldCount = std::is_empty_v<typename Style::template Potential<double>>
+                                       ? 0
+                                       : sizeof(typename Style::template Potential<double>) / sizeof(double);
+
+template <class Potential, class Fetch, int... Field>
+LOCKSTEP_INLINE Potential assemble(const Fetch& fetch, std::integer_sequence<int, Field...> /*fields*/) {
+  return Potential{fetch(Field)...};
+}
+
+/// Builds a style's potential from `fetch(field)`.
+template <class Style, class T, class Fetch>
+LOCKSTEP_INLINE auto load_potential(const Fetch& fetch) {
+  return assemble<typename Style::template Potential<T>>(fetch, std::make_integer_sequence<int, kFieldCount<Style>>{});
+}
+
+}  // namespace lockstep
