@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "lockstep/io/data_file.hpp"
+#include "lockstep/io/number_format.hpp"
+#include "lockstep/io/text.hpp"
+
+namespace lockstep::io {
+namespace {
+
+class DataWriter {
+ public:
+  DataWriter(const std::string& path, const DataWriting& how, const System& system)
+      : file_(path), how_(how), system_(system) {}
+
+  void write() {
+    write_header();
+    write_masses();
+    if (how_.coefficients) {
+      write_pair_coefficients();
+      write_bond_coefficients();
+    }
+    write_atoms();
+    write_bonds();
+    file_.close();
+  }
+
+ private:
+  template <class Value>
+  void append(const Value& value) {
+    if constexpr (std::is_arithmetic_v<Value>) {
+      if (!row_.empty()) row_ += ' ';
+      if constexpr (std::is_integral_v<Value>) {
+        append_integer(row_, value);
+      } else {
+        append_exactly(row_, value);
+      }
+    } else {
+      for (const auto element : value) append(element);
+    }
+  }
+
+  /// Ends a row with these numbers and lists of numbers.
+  template <class... Values>
+  void write_row(const Values&... values) {
+    (append(values), ...);
+    row_ += '\n';
+    file_.write(row_);
+    row_.clear();
+  }
+
+  void begin_section(std::string_view name, std::string_view style = "") {
+    file_.write(fmt::format("\n{}{}{}\n\n", name, style.empty() ? "" : " # ", style));
+  }
+
+  void write_header() {
+    file_.write(fmt::format("LAMMPS data file via lockstep write_data, timestep = {}\n\n{} atoms\n{} atom types\n",
+                            how_.step, system_.atoms.size(), system_.atom_types()));
+    if (system_.bond_types > 0) {
+      file_.write(fmt::format("{} bonds\n{} bond types\n", system_.bonds.size(), system_.bond_types));
+    }
+    file_.write("\n");
+    for (int axis = 0; axis < 3; ++axis) {
+      file_.write(fmt::format("{0} {1} {2}lo {2}hi\n", system_.box.lo[axis], system_.box.hi[axis], "xyz"[axis]));
+    }
+  }
+
+  void write_masses() {
+    if (std::ranges::count(system_.masses, 0.0) > 0) return;
+    begin_section("Masses");
+    for (int type = 1; type <= system_.atom_types(); ++type) write_row(type, system_.masses[type - 1]);
+  }
+
+  void write_pair_coefficients() {
+    const PairField& field = system_.force_field.pair;
+    for (int type = 1; type <= system_.atom_types(); ++type) {
+      if (!field.coefficients.contains({type, type})) return;
+    }
+    begin_section(how_.every_pair ? "PairIJ Coeffs" : "Pair Coeffs", field.style);
+    for (int i = 1; i <= system_.atom_types(); ++i) {
+      if (!how_.every_pair) {
+        write_row(i, field.between(i, i).values);
+        continue;
+      }
+      for (int j = i; j <= system_.atom_types(); ++j) {
+        const PairCoefficients pair = field.between(i, j);
+        write_row(i, j, pair.values, pair.cutoff);
+      }
+    }
+  }
+
+  void write_bond_coefficients() {
+    const BondField& field = system_.force_field.bond;
+    if (field.coefficients.empty() || std::ssize(field.coefficients) < system_.bond_types) return;
+    begin_section("Bond Coeffs", field.style);
+    for (const auto& [type, values] : field.coefficients) write_row(type, values);
+  }
+
+  void write_atoms() {
+    if (system_.atoms.empty()) return;
+    const bool with_molecule = how_.atom_style == AtomStyle::bond;
+    begin_section("Atoms", with_molecule ? "bond" : "atomic");
+    for (Atom atom : system_.atoms) {
+      system_.box.wrap(atom.position, atom.image);
+      append(atom.id);
+      if (with_molecule) append(atom.molecule);
+      write_row(atom.type, atom.position.component, atom.image.component);
+    }
+    begin_section("Velocities");
+    for (const Atom& atom : system_.atoms) write_row(atom.id, atom.velocity.component);
+  }
+
+  void write_bonds() {
+    if (system_.bonds.empty()) return;
+    begin_section("Bonds");
+    std::int64_t number = 0;
+    for (const Bond& bond : system_.bonds) write_row(++number, bond.type, bond.first, bond.second);
+  }
+
+  OutputFile file_;
+  const DataWriting& how_;
+  const System& system_;
+  std::string row_;
+};
+
+}  // namespace
+
+void write_data(const std::string& path, const DataWriting& how, const System& system) {
+  DataWriter(path, how, system).write();
+}
+
+}  // namespace lockstep::io

@@ -1,0 +1,48 @@
+#include "lockstep/io/log.hpp"
+
+#include <utility>
+
+namespace lockstep::io {
+namespace {
+
+void replace(std::optional<OutputFile>& slot, std::optional<OutputFile> file) {
+  if (auto earlier = std::exchange(slot, std::move(file))) earlier->close();
+}
+
+}  // namespace
+
+void Log::set_screen(std::optional<OutputFile> screen) { replace(screen_, std::move(screen)); }
+
+void Log::set_file(std::optional<OutputFile> file) { replace(file_, std::move(file)); }
+
+void Log::write(std::string_view text) {
+  write_to_screen(text);
+  write_to_file(text);
+}
+
+void Log::write_to_screen(std::string_view text) {
+  if (screen_) screen_->write(text);
+}
+
+void Log::write_to_file(std::string_view text) {
+  if (file_) file_->write(text);
+}
+
+void Log::warn(std::string_view message) { write("WARNING: " + std::string(message) + '\n'); }
+
+void Log::flush() {
+  if (screen_) screen_->flush();
+  if (file_) file_->flush();
+  last_flush_ = std::chrono::steady_clock::now();
+}
+
+void Log::flush_if_due() {
+  if (std::chrono::steady_clock::now() - last_flush_ > std::chrono::milliseconds(250)) flush();
+}
+
+void Log::close() {
+  set_screen(std::nullopt);
+  set_file(std::nullopt);
+}
+
+}  // namespace lockstep::io

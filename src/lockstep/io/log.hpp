@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "lockstep/io/text.hpp"
+
+namespace lockstep::io {
+
+/// The screen and the log file. Either may be absent. Failed writes are thrown as Error.
+class Log {
+ public:
+  void set_screen(std::optional<OutputFile> screen);
+  void set_file(std::optional<OutputFile> file);
+
+  void write(std::string_view text);
+  void write_to_screen(std::string_view text);
+  void write_to_file(std::string_view text);
+  void warn(std::string_view message);
+
+  void flush();
+
+  /// Flushes at most a few times a second, so that `tail -f` keeps up and a fast run makes few system calls.
+  void flush_if_due();
+
+  void close();
+
+ private:
+  std::optional<OutputFile> screen_;
+  std::optional<OutputFile> file_;
+  std::chrono::steady_clock::time_point last_flush_;
+};
+
+}  // namespace lockstep::io

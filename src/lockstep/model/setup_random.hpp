@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "lockstep/numerics/vec3.hpp"
+
+namespace lockstep {
+
+/// The Park-Miller generator, drawn as LAMMPS draws it so that a script starts from the same numbers in both.
+/// It serves set-up only: noise during a run is counter-based.
+class SetupRandom {
+ public:
+  static constexpr std::int32_t kLargestSeed = 2147483646;
+
+  /// The seed is from 1 to kLargestSeed.
+  explicit SetupRandom(std::int32_t seed) : state_(seed) {}
+
+  /// A stream of one atom's own, which depends on the bits of its position and not on its id.
+  static SetupRandom at(std::int32_t seed, const Vec3<double>& position);
+
+  /// In (0, 1).
+  double uniform();
+  double gaussian();
+  void discard(int draws);
+
+ private:
+  std::int64_t state_;
+  std::optional<double> spare_gaussian_;
+};
+
+}  // namespace lockstep
