@@ -1,0 +1,139 @@
+#include "lmp.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace lockstep::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string data_file(const System& system) {
+  std::string text = fmt::format("A test system\n\n{} atoms\n{} atom types\n{} bonds\n{} bond types\n",
+                                 system.atoms.size(), system.atom_types(), system.bonds.size(), system.bond_types);
+  for (int axis = 0; axis < 3; ++axis) {
+    text += fmt::format("{0} {1} {2}lo {2}hi\n", system.box.lo[axis], system.box.hi[axis], "xyz"[axis]);
+  }
+  text += "\nMasses\n\n";
+  for (int type = 1; type <= system.atom_types(); ++type) text += fmt::format("{} {}\n", type, system.masses[type - 1]);
+  text += "\nAtoms\n\n";
+  for (const Atom& atom : system.atoms) {
+    text += fmt::format("{} 0 {} {}\n", atom.id, atom.type, fmt::join(atom.position.component, " "));
+  }
+  text += "\nVelocities\n\n";
+  for (const Atom& atom : system.atoms)
+    text += fmt::format("{} {}\n", atom.id, fmt::join(atom.velocity.component, " "));
+  if (!system.bonds.empty()) text += "\nBonds\n\n";
+  int number = 0;
+  for (const Bond& bond : system.bonds)
+    text += fmt::format("{} {} {} {}\n", ++number, bond.type, bond.first, bond.second);
+  return text;
+}
+
+std::string force_field_commands(const ForceField& field) {
+  constexpr std::array kMixingNames{"geometric", "arithmetic", "sixthpower"};
+  std::string text;
+  if (!field.pair.style.empty()) {
+    text += fmt::format("pair_style {} {}\npair_modify mix {} shift {} tail {}\n", field.pair.style, field.pair.cutoff,
+                        kMixingNames.at(static_cast<int>(field.pair.mixing)), field.pair.shift ? "yes" : "no",
+                        field.pair.tail ? "yes" : "no");
+  }
+  for (const auto& [types, set] : field.pair.coefficients) {
+    text += fmt::format("pair_coeff {} {} {} {}\n", types.first, types.second, fmt::join(set.values, " "), set.cutoff);
+  }
+  if (!field.bond.style.empty()) text += fmt::format("bond_style {}\n", field.bond.style);
+  for (const auto& [type, values] : field.bond.coefficients) {
+    text += fmt::format("bond_coeff {} {}\n", type, fmt::join(values, " "));
+  }
+  return text;
+}
+
+std::string script(const System& system, std::string_view commands, std::string_view columns, int steps) {
+  return fmt::format(
+      "dimension {}\natom_style bond\nspecial_bonds lj {}\nread_data system.data\ngroup heavy type 2\n{}"
+      "comm_modify cutoff 3\nneigh_modify every 1 delay 0 check yes\ntimestep 0.005\n{}\n"
+      "thermo_style custom step {}\nthermo_modify norm no format float %.17g\n"
+      "dump last all custom {} atoms.dump vx vy vz fx fy fz\ndump_modify last sort id format float %.17g\nrun {}\n",
+      system.box.dimension, fmt::join(system.force_field.special_weights, " "),
+      force_field_commands(system.force_field), commands, columns, steps == 0 ? 1 : steps, steps);
+}
+
+bool lmp_succeeds_in(const fs::path& folder) {
+  std::array<std::string, 5> words{"lmp", "-in", "script", "-screen", "none"};
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  pid_t child = 0;
+  const int fault = posix_spawnp(&child, "lmp", &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  return fault == 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+std::string contents(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+/// The rows of numbers below the last line that holds `heading`.
+std::vector<std::vector<double>> rows_below(std::string_view heading, const std::string& text) {
+  std::istringstream lines(text.substr(text.rfind(heading)));
+  std::string line;
+  std::getline(lines, line);
+  std::vector<std::vector<double>> rows;
+  while (std::getline(lines, line) && !line.starts_with("Loop time")) {
+    std::istringstream words(line);
+    const std::vector<double> row{std::istream_iterator<double>(words), {}};
+    if (!row.empty()) rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace
+
+bool has_lmp() {
+  const char* const path = std::getenv("PATH");
+  std::istringstream folders(path == nullptr ? "" : path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (::access((folder + "/lmp").c_str(), X_OK) == 0) return true;
+  }
+  return false;
+}
+
+LmpResult run_lmp(const System& system, std::string_view commands, std::string_view columns, int steps) {
+  const fs::path folder = fs::temp_directory_path() / fmt::format("lockstep-lmp-{}", ::getpid());
+  fs::create_directories(folder);
+  std::ofstream(folder / "system.data") << data_file(system);
+  std::ofstream(folder / "script") << script(system, commands, columns, steps);
+  const bool succeeded = lmp_succeeds_in(folder);
+  const std::string log = contents(folder / "log.lammps");
+  const std::string dump = contents(folder / "atoms.dump");
+  fs::remove_all(folder);
+  if (!succeeded) throw std::runtime_error("lmp failed:\n" + log);
+
+  LmpResult result{.atoms = {}, .thermo = rows_below("Step ", log)};
+  for (std::vector<double>& row : result.thermo) row.erase(row.begin());
+  for (const std::vector<double>& row : rows_below("ITEM: ATOMS", dump)) {
+    result.atoms.push_back({.velocity = {row[0], row[1], row[2]}, .force = {row[3], row[4], row[5]}});
+  }
+  return result;
+}
+
+}  // namespace lockstep::test
