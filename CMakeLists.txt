@@ -18,3 +18,7 @@ if(LOCKSTEP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(LOCKSTEP_BENCHMARKS)
+  add_subdirectory(benchmarks/reduce)
+endif()

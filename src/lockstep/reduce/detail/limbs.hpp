@@ -114,12 +114,20 @@ LOCKSTEP_REDUCE_INLINE void add_product(Limbs<2>& number, double x, double y) {
   add_scaled(number, product.high, product.exponent + Product::kLowBits);
 }
 
-template <int Factors>
-LOCKSTEP_REDUCE_INLINE void add_limbs(Limbs<Factors>& total, const Limbs<Factors>& part) {
+/// The limbs of `total` from the one that lines up with limb 0 of a `Limbs<PartFactors>`.
+template <int PartFactors, int Factors>
+LOCKSTEP_REDUCE_INLINE std::int64_t* aligned_limbs(Limbs<Factors>& total) {
+  static_assert(PartFactors <= Factors, "a ProductAccumulator does not fit an Accumulator");
+  return total.limb + (Limbs<PartFactors>::kLowestBit - Limbs<Factors>::kLowestBit) / kDigitBits;
+}
+
+template <int Factors, int PartFactors>
+LOCKSTEP_REDUCE_INLINE void add_limbs(Limbs<Factors>& total, const Limbs<PartFactors>& part) {
+  std::int64_t* limb = aligned_limbs<PartFactors>(total);
   std::uint64_t full = 0;
   // Downwards, so that a number can be added to itself.
   LOCKSTEP_REDUCE_ROLLED
-  for (int i = Limbs<Factors>::kCount - 1; i >= 0; --i) full |= crowded(total.limb[i] += digit(part, i));
+  for (int i = Limbs<PartFactors>::kCount - 1; i >= 0; --i) full |= crowded(limb[i] += digit(part, i));
   total.flags |= part.flags;
   if (full != 0) propagate_carries(total);
 }

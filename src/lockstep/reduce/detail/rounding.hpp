@@ -30,7 +30,8 @@ LOCKSTEP_REDUCE_INLINE Leading leading_bits(const Limbs<Factors>& number, int to
   Uint128 upper = 0;
   for (int i = 0; i < kLeadingDigits - 1; ++i) upper = (upper << kDigitBits) + sign * digit(number, top - i);
   // Borrow for a negative tail, so that what is dropped is never negative.
-  const std::int64_t fifth = sign * digit(number, top - (kLeadingDigits - 1)) - (sign * digit(number, next) < 0 ? 1 : 0);
+  const std::int64_t fifth =
+      sign * digit(number, top - (kLeadingDigits - 1)) - (sign * digit(number, next) < 0 ? 1 : 0);
   upper -= fifth < 0 ? 1 : 0;
   const std::uint64_t lower = static_cast<std::uint32_t>(fifth);
 

@@ -89,9 +89,11 @@ __device__ __forceinline__ void warp_add_scaled(Limbs<Factors>& number, std::int
 }
 
 /// Threads `rank` of `size` share out the limbs.
-template <int Factors>
-__device__ __forceinline__ void merge_shares(Limbs<Factors>& total, const Limbs<Factors>& part, int rank, int size) {
-  for (int i = rank; i < Limbs<Factors>::kCount; i += size) atomic_add(total.limb[i], digit(part, i));
+template <int Factors, int PartFactors>
+__device__ __forceinline__ void merge_shares(Limbs<Factors>& total, const Limbs<PartFactors>& part, int rank,
+                                             int size) {
+  std::int64_t* limb = aligned_limbs<PartFactors>(total);
+  for (int i = rank; i < Limbs<PartFactors>::kCount; i += size) atomic_add(limb[i], digit(part, i));
   if (rank == 0 && part.flags != 0) atomicOr(&total.flags, part.flags);
 }
 
