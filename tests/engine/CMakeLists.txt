@@ -1,0 +1,3 @@
+add_executable(engine_tests models.cpp same_bits_test.cpp)
+target_link_libraries(engine_tests PRIVATE lockstep_engine GTest::gtest_main)
+gtest_discover_tests(engine_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
