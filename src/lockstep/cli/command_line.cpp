@@ -1,0 +1,137 @@
+#include "lockstep/cli/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "lockstep/io/text.hpp"
+#include "lockstep/numerics/error.hpp"
+#include "lockstep/script/suggestion.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr const char* kFooter = R"(LAMMPS's flags:
+  -in, -log, -screen, -echo   The same as with two dashes; also -i, -l, -sc, -e
+  -var NAME VALUE...          Define an index variable; also -v
+  -sf, -pk, -k, -nocite       Accepted; they cannot change a result
+
+The spring-network program:
+  lockstep network ...        Prints its own usage when given no arguments)";
+
+bool is_flag(std::string_view word) { return word.starts_with('-') && !io::parse_real(word); }
+
+/// LAMMPS's flags have one dash, and some take every word up to the next flag. This deals with the latter, and
+/// respells the others for CLI11.
+std::vector<std::string> take_lammps_flags(std::span<const std::string> arguments, script::Settings& settings) {
+  const std::map<std::string_view, std::string_view> spellings{
+      {"-in", "--in"},         {"-i", "--in"},      {"-log", "--log"},   {"-l", "--log"},  {"-help", "--help"},
+      {"-screen", "--screen"}, {"-sc", "--screen"}, {"-echo", "--echo"}, {"-e", "--echo"},
+  };
+  const script::Names hints{"-sf", "-suffix", "-pk", "-package", "-k", "-kokkos"};
+  std::vector<std::string> others;
+  for (auto word = arguments.begin(); word != arguments.end();) {
+    const std::string& flag = *word++;
+    if (flag == "-var" || flag == "-v" || flag == "--var") {
+      if (arguments.end() - word < 2) throw Error("-var needs a name and a value, as in `-var steps 1000`");
+      const auto end = std::find_if(word + 2, arguments.end(), is_flag);
+      settings.variables.emplace_back(*word, std::vector<std::string>(word + 1, end));
+      word = end;
+    } else if (std::ranges::count(hints, flag) > 0) {
+      word = std::find_if(word, arguments.end(), is_flag);
+    } else if (const auto spelling = spellings.find(flag); spelling != spellings.end()) {
+      others.emplace_back(spelling->second);
+    } else if (flag != "-nocite" && flag != "-nc") {
+      if (is_flag(flag) && !flag.starts_with("--") && flag != "-h") {
+        throw Error(fmt::format("the flag `{}` is not supported; `lockstep --help` lists those that are", flag));
+      }
+      others.push_back(flag);
+    }
+  }
+  return others;
+}
+
+/// The names are in the order of the enumerators.
+template <class Enum>
+Enum choose(std::string_view flag, std::string_view word, const script::Names& names) {
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end()) throw Error(script::unsupported(fmt::format("value of {}", flag), word, names));
+  return static_cast<Enum>(found - names.begin());
+}
+
+void choose_device(std::string_view word, Options& options) {
+  constexpr std::string_view kCard = "gpu:";
+  if (word.starts_with(kCard)) {
+    options.gpu = static_cast<int>(io::to_integer(word.substr(kCard.size()), "the card in --device gpu:N", 0, 1023));
+    word = "gpu";
+  }
+  options.device = choose<Device>("--device", word, {"auto", "cpu", "gpu", "reference"});
+}
+
+}  // namespace
+
+Invocation parse_command_line(std::span<const std::string> arguments) {
+  Invocation invocation;
+  script::Settings& settings = invocation.settings;
+  std::string log = "log.lammps";
+  std::string screen;
+  std::string echo = "log";
+  std::string device = "auto";
+  std::string threads;
+  std::string precision = "mixed";
+  std::string instruction_set;
+
+  CLI::App app("Molecular dynamics from LAMMPS scripts, with the same bits on every CPU and GPU.", "lockstep");
+  app.footer(kFooter);
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  const auto add = [&](const char* flag, std::string& value, const char* kind, const char* help) {
+    app.add_option(flag, value, help)->type_name(kind);
+  };
+  add("--in", invocation.input, "FILE", "The script (default: standard input)");
+  add("--log", log, "FILE", "The log file, or none (default: log.lammps)");
+  add("--screen", screen, "FILE", "A file for the screen output, or none");
+  add("--echo", echo, "WHERE", "Repeat commands on: none, screen, log (default) or both");
+  add("--device", device, "DEVICE", "auto (default), cpu, gpu, gpu:N or reference");
+  add("--threads", threads, "N", "The most CPU threads to use (default: every core)");
+  add("--precision", precision, "MODE", "mixed (default) or double");
+  add("--isa", instruction_set, "SET", "portable, avx2 or avx512 (default: the best there is)");
+  const CLI::Option* no_tune =
+      app.add_flag("--no-tune")->description("Keep the neighbour-list skin as the script gives it");
+  const CLI::Option* version = app.add_flag("--version")->description("Print the version");
+  const CLI::App* info = app.add_subcommand("info", "Show the devices, their memory and the numerics version");
+  const CLI::App* commands = app.add_subcommand("commands", "List the supported commands, styles and keywords");
+
+  std::vector<std::string> others = take_lammps_flags(arguments, settings);
+  std::ranges::reverse(others);
+  try {
+    app.parse(others);
+  } catch (const CLI::CallForHelp&) {
+    invocation.text = app.help();
+  } catch (const CLI::ParseError& error) {
+    throw Error(
+        fmt::format("{}; a script is named with `-in FILE`, and `lockstep --help` lists the rest", error.what()));
+  }
+  if (version->count() > 0) invocation.text = fmt::format("lockstep {}\n", script::product_version());
+  if (info->parsed()) invocation.task = Invocation::Task::show_info;
+  if (commands->parsed()) invocation.task = Invocation::Task::list_commands;
+  if (!invocation.text.empty()) invocation.task = Invocation::Task::show_text;
+
+  if (log != "none") settings.log_path = log;
+  if (screen != "none") settings.screen_path = screen;
+  settings.screen_to_standard_output = screen.empty();
+  settings.echo = choose<script::Echo>("-echo", echo, {script::kEchoNames.begin(), script::kEchoNames.end()});
+  Options& options = settings.options;
+  choose_device(device, options);
+  if (!threads.empty()) options.threads = static_cast<int>(io::to_integer(threads, "--threads", 1, 4096));
+  options.precision = choose<Precision>("--precision", precision, {"mixed", "double"});
+  if (!instruction_set.empty()) {
+    options.instruction_set = choose<reduce::InstructionSet>("--isa", instruction_set, {"portable", "avx2", "avx512"});
+  }
+  options.tune = no_tune->count() == 0;
+  return invocation;
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,77 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <exception>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "lockstep/cli/command_line.hpp"
+#include "lockstep/cli/info.hpp"
+#include "lockstep/io/text.hpp"
+#include "lockstep/network/network.hpp"
+#include "lockstep/script/registry.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+int print(std::string_view text) {
+  io::OutputFile out = io::OutputFile::standard_output();
+  out.write(text);
+  out.close();
+  return 0;
+}
+
+/// Opening the log empties it, so the script must be there first, and must be another file.
+void check_input(const Invocation& invocation) {
+  for (const std::string& output : {invocation.settings.log_path, invocation.settings.screen_path}) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(invocation.input, output, missing)) {
+      throw Error("`" + output + "` is both the script and its output; name another file with -log or -screen");
+    }
+  }
+  if (access(invocation.input.c_str(), R_OK) != 0) const io::LineReader explains_why(invocation.input);
+}
+
+int run_script(const Invocation& invocation) {
+  if (!invocation.input.empty()) {
+    check_input(invocation);
+  } else if (isatty(STDIN_FILENO) != 0) {
+    std::fputs("Type a script and end it with Ctrl-D, or see `lockstep --help`.\n", stderr);
+  }
+  script::Interpreter interpreter(invocation.settings);
+  invocation.input.empty() ? interpreter.run_standard_input() : interpreter.run_file(invocation.input);
+  interpreter.finish();
+  return interpreter.quit_status().value_or(0);
+}
+
+int run(int argc, char** argv) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (!arguments.empty() && arguments[0] == "network") return network::main(argc - 1, argv + 1);
+
+  const Invocation invocation = parse_command_line(arguments);
+  switch (invocation.task) {
+    case Invocation::Task::show_info:
+      return print(describe_machine());
+    case Invocation::Task::list_commands:
+      return print(script::command_reference());
+    case Invocation::Task::show_text:
+      return print(invocation.text);
+    case Invocation::Task::run_script:
+      break;
+  }
+  return run_script(invocation);
+}
+
+}  // namespace
+}  // namespace lockstep::cli
+
+int main(int argc, char** argv) {
+  try {
+    return lockstep::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fflush(stdout);
+    std::fprintf(stderr, "ERROR: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,175 @@
+// Variables, control flow, and commands about the log.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "lockstep/script/branches.hpp"
+#include "lockstep/script/condition.hpp"
+#include "lockstep/script/registry.hpp"
+#include "lockstep/script/session.hpp"
+
+namespace lockstep::script {
+
+std::vector<Branch> parse_branches(Arguments& arguments) {
+  std::vector<Branch> branches{{arguments.word("the condition"), {}}};
+  if (arguments.word("`then`") != "then") {
+    throw SyntaxError("`then` must follow the condition; put a condition with spaces in quotes");
+  }
+  while (true) {
+    Branch& branch = branches.back();
+    while (!arguments.empty() && arguments.peek() != "elif" && arguments.peek() != "else") {
+      branch.commands.push_back(arguments.word("a command"));
+    }
+    if (branch.commands.empty()) throw SyntaxError("each of `then`, `elif` and `else` needs a command, in quotes");
+    if (arguments.empty()) return branches;
+    if (!branch.condition) throw SyntaxError("`else` must be the last branch");
+    const bool is_else = arguments.keyword({"elif", "else"}) == "else";
+    branches.push_back({is_else ? std::nullopt : std::optional(arguments.word("the condition")), {}});
+  }
+}
+
+namespace {
+
+using Style = Variable::Style;
+using Mode = io::OutputFile::Mode;
+
+Variable parse_loop(Arguments& arguments) {
+  Variable loop{.style = Style::loop, .values = {}, .position = 1, .last = arguments.count("the count", 0)};
+  if (!arguments.empty() && arguments.peek() != "pad") {
+    loop.position = std::exchange(loop.last, arguments.count("the last value", 0));
+  }
+  if (arguments.accept("pad")) loop.digits = static_cast<int>(std::to_string(loop.last).size());
+  if (loop.position > loop.last) throw Error(fmt::format("a loop from {} to {} is empty", loop.position, loop.last));
+  return loop;
+}
+
+Action parse_variable(Arguments& arguments) {
+  const std::string name = arguments.name("the variable's name");
+  const std::string_view style = arguments.one_of("variable style", {"index", "loop", "string", "equal", "delete"});
+  if (style == "delete") return [=](Session& session) { session.variables.remove(name); };
+
+  Variable variable;
+  if (style == "loop") {
+    variable = parse_loop(arguments);
+  } else if (style == "index") {
+    std::vector<std::string> values{arguments.word("a value")};
+    while (!arguments.empty()) values.push_back(arguments.word("a value"));
+    variable = Variable::listing(std::move(values));
+  } else {
+    variable = {.style = style == "equal" ? Style::equal : Style::string, .values = {arguments.word("the value")}};
+    if (!arguments.peek().empty()) throw SyntaxError("a formula or string with spaces must be in quotes");
+  }
+  return [=](Session& session) {
+    Variable defined = variable;
+    if (defined.style == Style::string) defined.values[0] = session.expand(defined.values[0]);
+    session.variables.define(name, std::move(defined));
+  };
+}
+
+Action parse_next(Arguments& arguments) {
+  std::vector<std::string> names{arguments.name("a variable's name")};
+  while (!arguments.empty()) names.push_back(arguments.name("a variable's name"));
+  return [=](Session& session) {
+    if (!session.variables.advance(names)) session.flow.skip_next_jump();
+  };
+}
+
+Action parse_if(Arguments& arguments) {
+  return [branches = parse_branches(arguments)](Session& session) {
+    for (const Branch& branch : branches) {
+      if (branch.condition && !evaluate_condition(session.expand(*branch.condition))) continue;
+      return session.flow.enter_branch(branch.commands);
+    }
+  };
+}
+
+Action parse_jump(Arguments& arguments) {
+  const std::string path = arguments.word("the file");
+  const auto label = arguments.empty() ? std::nullopt : std::optional(arguments.word("the label"));
+  return [=](Session& session) { session.flow.jump(path, label); };
+}
+
+Action parse_label(Arguments& arguments) {
+  arguments.word("the label");
+  return [](Session&) {};
+}
+
+Action parse_include(Arguments& arguments) {
+  return
+      [path = arguments.word("the file")](Session& session) { session.flow.enter(read_source(io::LineReader(path))); };
+}
+
+Action parse_print(Arguments& arguments) {
+  const std::string text = arguments.word("the text");
+  std::string path;
+  Mode mode = Mode::replace;
+  bool to_log = true;
+  while (!arguments.empty()) {
+    const std::string_view keyword =
+        arguments.one_of("keyword (text with spaces goes in quotes)", {"file", "append", "screen", "universe"});
+    if (keyword == "screen") {
+      to_log = arguments.yes_or_no(keyword);
+    } else if (keyword == "universe") {
+      arguments.yes_or_no(keyword);
+    } else {
+      path = arguments.word("the file");
+      mode = keyword == "append" ? Mode::append : Mode::replace;
+    }
+  }
+  return [=](Session& session) {
+    const std::string line = session.expand(text) + '\n';
+    if (to_log) session.log.write(line);
+    if (path.empty()) return;
+    io::OutputFile file(path, mode);
+    file.write(line);
+    file.close();
+  };
+}
+
+Action parse_log(Arguments& arguments) {
+  const std::string path = arguments.word("the file");
+  const Mode mode = arguments.accept("append") ? Mode::append : Mode::replace;
+  return [=](Session& session) {
+    // The new file may be the old one, which must be complete before it is opened again.
+    session.log.set_file(std::nullopt);
+    if (path != "none") session.log.set_file(io::OutputFile(path, mode));
+  };
+}
+
+Action parse_echo(Arguments& arguments) {
+  const auto echo = static_cast<Echo>(arguments.index_among("echo style", {kEchoNames.begin(), kEchoNames.end()}));
+  return [=](Session& session) { session.echo = echo; };
+}
+
+Action parse_clear(Arguments& /*arguments*/) {
+  return [](Session& session) {
+    session.close_dumps();
+    session.workspace = Workspace(session.workspace.simulation.options());
+  };
+}
+
+Action parse_quit(Arguments& arguments) {
+  const int status = arguments.empty() ? 0 : static_cast<int>(arguments.integer("the exit status", 0, 255));
+  return [=](Session& session) { session.quit_status = status; };
+}
+
+constexpr Command kCommands[] = {
+    {"variable", "NAME index VALUE... | loop [FIRST] LAST [pad] | string TEXT | equal FORMULA | delete",
+     parse_variable},
+    {"next", "NAME...", parse_next},
+    {"if", "CONDITION then COMMAND... [elif CONDITION COMMAND...]... [else COMMAND...]", parse_if},
+    {"jump", "FILE|SELF [LABEL]", parse_jump},
+    {"label", "LABEL", parse_label},
+    {"include", "FILE", parse_include},
+    {"print", "TEXT [file FILE] [append FILE] [screen yes|no] [universe yes|no]", parse_print},
+    {"log", "FILE|none [append]", parse_log},
+    {"echo", "none|screen|log|both", parse_echo},
+    {"clear", "", parse_clear},
+    {"quit", "[STATUS]", parse_quit},
+};
+
+}  // namespace
+
+std::span<const Command> language_commands() { return kCommands; }
+
+}  // namespace lockstep::script

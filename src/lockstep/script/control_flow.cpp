@@ -1,0 +1,51 @@
+#include "lockstep/script/control_flow.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep::script {
+
+void ControlFlow::enter(Source source) {
+  if (frames_.size() == kDeepest) {
+    throw Error(fmt::format("`include` and `if` nest more than {} deep; does a file include itself?", kDeepest));
+  }
+  frames_.push_back({std::make_shared<const Source>(std::move(source))});
+}
+
+void ControlFlow::enter_branch(std::vector<std::string> commands) {
+  const Frame& frame = frames_.back();
+  Source branch{frame.source->name, {}};
+  for (std::string& command : commands) {
+    branch.statements.push_back({std::move(command), frame.source->statements[frame.next - 1].line});
+  }
+  enter(std::move(branch));
+  frames_.back().is_branch = true;
+}
+
+void ControlFlow::jump(const std::string& path, const std::optional<std::string>& label) {
+  if (std::exchange(skip_next_jump_, false)) return;
+  while (frames_.back().is_branch) frames_.pop_back();
+  Frame& frame = frames_.back();
+  if (path != "SELF") frame.source = std::make_shared<const Source>(read_source(io::LineReader(path)));
+  const std::optional<std::size_t> target = label ? frame.source->find_label(*label) : 0;
+  if (!target) throw Error(fmt::format("{} has no line `label {}`", frame.source->name, label.value_or("")));
+  frame.next = *target;
+}
+
+std::optional<ControlFlow::Place> ControlFlow::advance(std::size_t depth) {
+  for (; frames_.size() > depth; frames_.pop_back()) {
+    Frame& frame = frames_.back();
+    if (frame.next < frame.source->statements.size()) {
+      return Place{frame.source, &frame.source->statements[frame.next++]};
+    }
+  }
+  return std::nullopt;
+}
+
+void ControlFlow::unwind_to(std::size_t depth) { frames_.resize(std::min(depth, frames_.size())); }
+
+}  // namespace lockstep::script

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lockstep/script/source.hpp"
+
+namespace lockstep::script {
+
+/// The place in the script: a stack of sources, each with the index of its next statement. No part of it lives on
+/// the C++ stack, so it can be saved and restored as data.
+class ControlFlow {
+ public:
+  static constexpr std::size_t kDeepest = 64;
+
+  struct Place {
+    std::shared_ptr<const Source> source;
+    const Statement* statement = nullptr;
+  };
+
+  /// Runs a script, then goes on from here.
+  void enter(Source source);
+
+  /// The same for the commands of an `if`, which count as part of the present statement.
+  void enter_branch(std::vector<std::string> commands);
+
+  /// Leaves the present file for `path`, which may be SELF, at the label or at its start.
+  void jump(const std::string& path, const std::optional<std::string>& label);
+
+  /// What `next` does when a variable runs out.
+  void skip_next_jump() { skip_next_jump_ = true; }
+
+  /// Moves to the next statement, if there is one in a source above this depth.
+  std::optional<Place> advance(std::size_t depth);
+
+  std::size_t depth() const { return frames_.size(); }
+  void unwind_to(std::size_t depth);
+
+ private:
+  struct Frame {
+    std::shared_ptr<const Source> source;
+    std::size_t next = 0;
+    bool is_branch = false;
+  };
+
+  std::vector<Frame> frames_;
+  bool skip_next_jump_ = false;
+};
+
+}  // namespace lockstep::script

@@ -1,0 +1,146 @@
+#include "lockstep/script/interpreter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+#include "lockstep/script/checker.hpp"
+#include "lockstep/script/registry.hpp"
+#include "lockstep/script/session.hpp"
+#include "lockstep/script/words.hpp"
+
+namespace lockstep::script {
+namespace {
+
+void echo(Session& session, std::string_view text) {
+  if (session.echo == Echo::none) return;
+  const std::string line = std::string(text) + '\n';
+  if (session.echo != Echo::log) session.log.write_to_screen(line);
+  if (session.echo != Echo::screen) session.log.write_to_file(line);
+}
+
+void execute(Session& session, const Statement& statement) {
+  echo(session, statement.text);
+  const std::string_view text = without_comment(statement.text);
+  const std::string expanded = session.expand(text);
+  if (expanded != text) echo(session, expanded);
+  const std::vector<std::string> words = split_into_words(expanded);
+  if (words.empty()) return;
+  parse_command(words)(session);
+  session.report_engine_warnings();
+  session.log.flush_if_due();
+}
+
+void execute_to_end(Session& session, std::size_t depth) {
+  while (!session.quit_status) {
+    const auto place = session.flow.advance(depth);
+    if (!place) return;
+    try {
+      execute(session, *place->statement);
+    } catch (const std::bad_alloc&) {
+      throw Error(place->source->describe(*place->statement, "there is not enough memory for this"));
+    } catch (const NotKnownYet&) {
+      throw Error(place->source->describe(*place->statement, "the line holds a control character; remove it"));
+    } catch (const Error& error) {
+      throw Error(place->source->describe(*place->statement, error.what()));
+    }
+  }
+}
+
+void refuse_problems(Session& session, const Source& source) {
+  constexpr int kMostShown = 20;
+  std::string faults;
+  int fault_count = 0;
+  int warning_count = 0;
+  for (const Problem& problem : check_script(source, session.variables)) {
+    if (!problem.is_certain) {
+      if (++warning_count <= kMostShown) session.log.warn("this fails if it is reached: " + problem.message);
+    } else if (++fault_count <= kMostShown) {
+      faults += (faults.empty() ? "" : "\n") + problem.message;
+    }
+  }
+  if (fault_count > kMostShown) faults += fmt::format("\nand {} more", fault_count - kMostShown);
+  if (fault_count > 0) throw Error(faults);
+}
+
+/// The log may be the very thing that failed, and the first fault is the one to report.
+bool try_to_log(Session& session, const Error& error) {
+  try {
+    session.report_engine_warnings();
+    session.log.write_to_file(fmt::format("ERROR: {}\n", error.what()));
+    session.log.flush();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::string_view product_version() { return LOCKSTEP_VERSION; }
+
+Interpreter::Interpreter(const Options& options) : session_(std::make_unique<Session>(options)) {}
+
+Interpreter::Interpreter(const Settings& settings) : Interpreter(settings.options) {
+  for (const auto& [name, values] : settings.variables) {
+    if (name.empty() || !std::ranges::all_of(name, is_name_character) || values.empty()) {
+      throw Error(fmt::format("variable `{}` needs a name of letters, digits and underscores, and a value", name));
+    }
+    session_->variables.define(name, Variable::listing(values));
+  }
+  io::Log& log = session_->log;
+  if (!settings.screen_path.empty()) {
+    log.set_screen(io::OutputFile(settings.screen_path));
+  } else if (settings.screen_to_standard_output) {
+    log.set_screen(io::OutputFile::standard_output());
+  }
+  if (!settings.log_path.empty()) log.set_file(io::OutputFile(settings.log_path));
+  session_->echo = settings.echo;
+  log.write(fmt::format("lockstep {} (numerics version {}, {} precision)\n", product_version(), kNumericsVersion,
+                        settings.options.precision == Precision::mixed ? "mixed" : "double"));
+}
+
+Interpreter::Interpreter(Interpreter&&) noexcept = default;
+Interpreter& Interpreter::operator=(Interpreter&&) noexcept = default;
+Interpreter::~Interpreter() = default;
+
+void Interpreter::run_file(const std::string& path) { run(read_source(io::LineReader(path))); }
+
+void Interpreter::run_standard_input() { run(read_source(io::LineReader::from_standard_input())); }
+
+void Interpreter::run_text(std::string_view text, const std::string& name) {
+  run(read_source(io::LineReader::from_text(name, text)));
+}
+
+void Interpreter::run(Source source) {
+  Session& session = *session_;
+  const std::size_t depth = session.flow.depth();
+  try {
+    refuse_problems(session, source);
+    session.flow.enter(std::move(source));
+    execute_to_end(session, depth);
+    session.flow.unwind_to(depth);
+    session.log.flush();
+  } catch (const Error& error) {
+    session.flow.unwind_to(depth);
+    try_to_log(session, error);
+    throw;
+  }
+}
+
+double Interpreter::evaluate(std::string_view formula) { return session_->evaluate(formula); }
+
+Simulation& Interpreter::simulation() { return session_->workspace.simulation; }
+
+std::optional<int> Interpreter::quit_status() const { return session_->quit_status; }
+
+void Interpreter::finish() {
+  session_->close_dumps();
+  if (!simulation().definition().atoms.empty()) {
+    session_->log.write(fmt::format("State hash: {:016x}\n", state_hash(simulation().system())));
+  }
+  session_->log.close();
+}
+
+}  // namespace lockstep::script

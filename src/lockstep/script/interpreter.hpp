@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lockstep/engine/simulation.hpp"
+#include "lockstep/script/echo.hpp"
+
+namespace lockstep::script {
+
+struct Session;
+struct Source;
+
+/// The defaults write nothing.
+struct Settings {
+  Options options;
+  std::string log_path;
+  std::string screen_path;
+  bool screen_to_standard_output = false;  ///< if there is no screen_path
+  Echo echo = Echo::log;
+
+  /// Index variables, as from `-var`.
+  std::vector<std::pair<std::string, std::vector<std::string>>> variables;
+};
+
+/// Runs LAMMPS scripts on a Simulation. Each call checks its whole script first, and throws faults as an Error with
+/// the file, the line and the cause. The state stays from one call to the next.
+class Interpreter {
+ public:
+  explicit Interpreter(const Options& options = {});
+  explicit Interpreter(const Settings& settings);
+  Interpreter(Interpreter&&) noexcept;
+  Interpreter& operator=(Interpreter&&) noexcept;
+  ~Interpreter();
+
+  void run_file(const std::string& path);
+  void run_standard_input();
+
+  /// One command or many lines. Messages call it `name`.
+  void run_text(std::string_view text, const std::string& name = "input");
+
+  /// The value of an equal-style formula, such as `pe` or `fx[1]`.
+  double evaluate(std::string_view formula);
+
+  /// `clear` starts a new simulation in the same place.
+  Simulation& simulation();
+
+  /// Set by `quit`, after which no statement runs.
+  std::optional<int> quit_status() const;
+
+  /// Ends the log with the state hash and closes every file. Only this tells whether the last writes succeeded.
+  void finish();
+
+ private:
+  void run(Source source);
+
+  std::unique_ptr<Session> session_;
+};
+
+/// Such as "0.1.0".
+std::string_view product_version();
+
+}  // namespace lockstep::script

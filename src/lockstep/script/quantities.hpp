@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace lockstep::script {
+
+class Workspace;
+
+/// A thermo keyword. Formulas know it by the same name.
+struct Quantity {
+  enum class Kind : std::uint8_t {
+    integer,
+    intensive,
+    extensive,  ///< divided by the number of atoms under `thermo_modify norm yes`
+  };
+
+  std::string_view name;
+  std::string_view heading;
+  Kind kind = Kind::intensive;
+  double (*total)(Workspace&) = nullptr;
+
+  double printed_value(Workspace& workspace) const;
+};
+
+std::span<const Quantity> quantities();
+
+/// Null if there is no such keyword.
+const Quantity* find_quantity(std::string_view name);
+
+/// The total, per atom if thermo output is normalised.
+double normalised(const Workspace& workspace, double total);
+
+}  // namespace lockstep::script

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "lockstep/io/log.hpp"
+#include "lockstep/script/control_flow.hpp"
+#include "lockstep/script/echo.hpp"
+#include "lockstep/script/variables.hpp"
+#include "lockstep/script/workspace.hpp"
+
+namespace lockstep::script {
+
+/// Everything that a command can read or change.
+struct Session {
+  explicit Session(const Options& options) : workspace(options) {}
+
+  io::Log log;
+  Echo echo = Echo::log;
+  Variables variables;
+  ControlFlow flow;
+  Workspace workspace;
+  std::optional<int> quit_status;
+
+  /// The value of a name in a formula or a thermo column: a thermo keyword, a `v_`, `f_` or `c_` reference, or a
+  /// property of one atom.
+  double look_up(std::string_view name, std::optional<std::int64_t> index);
+
+  double evaluate(std::string_view formula);
+
+  /// The text with each `$` replaced.
+  std::string expand(std::string_view text);
+
+  void report_engine_warnings();
+  void close_dumps();
+
+ private:
+  Formula::LookUp names();
+};
+
+/// Throws Error if no session could look this name up.
+void check_name(std::string_view name, bool indexed);
+
+}  // namespace lockstep::script
