@@ -19,8 +19,9 @@ if(LOCKSTEP_X86)
   lockstep_cpu_kernels(avx512 kAvx512Kernels ${LOCKSTEP_AVX512_FLAGS})
 endif()
 
-if(LOCKSTEP_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/cuda_backend.cu)
-  target_sources(lockstep_backend PRIVATE cuda/cuda_backend.cu cuda/cards.cu cuda/kernel_mixed.cu cuda/kernel_float64.cu)
+if(LOCKSTEP_HAS_CUDA)
+  target_sources(lockstep_backend PRIVATE
+    cuda/cards.cpp cuda/cuda_backend.cpp cuda/resources.cpp cuda/kernel_mixed.cu cuda/kernel_float64.cu)
   target_link_libraries(lockstep_backend PUBLIC CUDA::cudart_static)
 else()
   target_sources(lockstep_backend PRIVATE cuda/without_cuda.cpp)

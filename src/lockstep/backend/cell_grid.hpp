@@ -56,14 +56,27 @@ struct CellGrid {
     return cell;
   }
 
+  /// The square of the distance, less `limit`.
   template <class Anchors>
-  LOCKSTEP_INLINE LanesOf<float, Anchors> distance_squared(const Vec3<Anchors>& a, const Vec3<Anchors>& b) const {
-    Vec3<LanesOf<float, Anchors>> separation;
+  LOCKSTEP_INLINE LanesOf<float, Anchors> excess(const Vec3<Anchors>& a, const Vec3<Anchors>& b, float limit) const {
+    auto sum = math::splat<LanesOf<float, Anchors>>(-limit);
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      separation[axis] = math::to_real(math::bit_cast<SignedOf<Anchors>>(a[axis] - b[axis])) * spacing[axis];
+      const auto separation = math::to_real(math::bit_cast<SignedOf<Anchors>>(a[axis] - b[axis])) * spacing[axis];
+      sum = math::fma(separation, separation, sum);
     }
-    return math::norm_squared(separation);
+    return sum;
+  }
+
+  /// Negative for atoms that belong in each other's list.
+  template <class Anchors>
+  LOCKSTEP_INLINE auto excess(const Vec3<Anchors>& a, const Vec3<Anchors>& b) const {
+    return excess(a, b, radius_squared);
+  }
+
+  template <class Anchors>
+  LOCKSTEP_INLINE auto is_stale(const Vec3<Anchors>& now, const Vec3<Anchors>& when_sorted) const {
+    return excess(now, when_sorted, stale_squared) > 0.0F;
   }
 
   /// The cells of one row that can hold neighbours: from `first` up to `end`, and from `row` up to `wrapped_end`.
@@ -132,7 +145,7 @@ struct CellGrid {
     const Vec3<std::uint32_t> here = anchor(slot);
     for_each_run(cell_start, here, [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
       for (std::uint32_t other = first; other < end; ++other) {
-        if (distance_squared(here, anchor(other)) < radius_squared) visit(other);
+        if (excess(here, anchor(other)) < 0) visit(other);
       }
     });
   }

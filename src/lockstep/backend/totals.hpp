@@ -55,6 +55,13 @@ class FastTally {
                      [&](int component, T term) LOCKSTEP_LAMBDA { virial_[component].add(term); });
   }
 
+  /// The energy so far, which then starts again from zero.
+  LOCKSTEP_INLINE EnergySum<T> take_energy() {
+    const EnergySum<T> energy = energy_;
+    energy_ = {};
+    return energy;
+  }
+
   /// If not, the wide path must be taken instead.
   LOCKSTEP_INLINE bool holds() const { return !math::any(load_ >= EnergySum<T>::kTotalLimit); }
 

@@ -123,7 +123,7 @@ class PairLister {
       const std::uint32_t first = chunk_first_[chunk];
       const Words others = first + lane_numbers<Words>();
       const Vec3<Words> there{load<Words>(anchor[0] + first), load<Words>(anchor[1] + first), load<Words>(anchor[2] + first)};
-      const Words near = math::bit_cast<Words>(grid.distance_squared(here, there) - grid.radius_squared);
+      const Words near = math::bit_cast<Words>(grid.excess(here, there));
       next += pack(next, others * kOffsetPerSlot<Real>, near & (others - chunk_end_[chunk]));
     }
     for (std::uint32_t at = first_excluded; at < end_excluded; ++at) {

@@ -1,0 +1,198 @@
+#pragma once
+
+// The state that a block keeps through a launch, and how blocks wait for each other.
+
+#include "lockstep/backend/cuda/launch.hpp"
+#include "lockstep/reduce/collective.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+constexpr unsigned kAllLanes = 0xffffffffU;
+
+/// What threads tell the whole grid at the next barrier. Each has 16 bits of its counter, above those for arrivals.
+enum Vote : unsigned { kVoteStale = 1, kVoteStop = 2, kVoteFault = 4 };
+constexpr int kVotes = 3;
+
+/// Every block holds the same progress and pass. They are in shared memory to leave the registers to the pair loop.
+struct BlockState {
+  Progress progress;
+  Pass pass;
+  unsigned votes;    // of this block, for the next barrier
+  unsigned carried;  // by any block, at any barrier since they were last cleared
+  std::uint32_t next_tile;
+  std::uint32_t deferred;  // atoms that wait for the wide path
+  std::uint32_t list_builds;
+  long long started;
+  long long building_cycles;
+  long long pair_cycles;
+  double totals[kChannels];
+};
+
+// Raw storage, since __shared__ variables cannot have constructors.
+__shared__ uint4 block_storage[(sizeof(BlockState) + sizeof(uint4) - 1) / sizeof(uint4)];
+__shared__ reduce::Accumulator block_sums[kChannels];
+extern __shared__ uint4 operation_storage[];
+
+__device__ __forceinline__ BlockState& block() { return *reinterpret_cast<BlockState*>(block_storage); }
+__device__ __forceinline__ Operation* operations() { return reinterpret_cast<Operation*>(operation_storage); }
+
+__device__ __forceinline__ unsigned lane() { return threadIdx.x % kWarp; }
+__device__ __forceinline__ unsigned warp() { return threadIdx.x / kWarp; }
+__device__ __forceinline__ unsigned warps() { return blockDim.x / kWarp; }
+
+__device__ __forceinline__ void vote(Vote what) { atomicOr(&block().votes, what); }
+
+__device__ __forceinline__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
+/// Waits for every block, and gathers the votes in the same atomic operation. One thread of each block runs
+/// `meanwhile` after arriving, and `then` after the wait.
+template <class Meanwhile, class Then>
+__device__ __forceinline__ void grid_barrier(std::uint64_t* counters, Meanwhile meanwhile, Then then) {
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    BlockState& state = block();
+    BarrierState& barrier = state.progress.barrier;
+    std::uint64_t* const counter = counters + barrier.turn * 16;
+    std::uint64_t arrival = 1;
+    for (int k = 0; k < kVotes; ++k) arrival |= std::uint64_t{state.votes >> k & 1} << 16 * (k + 1);
+    asm volatile("red.release.gpu.global.add.u64 [%0], %1;" ::"l"(counter), "l"(arrival) : "memory");
+    state.votes = 0;
+    state.next_tile = warps();
+    meanwhile();
+
+    const std::uint64_t before = barrier.passed[barrier.turn];
+    std::uint64_t now;
+    do {
+      asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(now) : "l"(counter) : "memory");
+    } while (((now - before) & 0xffff) != gridDim.x);
+    barrier.passed[barrier.turn] = now;
+    barrier.turn ^= 1;
+    for (int k = 0; k < kVotes; ++k) state.carried |= ((now - before) >> 16 * (k + 1) & 0xffff) != 0 ? 1U << k : 0;
+    then();
+  }
+  __syncthreads();
+}
+
+__device__ __forceinline__ void grid_barrier(std::uint64_t* counters) {
+  grid_barrier(counters, [] {}, [] {});
+}
+
+/// A thread's place in a tile.
+struct Seat {
+  std::uint32_t tile;
+  std::uint32_t slot;  ///< may be past the last atom
+  unsigned share;      ///< which of the atom's lanes this is
+};
+
+__device__ __forceinline__ Seat seat_in(const Lists& lists, std::uint32_t tile) {
+  return {tile, (tile << (5 - lists.lane_bits)) + (lane() >> lists.lane_bits), lane() & ((1U << lists.lane_bits) - 1)};
+}
+
+/// Each block has a stretch of tiles, which share their neighbours in its cache. Its warps take them as they get free.
+template <class Work>
+__device__ __forceinline__ void for_each_tile(const Lists& lists, Work work) {
+  for (std::uint32_t taken = warp(); taken < lists.tiles_per_block;) {
+    const std::uint32_t tile = blockIdx.x * lists.tiles_per_block + taken;
+    if (tile >= lists.tiles) break;
+    work(seat_in(lists, tile));
+    if (lists.tiles_per_block <= warps()) break;
+    if (lane() == 0) taken = atomicAdd(&block().next_tile, 1);
+    taken = __shfl_sync(kAllLanes, taken, 0);
+  }
+}
+
+/// Leaves an atom for the wide path. A call to it from within a hot loop would cost that loop its registers.
+__device__ __forceinline__ void defer(const Lists& lists, std::uint32_t slot) {
+  lists.shape[slot].is_deferred = 1;
+  atomicAdd(&block().deferred, 1);
+}
+
+/// Calls work(slot, is_deferred) in whole warps that cover the block's deferred atoms. All threads must have passed a
+/// barrier since the last defer().
+template <class Work>
+__device__ __forceinline__ void for_each_deferred(const Lists& lists, std::uint32_t count, Work work) {
+  const std::uint32_t per_block = lists.tiles_per_block << (5 - lists.lane_bits);
+  const std::uint32_t end = min((blockIdx.x + 1) * per_block, count);
+  for (std::uint32_t first = blockIdx.x * per_block + warp() * kWarp; first < end; first += blockDim.x) {
+    const std::uint32_t slot = first + lane();
+    const bool is_deferred = slot < end && lists.shape[slot].is_deferred != 0;
+    if (is_deferred) lists.shape[slot].is_deferred = 0;
+    if (__any_sync(kAllLanes, is_deferred)) work(slot, is_deferred);
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) block().deferred = 0;
+}
+
+/// Out of line, since it is long and has many callers.
+__device__ __noinline__ void add_to_block_sum(int channel, double term) { reduce::warp_add(block_sums[channel], term); }
+
+/// Merges the first `count` sums of all blocks, and rounds them into block().totals. It includes a grid barrier.
+__device__ __noinline__ void total_block_sums(reduce::Accumulator* sets, std::uint64_t* counters, int count) {
+  const int set = block().progress.sum_set;
+  const int next_set = (set + 1) % 3;
+  __syncthreads();
+  for (int channel = warp(); channel < count; channel += warps()) {
+    reduce::warp_merge(sets[set * kChannels + channel], block_sums[channel]);
+    reduce::warp_clear(block_sums[channel]);
+  }
+  // Every block has passed a barrier since it last read the next set.
+  for (unsigned channel = blockIdx.x * warps() + warp(); channel < kChannels; channel += gridDim.x * warps()) {
+    reduce::warp_clear(sets[next_set * kChannels + channel]);
+  }
+  grid_barrier(counters, [&] { block().progress.sum_set = next_set; }, [] {});
+  for (int channel = warp(); channel < count; channel += warps()) {
+    const double total = reduce::warp_round(sets[set * kChannels + channel]);
+    if (lane() == 0) block().totals[channel] = total;
+  }
+  __syncthreads();
+}
+
+/// The copies of the per-atom arrays that are current.
+template <class Real>
+struct Current {
+  __device__ __forceinline__ explicit Current(const Launch<Real>& launch) : launch(launch) {}
+
+  __device__ __forceinline__ Site* sites(int flip = 0) const { return launch.sites[block().progress.moved ^ flip]; }
+  __device__ __forceinline__ Point<Real>* points(int flip = 0) const { return launch.points[block().progress.moved ^ flip]; }
+  __device__ __forceinline__ double* velocities(int flip = 0) const { return launch.velocities[block().progress.sorted ^ flip]; }
+  __device__ __forceinline__ double* forces() const { return velocities(1); }
+  __device__ __forceinline__ Record* records(int flip = 0) const { return launch.records[block().progress.sorted ^ flip]; }
+
+  __device__ __forceinline__ Vec3<double> load_axes(const double* planes, std::uint32_t slot) const {
+    return {planes[slot], planes[slot + launch.stride], planes[slot + 2 * launch.stride]};
+  }
+  __device__ __forceinline__ void store_axes(double* planes, std::uint32_t slot, const Vec3<double>& values) const {
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) planes[slot + axis * launch.stride] = values[axis];
+  }
+
+  const Launch<Real>& launch;
+};
+
+/// Copies through 16-byte accesses, which the compiler may otherwise split into those of the members.
+template <class T>
+__device__ __forceinline__ T load_whole(const T* from) {
+  struct Words {
+    uint4 part[sizeof(T) / sizeof(uint4)];
+  } words;
+  LOCKSTEP_UNROLL
+  for (unsigned k = 0; k < sizeof(T) / sizeof(uint4); ++k) {
+    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(words.part[k].x), "=r"(words.part[k].y), "=r"(words.part[k].z), "=r"(words.part[k].w)
+        : "l"(reinterpret_cast<const uint4*>(from) + k));
+  }
+  return math::bit_cast<T>(words);
+}
+
+/// Writes the point for a position, and returns its anchor.
+template <class Real>
+__device__ __forceinline__ Vec3<std::uint32_t> store_point(const Space<Real>& space, const Vec3<double>& position,
+                                                           BitsOf<Real> type, Point<Real>* to) {
+  const Vec3<std::uint64_t> fraction = space.fractions(position);
+  *to = {{space.coordinate(0, fraction[0]), space.coordinate(1, fraction[1]), space.coordinate(2, fraction[2])}, type};
+  return space.anchors(fraction);
+}
+
+}  // namespace
+}  // namespace lockstep::gpu

@@ -1,0 +1,138 @@
+#pragma once
+
+// What the host hands to the kernel, and what it gets back.
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/cell_grid.hpp"
+#include "lockstep/backend/force_tables.hpp"
+#include "lockstep/reduce/accumulator.hpp"
+
+namespace lockstep::gpu {
+
+inline constexpr int kWarp = 32;
+inline constexpr int kMostThreads = 1024;
+inline constexpr int kMostWarps = kMostThreads / kWarp;
+
+/// One memory sector, so a bond reads its partner in one access.
+struct alignas(16) Site {
+  Vec3<double> position;
+  std::uint32_t id;
+  std::uint32_t groups;
+};
+
+/// What pairs read.
+template <class Real>
+struct alignas(16) Point {
+  Vec3<BitsOf<Real>> coordinate;
+  BitsOf<Real> type;
+};
+
+struct alignas(16) Anchor {
+  Vec3<std::uint32_t> place;
+  std::uint32_t unused;
+};
+
+struct alignas(16) Record {
+  Vec3<std::int32_t> image;
+  std::uint32_t index;
+};
+
+/// The lengths of an atom's lists.
+struct alignas(4) RowShape {
+  std::uint16_t groups;  ///< of four neighbours
+  std::uint16_t bonds : 14;
+  std::uint16_t is_unlisted : 1;  ///< the lists cannot hold this atom, so it always takes the wide path
+  std::uint16_t is_deferred : 1;  ///< it waits for the wide path now
+};
+
+/// A warp works on a *tile* of 32 >> lane_bits consecutive atoms, each shared by 1 << lane_bits lanes. A tile's lists
+/// are rows of 32 entries, one for each lane. An atom's entries are dealt to its lanes in turn.
+struct Lists {
+  int lane_bits;
+  std::uint32_t tiles;
+  std::uint32_t tiles_per_block;
+  std::uint32_t pair_rows;  ///< per tile
+  std::uint32_t bond_rows;
+  std::uint32_t crowded_groups;  ///< an atom with more asks the host for longer lists
+  uint4* neighbours;             ///< slots, padded with the atom's own
+  std::uint32_t* bond_partner;
+  std::uint32_t* bond_type;  ///< null if there is one type
+  RowShape* shape;           ///< by slot
+};
+
+/// The state of the grid's barrier. Two counters take turns, so one can be read while a fast block adds to the other.
+struct BarrierState {
+  std::uint64_t passed[2];
+  int turn;
+};
+
+/// What one launch leaves for the next.
+struct Progress {
+  PassSequence sequence;
+  BarrierState barrier;
+  int moved;    ///< which copy of sites and points is current
+  int sorted;   ///< which copy of velocities and records is
+  int sum_set;  ///< which of the three sets of accumulators is next
+  bool is_stale;
+};
+
+/// What any block can raise. It is in device memory, and only ever grows.
+struct Findings {
+  Fault fault;
+  unsigned long long building_cycles;  // NOLINT(google-runtime-int): the type that atomicAdd takes
+  unsigned long long pair_cycles;      // NOLINT(google-runtime-int)
+  std::uint32_t most_groups;           ///< of an atom that was crowded
+  std::uint32_t strains;
+};
+
+/// In pinned host memory, followed by the operations.
+struct alignas(16) Report {
+  Progress progress;
+  Findings findings;
+  Totals totals;
+  std::uint32_t list_builds;
+  std::uint32_t launch;  ///< written last
+};
+
+template <class Real>
+struct Launch {
+  ForceTables<Real> tables;
+  CellGrid grid;
+  Lists lists;
+  std::uint32_t count;
+  std::uint32_t stride;  ///< between the axes of a velocity
+
+  // Other threads read the old sites and points while a pass writes the new, so there are two of each.
+  Site* sites[2];
+  Point<Real>* points[2];
+  double* velocities[2];  ///< the one that is not current holds the forces
+  Record* records[2];
+  Anchor* anchors;
+  std::uint32_t* slot_of;
+
+  uint2* cell_and_rank;
+  std::uint32_t* cell_count;  ///< zero between sorts
+  std::uint32_t* cell_start;
+  std::uint32_t* block_count;
+
+  Operation* operations;
+  int operation_count;
+  reduce::Accumulator* sums;  ///< three sets of kChannels
+  std::uint64_t* barrier_counters;
+  Findings* findings;
+  Report* report;
+
+  Progress progress;
+  bool observes;  ///< if the sequence gets done
+  std::uint32_t number;
+};
+
+/// The kernel, compiled in a file of its own for each precision.
+template <class Real>
+const void* step_kernel();
+
+}  // namespace lockstep::gpu

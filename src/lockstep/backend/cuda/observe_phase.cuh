@@ -1,0 +1,56 @@
+#pragma once
+
+// Adds every atom's energies, virial and kinetic tensor to its block's sums.
+
+#include "lockstep/backend/cuda/interactions.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+template <class Real>
+__device__ __noinline__ void tally_deferred(const Launch<Real>& launch) {
+  const WideView<Real> view(Current<Real>{launch});
+  for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
+#pragma unroll 1
+    for (int channel = 0; channel < kInteractionChannels && is_deferred; ++channel) {
+      reduce::Accumulator sum{};
+      wide_tally(launch.tables, view, slot, channel, 1, &sum);
+      reduce::detail::merge_shares(reduce::detail::Access::limbs(block_sums[channel]), reduce::detail::Access::limbs(sum), 0, 1);
+    }
+  });
+}
+
+template <class Real>
+__device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
+  const Current<Real> current(launch);
+  const int lane_bits = launch.lists.lane_bits;
+  for_each_tile(launch.lists, [&](const Seat& seat) {
+    const RowStart<Real> start(launch, seat);
+    FastTally<Real> tally;
+    const auto take = [&](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
+      tally.add(separation, distance_squared, interaction);
+    };
+    for_each_pair<true>(launch, seat, start, take);
+    const EnergySum<Real> pair_energy = tally.take_energy();
+    for_each_bond(launch, seat, start.shape, take);
+
+    const unsigned own_lanes = (kAllLanes >> (kWarp - (1 << lane_bits))) << (lane() - seat.share);
+    const bool is_wide = (__ballot_sync(kAllLanes, start.shape.is_unlisted != 0 || !tally.holds()) & own_lanes) != 0;
+    const auto add = [&](int channel, double part) {
+      if (__any_sync(kAllLanes, part != 0)) add_to_block_sum(channel, is_wide ? 0 : part);
+    };
+    pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
+    tally.for_each_part(kBondEnergy, add);
+
+    const bool owns = seat.share == 0 && seat.slot < launch.count;
+    const Vec3<double> velocity = owns ? current.load_axes(current.velocities(), seat.slot) : Vec3<double>{};
+    const double mass = owns ? launch.tables.masses[current.points()[seat.slot].type].mass : 0;
+    for_each_product(scaled(mass, velocity), velocity, [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
+    if (owns && is_wide) defer(launch.lists, seat.slot);
+  });
+  __syncthreads();
+  if (block().deferred != 0) tally_deferred(launch);
+}
+
+}  // namespace
+}  // namespace lockstep::gpu

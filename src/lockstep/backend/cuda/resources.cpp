@@ -1,0 +1,50 @@
+#include "lockstep/backend/cuda/resources.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep::gpu {
+
+void check(cudaError_t status, const char* doing) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  throw Error(fmt::format("the GPU failed while {}: {}", doing, cudaGetErrorString(status)));
+}
+
+Stream::Stream(int card) {
+  check(cudaSetDevice(card), "starting");
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "starting");
+  stream_.reset(stream);
+}
+
+void Stream::copy(void* to, const void* from, std::size_t bytes) const {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, get()), "copying");
+  check(cudaStreamSynchronize(get()), "copying");
+}
+
+Buffer Buffer::on_card(std::size_t bytes, const Stream& stream) {
+  Buffer buffer;
+  if (bytes == 0) return buffer;
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), fmt::format("allocating {} bytes", bytes).c_str());
+  buffer.memory_.reset(memory);
+  buffer.bytes_ = bytes;
+  check(cudaMemsetAsync(memory, 0, bytes, stream.get()), "clearing memory");
+  return buffer;
+}
+
+Buffer Buffer::pinned(std::size_t bytes) {
+  Buffer buffer;
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped), "pinning host memory");
+  buffer.memory_ = {memory, cudaFreeHost};
+  buffer.bytes_ = bytes;
+  std::memset(memory, 0, bytes);
+  return buffer;
+}
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,48 @@
+#pragma once
+
+// Owners of what the CUDA runtime hands out.
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace lockstep::gpu {
+
+/// Throws Error, saying what was being done, unless the call succeeded.
+void check(cudaError_t status, const char* doing);
+
+class Stream {
+ public:
+  /// Makes the card current too.
+  explicit Stream(int card);
+
+  cudaStream_t get() const { return stream_.get(); }
+
+  /// Waits until it is done.
+  void copy(void* to, const void* from, std::size_t bytes) const;
+
+ private:
+  std::unique_ptr<std::remove_pointer_t<cudaStream_t>, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
+};
+
+/// Zeroed memory on the card, or pinned memory on the host that the card can write.
+class Buffer {
+ public:
+  Buffer() = default;
+  static Buffer on_card(std::size_t bytes, const Stream& stream);
+  static Buffer pinned(std::size_t bytes);
+
+  template <class T>
+  T* as() const {
+    return static_cast<T*>(memory_.get());
+  }
+  std::size_t bytes() const { return bytes_; }
+
+ private:
+  std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,131 @@
+#pragma once
+
+// The one kernel. It stays on the card for many steps, with a barrier across the grid between passes, and decides by
+// itself when to sort and list again. Styles and operations are switches inside it, so it is compiled only once for each
+// precision, however many there are.
+
+#include "lockstep/backend/cuda/list_phase.cuh"
+#include "lockstep/backend/cuda/observe_phase.cuh"
+#include "lockstep/backend/cuda/pass_phase.cuh"
+#include "lockstep/backend/cuda/sort_phase.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+/// About a tenth of a second, so that a card that drives a display is never held for long.
+constexpr long long kMostCyclesPerLaunch = 200'000'000;
+
+__device__ __forceinline__ void copy_operations(void* to, const void* from, int count) {
+  static_assert(sizeof(Operation) % sizeof(uint4) == 0);
+  for (unsigned at = threadIdx.x; at < count * (sizeof(Operation) / sizeof(uint4)); at += blockDim.x) {
+    static_cast<uint4*>(to)[at] = static_cast<const uint4*>(from)[at];
+  }
+}
+
+template <class Real>
+__device__ __forceinline__ void enter(const Launch<Real>& launch) {
+  copy_operations(operations(), launch.operations, launch.operation_count);
+  for (int channel = warp(); channel < kChannels; channel += warps()) reduce::warp_clear(block_sums[channel]);
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    block() = {.progress = launch.progress,
+               .pass = launch.progress.sequence.next(operations()),
+               .carried = launch.progress.is_stale ? kVoteStale : 0U,
+               .next_tile = warps(),
+               .started = clock64()};
+  }
+  __syncthreads();
+}
+
+template <class Real>
+__device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
+  BlockState& state = block();
+  if (threadIdx.x == 0) state.building_cycles -= clock64();
+  sort_atoms(launch);
+  build_lists(launch);
+  if (threadIdx.x == 0) {
+    state.building_cycles += clock64();
+    state.carried &= ~kVoteStale;
+    ++state.list_builds;
+  }
+  __syncthreads();
+}
+
+/// Waits for the other blocks and moves on to the next pass, unless this one had a fault.
+template <class Real>
+__device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
+  BlockState& state = block();
+  PassSequence sequence;
+  Pass next;
+  const auto plan_next = [&] {
+    sequence = state.progress.sequence;
+    sequence.complete(state.pass);
+    next = sequence.next(operations());
+  };
+  const auto move_on = [&] {
+    if ((state.carried & kVoteFault) != 0) return;
+    state.progress.moved ^= state.pass.moves ? 1 : 0;
+    state.progress.sequence = sequence;
+    state.pass = next;
+    if (clock64() - state.started > kMostCyclesPerLaunch) state.votes |= kVoteStop;
+  };
+  if (!state.pass.gathers) {
+    grid_barrier(launch.barrier_counters, plan_next, move_on);
+    return;
+  }
+  Operation& operation = operations()[state.pass.stop];
+  total_block_sums(launch.sums, launch.barrier_counters, sum_count(operation));
+  if (threadIdx.x == 0) {
+    resolve(operation, state.totals, state.pass.clock);
+    plan_next();
+    move_on();
+  }
+  __syncthreads();
+}
+
+template <class Real>
+__device__ __forceinline__ void leave(const Launch<Real>& launch) {
+  BlockState& state = block();
+  if (blockIdx.x != 0) return;
+  Report& report = *launch.report;
+  copy_operations(launch.operations, operations(), launch.operation_count);
+  copy_operations(&report + 1, operations(), launch.operation_count);
+  if (threadIdx.x < kChannels) report.totals.channel[threadIdx.x] = finish_total(threadIdx.x, state.totals[threadIdx.x], true);
+  if (threadIdx.x == kWarp) {
+    state.progress.is_stale = (state.carried & kVoteStale) != 0;
+    report.progress = state.progress;
+    report.list_builds = state.list_builds;
+  }
+  if (threadIdx.x == 2 * kWarp) report.findings = *launch.findings;
+  __syncthreads();
+  if (threadIdx.x == 0) asm volatile("st.release.sys.u32 [%0], %1;" ::"l"(&report.launch), "r"(launch.number) : "memory");
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kMostThreads, 1) run_steps(const __grid_constant__ Launch<Real> launch) {
+  BlockState& state = block();
+  enter(launch);
+  while (!state.progress.sequence.is_done() && (state.carried & kVoteFault) == 0) {
+    if (state.pass.computes_forces) {
+      // Between steps the host can replace the lists.
+      if ((state.carried & kVoteStop) != 0) break;
+      if ((state.carried & kVoteStale) != 0) rebuild(launch);
+    }
+    run_pass(launch);
+    finish_pass(launch);
+  }
+  if (threadIdx.x == 0) {
+    atomicAdd(&launch.findings->building_cycles, state.building_cycles);
+    atomicAdd(&launch.findings->pair_cycles, state.pair_cycles);
+  }
+  if (launch.observes && state.progress.sequence.is_done()) {
+    tally_atoms(launch);
+    total_block_sums(launch.sums, launch.barrier_counters, kChannels);
+  } else {
+    grid_barrier(launch.barrier_counters);
+  }
+  leave(launch);
+}
+
+}  // namespace
+}  // namespace lockstep::gpu
