@@ -119,5 +119,6 @@ def test_a_run_that_blows_up_stops_and_writes_no_bad_table(tmp_path):
     run = attempt(tmp_path, dt=0.5, Nadjust=0, Nsim=1000, Nout=100)
     assert run.returncode == 1
     assert "step" in run.stderr
+    assert "atom 1 is the first row" in run.stderr
     assert "nan" not in run.stdout
     assert not contents(tmp_path, "out*.dat")

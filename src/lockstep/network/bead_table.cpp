@@ -1,7 +1,6 @@
 #include "lockstep/network/bead_table.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +11,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "lockstep/io/number_format.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/output_files.hpp"
 #include "lockstep/network/table_row.hpp"
@@ -143,16 +143,18 @@ BeadTable read_bead_table(const Settings& settings) {
 void write_bead_table(const std::string& path, const Atoms& beads, const Ties& ties) {
   const std::size_t ties_per_bead = ties.size() / beads.size();
   write_atomically(path, [&](io::OutputFile& file) {
-    fmt::memory_buffer row;
+    const io::NumberFormat all_digits("%.16e ");
+    std::string row;
     for (std::size_t bead = 0; bead < beads.size(); ++bead) {
       row.clear();
-      fmt::format_to(std::back_inserter(row), "{:.16e} {:.16e}", fmt::join(beads[bead].position.component, " "),
-                     fmt::join(beads[bead].velocity.component, " "));
+      for (const double value : beads[bead].position.component) all_digits.append_to(row, value);
+      for (const double value : beads[bead].velocity.component) all_digits.append_to(row, value);
       for (std::size_t tie = 0; tie < ties_per_bead; ++tie) {
-        fmt::format_to(std::back_inserter(row), " {}", ties[(bead * ties_per_bead) + tie]);
+        io::append_integer(row, ties[(bead * ties_per_bead) + tie]);
+        row += ' ';
       }
-      row.push_back('\n');
-      file.write({row.data(), row.size()});
+      row.back() = '\n';
+      file.write(row);
     }
   });
 }

@@ -5,7 +5,9 @@
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -66,6 +68,16 @@ void add_fixes(const Settings& settings, Simulation& simulation) {
                                                   .removed_degrees_of_freedom = 0}});
 }
 
+/// The engine's faults name atoms by id, and ids start from 1.
+void explaining_ids(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find("atom ") == std::string_view::npos) throw;
+    throw Error(fmt::format("{}\n    (atom 1 is the first row of the table, bead 0)", error.what()));
+  }
+}
+
 void log_step(Simulation& simulation, const Settings& settings, io::OutputFile& log) {
   const Observables& now = simulation.observe();
   for (const std::string& warning : simulation.take_warnings()) fmt::print(stderr, "WARNING: {}\n", warning);
@@ -94,7 +106,8 @@ std::uint64_t hash_without_images(const Atoms& beads) {
 void take_steps(Simulation& simulation, const Ties& ties, const Settings& settings, io::OutputFile& log) {
   const auto start = std::chrono::steady_clock::now();
   while (simulation.step() < settings.last_step) {
-    simulation.advance(next_output_step(settings, simulation.step()) - simulation.step(), /*then_observe=*/true);
+    const std::int64_t steps = next_output_step(settings, simulation.step()) - simulation.step();
+    explaining_ids([&] { simulation.advance(steps, /*then_observe=*/true); });
     log_step(simulation, settings, log);
     save(simulation, ties, settings);
   }
@@ -118,7 +131,7 @@ void run(const Settings& settings, io::OutputFile& log) {
   add_fixes(settings, simulation);
   simulation.set_timestep(settings.timestep);
   simulation.reset_step(settings.first_step);
-  simulation.begin_run(settings.first_step, settings.last_step);
+  explaining_ids([&] { simulation.begin_run(settings.first_step, settings.last_step); });
   // Written now as well, this finds a folder that cannot be written before any time is spent.
   write_run_script(continue_script_path(settings), settings);
 
