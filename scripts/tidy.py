@@ -5,6 +5,7 @@ Usage: tidy.py BUILD_FOLDER FILE...
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from pathlib import Path
 CLANG_TIDY = "clang-tidy-22"
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE_SUFFIXES = (".c", ".cpp", ".cu")
+START_OF_FINDING = re.compile(r"^(?=.*: error: )", re.MULTILINE)
 
 
 def compile_commands(build: Path) -> dict[Path, list[list[str]]]:
@@ -44,6 +46,7 @@ def cuda_flags(nvcc: str) -> list[str]:
     return [
         *("-x", "cuda", "--cuda-host-only", "--cuda-gpu-arch=sm_75", "-Wno-unknown-cuda-version"),
         *(f"--cuda-path={toolkit}", "-isystem", str(toolkit / "include/cccl")),
+        *("-include", str(ROOT / "scripts/tidy_cuda.cuh")),
     ]
 
 
@@ -69,13 +72,17 @@ def main(build: str, *files: str) -> int:
     commands = compile_commands(Path(build))
     sources = [Path(file).resolve() for file in files if file.endswith(SOURCE_SUFFIXES)]
     jobs = [(source, command) for source in sources for command in commands.get(source, [fallback_command(source)])]
-    failures = 0
+    seen: set[str] = set()
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))) as pool:
         for text in pool.map(lambda job: findings(*job), jobs):
-            print(text, end="", flush=True)
-            failures += bool(text)
-    print(f"clang-tidy: {len(jobs)} translation units, {failures} with findings")
-    return 0 if jobs and not failures else 1
+            # A finding in a header comes again from every file that includes it.
+            for finding in filter(None, START_OF_FINDING.split(text)):
+                headline = finding.partition("\n")[0]
+                if headline not in seen:
+                    seen.add(headline)
+                    print(finding, end="", flush=True)
+    print(f"clang-tidy: {len(jobs)} translation units, {len(seen)} findings")
+    return 0 if jobs and not seen else 1
 
 
 if __name__ == "__main__":
