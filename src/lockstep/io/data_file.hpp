@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "lockstep/model/system.hpp"
 
@@ -19,8 +20,8 @@ struct DataReading {
 };
 
 /// Reads a LAMMPS data file into a system that has its dimension and its styles, and no atoms.
-/// An Error names the file and line.
-void read_data(const std::string& path, const DataReading& how, System& system);
+/// An Error names the file and line, as do the warnings that it returns.
+std::vector<std::string> read_data(const std::string& path, const DataReading& how, System& system);
 
 struct DataWriting {
   AtomStyle atom_style = AtomStyle::atomic;

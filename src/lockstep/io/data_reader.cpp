@@ -45,7 +45,7 @@ class DataReader {
   DataReader(const std::string& path, const DataReading& how, System& system)
       : lines_(path), how_(how), system_(system) {}
 
-  void read() {
+  std::vector<std::string> read() {
     try {
       read_header();
       while (!words_.empty()) read_section();
@@ -56,6 +56,7 @@ class DataReader {
     } catch (const Error& error) {
       lines_.fail(error.what());
     }
+    return std::move(warnings_);
   }
 
  private:
@@ -306,8 +307,17 @@ class DataReader {
     return numbers;
   }
 
+  void check_style_hint(std::string_view style) {
+    // The hint may carry an accelerator's suffix.
+    const std::string_view hint = style_hint();
+    if (hint.empty() || style.empty() || hint.starts_with(style)) return;
+    warnings_.push_back(fmt::format("{}:{}: coefficients marked `{}` are read as those of style {}", lines_.name(),
+                                    lines_.line_number(), excerpt(hint), style));
+  }
+
   void read_pair_coefficients(std::string_view section, std::size_t type_columns, int rows) {
     PairField& field = system_.force_field.pair;
+    if (how_.pair_coefficients) check_style_hint(field.style);
     read_rows(section, rows, [&] {
       if (!how_.pair_coefficients) return;
       if (words_.size() < type_columns) throw Error("a row of PairIJ Coeffs starts with two atom types");
@@ -319,6 +329,7 @@ class DataReader {
 
   void read_bond_coefficients() {
     BondField& field = system_.force_field.bond;
+    if (how_.bond_coefficients) check_style_hint(field.style);
     read_rows("Bond Coeffs", bond_types_, [&] {
       if (!how_.bond_coefficients) return;
       field.coefficients[whole(0, "the bond type", 1, bond_types_)] = bond_coefficients_from(field, numbers_from(1));
@@ -331,6 +342,7 @@ class DataReader {
   std::string_view line_;
   std::vector<std::string_view> words_;
   std::set<std::string> seen_;
+  std::vector<std::string> warnings_;
   std::int64_t atom_count_ = 0;
   std::int64_t bond_count_ = 0;
   int atom_types_ = 0;
@@ -339,8 +351,8 @@ class DataReader {
 
 }  // namespace
 
-void read_data(const std::string& path, const DataReading& how, System& system) {
-  DataReader(path, how, system).read();
+std::vector<std::string> read_data(const std::string& path, const DataReading& how, System& system) {
+  return DataReader(path, how, system).read();
 }
 
 }  // namespace lockstep::io

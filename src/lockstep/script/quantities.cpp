@@ -1,8 +1,11 @@
 #include "lockstep/script/quantities.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/numerics/error.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 #include "lockstep/script/workspace.hpp"
 
@@ -58,10 +61,13 @@ double total_energy(Workspace& w) { return potential_energy(w) + observed(w).kin
 double enthalpy(Workspace& w) { return total_energy(w) + observed(w).pressure * box(w).volume(); }
 
 double density(Workspace& w) {
-  const System& system = w.definition();
-  reduce::Accumulator mass{};
-  for (const Atom& atom : system.atoms) mass.add(system.mass_of(atom));
-  return mass.round() / box(w).volume();
+  if (!w.progress.is_active || w.progress.total_mass == 0) {
+    const System& system = w.definition();
+    reduce::Accumulator mass{};
+    for (const Atom& atom : system.atoms) mass.add(system.mass_of(atom));
+    w.progress.total_mass = mass.round();
+  }
+  return w.progress.total_mass / box(w).volume();
 }
 
 const Atoms& atoms_with_forces(Workspace& w) {
@@ -162,13 +168,19 @@ constexpr Quantity kQuantities[] = {
 
 }  // namespace
 
+double require_finite(std::string_view name, double value) {
+  if (std::isfinite(value)) return value;
+  throw Error(fmt::format("`{}` is not finite; look for atoms that overlap, or use a shorter time step", name));
+}
+
 double normalised(const Workspace& workspace, double total) {
   const std::size_t atoms = workspace.definition().atoms.size();
   return workspace.thermo.normalise && atoms > 0 ? total / static_cast<double>(atoms) : total;
 }
 
 double Quantity::printed_value(Workspace& workspace) const {
-  return kind == extensive ? normalised(workspace, total(workspace)) : total(workspace);
+  const double value = require_finite(name, total(workspace));
+  return kind == extensive ? normalised(workspace, value) : value;
 }
 
 std::span<const Quantity> quantities() { return kQuantities; }

@@ -29,6 +29,9 @@ std::span<const Quantity> quantities();
 /// Null if there is no such keyword.
 const Quantity* find_quantity(std::string_view name);
 
+/// Gives the value back, or throws an Error so that no NaN is printed.
+double require_finite(std::string_view name, double value);
+
 /// The total, per atom if thermo output is normalised.
 double normalised(const Workspace& workspace, double total);
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "lockstep/io/atom_columns.hpp"
 #include "lockstep/io/number_format.hpp"
@@ -56,13 +55,6 @@ double atom_value(Workspace& workspace, const io::AtomColumn& column, std::int64
   return column.value(system, system.atoms[*index]);
 }
 
-double value_of(Session& session, std::string_view name, Index index) {
-  if (name.starts_with("f_")) return fix_value(session.workspace, name.substr(2), index);
-  if (name.starts_with("c_")) return compute_value(session.workspace, name, index);
-  if (index) return atom_value(session.workspace, *io::find_atom_column(name), *index);
-  return find_quantity(name)->printed_value(session.workspace);
-}
-
 }  // namespace
 
 void check_name(std::string_view name, bool indexed) {
@@ -84,16 +76,18 @@ void check_name(std::string_view name, bool indexed) {
 }
 
 Formula::LookUp Session::names() {
-  return [this](std::string_view name, Index index) { return look_up(name, index); };
+  return [this](std::string_view name, Index index) {
+    return name.starts_with("v_") && !index ? variables.operand(name.substr(2), names()) : look_up(name, index);
+  };
 }
 
 double Session::look_up(std::string_view name, Index index) {
   check_name(name, index.has_value());
   if (name.starts_with("v_")) return variables.number(name.substr(2), names());
-  const double value = value_of(*this, name, index);
-  if (std::isfinite(value)) return value;
-  throw Error(fmt::format("`{}` is not finite at step {}; look for atoms that overlap, or use a smaller timestep", name,
-                          workspace.simulation.step()));
+  if (name.starts_with("f_")) return require_finite(name, fix_value(workspace, name.substr(2), index));
+  if (name.starts_with("c_")) return require_finite(name, compute_value(workspace, name, index));
+  if (index) return require_finite(name, atom_value(workspace, *io::find_atom_column(name), *index));
+  return find_quantity(name)->printed_value(workspace);
 }
 
 double Session::evaluate(std::string_view formula) { return Formula(formula).evaluate(names()); }

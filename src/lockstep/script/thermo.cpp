@@ -32,7 +32,8 @@ ThermoColumn::ThermoColumn(std::string_view word) : heading(word), name(word) {
                            1, std::numeric_limits<std::int32_t>::max());
   }
   check_name(name, index.has_value());
-  if (const Quantity* quantity = find_quantity(name)) {
+  quantity = find_quantity(name);
+  if (quantity != nullptr) {
     heading = quantity->heading;
     holds_integers = quantity->kind == Quantity::Kind::integer;
   }
@@ -70,7 +71,8 @@ void ThermoPrinter::print_row() {
   }
   for (std::size_t i = 0; i < formats_.size(); ++i) {
     const ThermoColumn& column = style_.columns[i];
-    const double value = session_.look_up(column.name, column.index);
+    const double value = column.quantity != nullptr ? column.quantity->printed_value(workspace)
+                                                    : session_.look_up(column.name, column.index);
     if (style_.multi_line) row_ += fmt::format("{}{:<8} = ", i % kColumnsPerLine == 0 ? "\n" : "", column.heading);
     formats_[i].append_to(row_, column.is_total ? normalised(workspace, value) : value);
     row_ += ' ';

@@ -10,6 +10,7 @@
 
 namespace lockstep::script {
 
+struct Quantity;
 struct Session;
 
 struct ThermoColumn {
@@ -19,6 +20,7 @@ struct ThermoColumn {
   std::string heading;
   std::string name;
   std::optional<std::int64_t> index;
+  const Quantity* quantity = nullptr;  ///< for a thermo keyword, which then needs no search for each row
   bool holds_integers = false;
   bool is_total = false;  ///< a reference to a sum over atoms, which only thermo output normalises
 };

@@ -69,12 +69,14 @@ std::string Variables::text(std::string_view name, const Formula::LookUp& look_u
   return variable.values[variable.position];
 }
 
+double Variables::operand(std::string_view name, const Formula::LookUp& look_up) {
+  return io::to_real(io::trimmed(text(name, look_up)), fmt::format("the value of variable `{}`", name));
+}
+
 double Variables::number(std::string_view name, const Formula::LookUp& look_up) {
   constexpr std::size_t kLongestChain = 200;
   const Variable& variable = find(name);
-  if (variable.style != Style::equal) {
-    return io::to_real(io::trimmed(text(name, look_up)), fmt::format("variable `{}` in a formula", name));
-  }
+  if (variable.style != Style::equal) return operand(name, look_up);
   if (std::ranges::find(being_evaluated_, name) != being_evaluated_.end()) {
     throw Error(fmt::format("variable `{0}` depends on itself; write ${{{0}}} for its earlier value", name));
   }

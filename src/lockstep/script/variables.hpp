@@ -38,7 +38,10 @@ class Variables {
   /// What `${name}` stands for.
   std::string text(std::string_view name, const Formula::LookUp& look_up);
 
-  /// What `v_name` stands for.
+  /// What `v_name` stands for inside a formula: its text, so 15 digits of an equal variable, as in LAMMPS.
+  double operand(std::string_view name, const Formula::LookUp& look_up);
+
+  /// What `v_name` stands for as an argument or a column, with every digit.
   double number(std::string_view name, const Formula::LookUp& look_up);
 
   const Table& table() const { return table_; }

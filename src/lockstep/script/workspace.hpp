@@ -44,6 +44,8 @@ struct RunProgress {
   std::int64_t start = 0;  ///< of the span that ramps and `elaplong` use
   double seconds = 0;      ///< in the loop, at the latest output
   Mark mark;
+  bool is_active = false;
+  double total_mass = 0;  ///< summed at most once in a run
 };
 
 /// The simulation with everything that a script defines around it: all that `clear` discards.

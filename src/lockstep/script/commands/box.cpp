@@ -222,7 +222,8 @@ Action parse_read_data(Arguments& arguments) {
   io::DataReading request;
   while (!arguments.empty()) {
     if (accept_capacity_hint(arguments)) continue;
-    const std::string_view keyword = arguments.keyword(
+    const std::string_view keyword = arguments.one_of(
+        "keyword (a file name with spaces goes in quotes)",
         {"nocoeff", "extra/atom/types", "extra/bond/types", "extra/bond/per/atom", "extra/special/per/atom"});
     if (keyword == "nocoeff") request.pair_coefficients = request.bond_coefficients = false;
     if (keyword == "extra/atom/types")
@@ -241,7 +242,7 @@ Action parse_read_data(Arguments& arguments) {
     session.log.write("Reading data file ...\n");
     // A copy, so that a bad file leaves no half-read system behind.
     System system = workspace.definition();
-    io::read_data(path, how, system);
+    for (const std::string& warning : io::read_data(path, how, system)) session.log.warn(warning);
     workspace.edit() = std::move(system);
     workspace.has_box = true;
     log_contents(session);

@@ -31,6 +31,8 @@ class Run {
         last_(request.upto ? request.steps : first_ + request.steps),
         thermo_(session) {}
 
+  ~Run() { workspace_.progress.is_active = false; }
+
   void execute() {
     set_up();
     write_dumps();
@@ -63,7 +65,7 @@ class Run {
       session_.log.warn("no fix integrates the motion, so the atoms stay where they are; add `fix ID all nve`");
     }
     workspace_.begin_run(start, stop);
-    workspace_.progress = {.first = first_, .last = last_, .start = start, .mark = {.step = first_}};
+    workspace_.progress = {.first = first_, .last = last_, .start = start, .mark = {.step = first_}, .is_active = true};
     for (auto& [id, dump] : workspace_.dumps) dump.writer.prepare(dump.layout);
     simulation_.observe();
 
@@ -165,8 +167,9 @@ Action parse_run(Arguments& arguments) {
 }
 
 Action parse_timestep(Arguments& arguments) {
-  return
-      [timestep = arguments.positive("the time step")](Session& session) { session.workspace.set_timestep(timestep); };
+  return [timestep = arguments.non_negative("the time step")](Session& session) {
+    session.workspace.set_timestep(timestep);
+  };
 }
 
 Action parse_reset_timestep(Arguments& arguments) {

@@ -1,0 +1,9 @@
+add_executable(script_tests against_lmp_test.cpp answers_test.cpp files_test.cpp language_test.cpp support.cpp)
+target_link_libraries(script_tests PRIVATE lockstep_script GTest::gtest_main)
+target_compile_definitions(script_tests PRIVATE
+  LOCKSTEP_BINARY="$<TARGET_FILE:lockstep>"
+  LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The time goes into the libraries under test, so optimising the tests only slows the build.
+target_compile_options(script_tests PRIVATE -O0)
+add_dependencies(script_tests lockstep)
+gtest_discover_tests(script_tests)
