@@ -120,34 +120,21 @@ struct CellGrid {
     return {row, first, misses ? first : end, wraps ? row + high + 1 : row};
   }
 
-  /// Calls visit(first, end) for runs of slots that hold, once each, every atom that was within the radius when the
-  /// atoms were sorted. `cell_start` gives each cell's first slot. Several threads can share the rows.
-  template <class Visit>
-  LOCKSTEP_INLINE void for_each_run(const std::uint32_t* cell_start, const Vec3<std::uint32_t>& anchor, Visit visit,
-                                    int first_row = 0, int row_step = 1) const {
-    const int rows_in_y = 2 * reach[1] + 1;
-    int dy = first_row - reach[1];
-    for (int dz = -reach[2]; dz <= reach[2]; ++dz, dy -= rows_in_y) {
-      for (; dy <= reach[1]; dy += row_step) {
-        Chord<std::uint32_t> part = chord(anchor, dy, dz);
-        while (part.first != part.end) {
-          visit(cell_start[part.first], cell_start[part.end]);
-          part = {part.row, part.row, part.wrapped_end, part.row};
-        }
-      }
-    }
-  }
-
-  /// Calls visit(other) for each slot whose `anchor(other)` is within the radius of this one's.
+  /// Calls visit(other) once for each slot whose `anchor(other)` is within the radius of this one's. `cell_start` gives
+  /// each cell's first slot.
   template <class AnchorOf, class Visit>
   LOCKSTEP_INLINE void for_each_near(const std::uint32_t* cell_start, AnchorOf anchor, std::uint32_t slot,
                                      Visit visit) const {
     const Vec3<std::uint32_t> here = anchor(slot);
-    for_each_run(cell_start, here, [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
-      for (std::uint32_t other = first; other < end; ++other) {
-        if (excess(here, anchor(other)) < 0) visit(other);
+    for (int dz = -reach[2]; dz <= reach[2]; ++dz) {
+      for (int dy = -reach[1]; dy <= reach[1]; ++dy) {
+        for (auto part = chord(here, dy, dz); part.first != part.end; part = {part.row, part.row, part.wrapped_end, part.row}) {
+          for (std::uint32_t other = cell_start[part.first]; other < cell_start[part.end]; ++other) {
+            if (excess(here, anchor(other)) < 0) visit(other);
+          }
+        }
       }
-    });
+    }
   }
 };
 

@@ -80,25 +80,42 @@ __device__ __forceinline__ void grid_barrier(std::uint64_t* counters) {
 
 /// A thread's place in a tile.
 struct Seat {
+  int lane_bits;
   std::uint32_t tile;
   std::uint32_t slot;  ///< may be past the last atom
   unsigned share;      ///< which of the atom's lanes this is
+
+  __device__ __forceinline__ Seat(int lane_bits, std::uint32_t tile)
+      : lane_bits(lane_bits), tile(tile), slot((tile << (5 - lane_bits)) + (lane() >> lane_bits)), share(lane() & (lanes() - 1)) {}
+
+  __device__ __forceinline__ unsigned lanes() const { return 1U << lane_bits; }
+
+  /// How many of an atom's items this lane gets, when they are dealt in turn.
+  __device__ __forceinline__ std::uint32_t dealt(std::uint32_t items) const { return (items + lanes() - 1 - share) >> lane_bits; }
+
+  /// This lane's entry in the tile's first row.
+  template <class T>
+  __device__ __forceinline__ T* first_entry(T* list, std::uint32_t rows) const {
+    return list + std::size_t{tile} * (rows * kWarp) + lane();
+  }
 };
 
-__device__ __forceinline__ Seat seat_in(const Lists& lists, std::uint32_t tile) {
-  return {tile, (tile << (5 - lists.lane_bits)) + (lane() >> lists.lane_bits), lane() & ((1U << lists.lane_bits) - 1)};
-}
+/// A resident kernel has a tile for every warp, though the last ones may be empty.
+__device__ __forceinline__ Seat resident_seat(const Lists& lists) { return {lists.lane_bits, blockIdx.x * warps() + warp()}; }
 
 /// Each block has a stretch of tiles, which share their neighbours in its cache. Its warps take them as they get free.
-template <class Work>
+template <class Layout, class Work>
 __device__ __forceinline__ void for_each_tile(const Lists& lists, Work work) {
-  for (std::uint32_t taken = warp(); taken < lists.tiles_per_block;) {
-    const std::uint32_t tile = blockIdx.x * lists.tiles_per_block + taken;
-    if (tile >= lists.tiles) break;
-    work(seat_in(lists, tile));
-    if (lists.tiles_per_block <= warps()) break;
-    if (lane() == 0) taken = atomicAdd(&block().next_tile, 1);
-    taken = __shfl_sync(kAllLanes, taken, 0);
+  if constexpr (Layout::kIsResident) {
+    work(resident_seat(lists));
+  } else {
+    for (std::uint32_t taken = warp(); taken < lists.tiles_per_block;) {
+      const std::uint32_t tile = blockIdx.x * lists.tiles_per_block + taken;
+      if (tile >= lists.tiles) break;
+      work(Seat(0, tile));
+      if (lane() == 0) taken = atomicAdd(&block().next_tile, 1);
+      taken = __shfl_sync(kAllLanes, taken, 0);
+    }
   }
 }
 
@@ -146,52 +163,6 @@ __device__ __noinline__ void total_block_sums(reduce::Accumulator* sets, std::ui
     if (lane() == 0) block().totals[channel] = total;
   }
   __syncthreads();
-}
-
-/// The copies of the per-atom arrays that are current.
-template <class Real>
-struct Current {
-  __device__ __forceinline__ explicit Current(const Launch<Real>& launch) : launch(launch) {}
-
-  __device__ __forceinline__ Site* sites(int flip = 0) const { return launch.sites[block().progress.moved ^ flip]; }
-  __device__ __forceinline__ Point<Real>* points(int flip = 0) const { return launch.points[block().progress.moved ^ flip]; }
-  __device__ __forceinline__ double* velocities(int flip = 0) const { return launch.velocities[block().progress.sorted ^ flip]; }
-  __device__ __forceinline__ double* forces() const { return velocities(1); }
-  __device__ __forceinline__ Record* records(int flip = 0) const { return launch.records[block().progress.sorted ^ flip]; }
-
-  __device__ __forceinline__ Vec3<double> load_axes(const double* planes, std::uint32_t slot) const {
-    return {planes[slot], planes[slot + launch.stride], planes[slot + 2 * launch.stride]};
-  }
-  __device__ __forceinline__ void store_axes(double* planes, std::uint32_t slot, const Vec3<double>& values) const {
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) planes[slot + axis * launch.stride] = values[axis];
-  }
-
-  const Launch<Real>& launch;
-};
-
-/// Copies through 16-byte accesses, which the compiler may otherwise split into those of the members.
-template <class T>
-__device__ __forceinline__ T load_whole(const T* from) {
-  struct Words {
-    uint4 part[sizeof(T) / sizeof(uint4)];
-  } words;
-  LOCKSTEP_UNROLL
-  for (unsigned k = 0; k < sizeof(T) / sizeof(uint4); ++k) {
-    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
-        : "=r"(words.part[k].x), "=r"(words.part[k].y), "=r"(words.part[k].z), "=r"(words.part[k].w)
-        : "l"(reinterpret_cast<const uint4*>(from) + k));
-  }
-  return math::bit_cast<T>(words);
-}
-
-/// Writes the point for a position, and returns its anchor.
-template <class Real>
-__device__ __forceinline__ Vec3<std::uint32_t> store_point(const Space<Real>& space, const Vec3<double>& position,
-                                                           BitsOf<Real> type, Point<Real>* to) {
-  const Vec3<std::uint64_t> fraction = space.fractions(position);
-  *to = {{space.coordinate(0, fraction[0]), space.coordinate(1, fraction[1]), space.coordinate(2, fraction[2])}, type};
-  return space.anchors(fraction);
 }
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -26,7 +28,9 @@ constexpr std::size_t kMostOperations = 256;
 
 /// An atom with more bonds than this in each lane takes the wide path, so that one hub cannot widen every list.
 constexpr std::uint32_t kMostBondRows = 16;
-constexpr std::uint32_t kMostGroups = kMostFastTerms / 4 - kMostBondRows * kWarp;
+constexpr std::uint32_t kMostNeighbours = kMostFastTerms - kMostBondRows * kWarp;
+
+using SiteHalves = std::array<uint4, 2>;
 
 int knob(const char* name, int otherwise) {
   const char* value = std::getenv(name);
@@ -47,15 +51,13 @@ class CudaBackend final : public Backend {
   CudaBackend(const Problem& problem, const Atoms& atoms, double skin, int card)
       : card_(card), stream_(card), geometry_(problem.geometry()), next_skin_(skin) {
     check(cudaGetDeviceProperties(&properties_, card), "starting");
-    cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, step_kernel<Real>()), "loading the kernel (it needs sm_75 or later)");
-
     launch_.count = static_cast<std::uint32_t>(atoms.size());
     launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
       T* copy = allocate<T>(values.size());
       if (!values.empty()) stream_.copy(copy, values.data(), values.size() * sizeof(T));
       return copy;
     });
+    copy_first_columns(problem);
     choose_shape(problem);
     allocate_atoms(problem);
     upload(atoms);
@@ -91,13 +93,13 @@ class CudaBackend final : public Backend {
     check(cudaSetDevice(card_), "starting");
     const Progress& progress = launch_.progress;
     const std::vector<Record> records = download(launch_.records[progress.sorted], launch_.count);
-    const std::vector<Site> sites = download(launch_.sites[progress.moved], launch_.count);
+    const std::vector<uint4> sites = download(launch_.sites[progress.moved], std::size_t{2} * launch_.stride);
     const std::vector<double> velocities = download(launch_.velocities[progress.sorted], std::size_t{3} * launch_.stride);
     const std::vector<double> forces = download(launch_.velocities[1 - progress.sorted], std::size_t{3} * launch_.stride);
     for (std::uint32_t slot = 0; slot < launch_.count; ++slot) {
       Atom& atom = atoms[records[slot].index];
       atom.image = records[slot].image;
-      atom.position = sites[slot].position;
+      atom.position = std::bit_cast<Site>(SiteHalves{sites[slot], sites[slot + launch_.stride]}).position;
       for (int axis = 0; axis < 3; ++axis) {
         atom.velocity[axis] = velocities[slot + axis * launch_.stride];
         atom.force[axis] = forces[slot + axis * launch_.stride];
@@ -138,28 +140,44 @@ class CudaBackend final : public Backend {
     return launch_.count * std::min(1.0, list_volume(grid, geometry_.dimension) / volume);
   }
 
-  /// A small system gives each atom several lanes, and spreads over all multiprocessors in small blocks.
+  void copy_first_columns(const Problem& problem) {
+    const auto copy = [](Real* to, const FieldValues& table) {
+      for (std::size_t at = 0; at < table.fields.size(); at += table.stride) *to++ = static_cast<Real>(table.fields[at]);
+    };
+    copy(launch_.first_pair, problem.pairs);
+    copy(launch_.first_bond, problem.bonds);
+    launch_.first_mass = problem.masses.front();
+  }
+
+  /// A small system gives each atom as many lanes as there are threads for, and spreads over all multiprocessors.
   void choose_shape(const Problem& problem) {
+    constexpr int kMostLaneBits = 4;
+    constexpr std::uint32_t kLeastWarps = 4;
     Lists& lists = launch_.lists;
-    const auto multiprocessors = static_cast<std::uint32_t>(properties_.multiProcessorCount);
-    const double neighbours = expected_neighbours(CellGrid::make(geometry_, launch_.count, *next_skin_, 1));
-    rows_per_radius_ = knob("LS_REACH", neighbours > 40 ? 2 : 1);
-    lists.lane_bits = 0;
-    while (lists.lane_bits < 3 && std::uint64_t{launch_.count} << (lists.lane_bits + 1) <= multiprocessors * kMostThreads) ++lists.lane_bits;
+    const auto multiprocessors = static_cast<std::uint32_t>(knob("LS_BLOCKS", properties_.multiProcessorCount));
+    const auto fits = [&](int lane_bits) { return std::uint64_t{launch_.count} << lane_bits <= std::uint64_t{multiprocessors} * Resident::kThreads; };
+    is_resident_ = knob("LS_RES", launch_.count <= Resident::kMostAtoms && fits(0));
+    while (is_resident_ && lists.lane_bits < kMostLaneBits && fits(lists.lane_bits + 1)) ++lists.lane_bits;
     lists.lane_bits = knob("LS_LANES", lists.lane_bits);
-    lists.tiles = std::max(1U, divide_up(launch_.count, kWarp >> lists.lane_bits));
+    // Each of an atom's lanes searches rows of its own.
+    rows_per_radius_ = knob("LS_REACH", lists.lane_bits == kMostLaneBits ? 2 : 1);
     lists.bond_rows = std::min(divide_up(problem.bonded.most, 1U << lists.lane_bits), kMostBondRows);
 
-    lists.tiles_per_block = divide_up(lists.tiles, std::min<std::uint32_t>(multiprocessors, knob("LS_BLOCKS", 999)));
+    lists.tiles = std::max(1U, divide_up(launch_.count, kWarp >> lists.lane_bits));
+    lists.tiles_per_block = std::max(kLeastWarps, divide_up(lists.tiles, multiprocessors));
     blocks_ = divide_up(lists.tiles, lists.tiles_per_block);
-    threads_ = kWarp * std::clamp<std::uint32_t>(lists.tiles_per_block, 4, kMostWarps);
+    kernel_ = is_resident_ ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>();
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel_), "loading the kernel, which needs sm_75 or later");
+    threads_ = std::min<std::uint32_t>(kWarp * lists.tiles_per_block, attributes.maxThreadsPerBlock);
+    if (is_resident_) lists.tiles = blocks_ * lists.tiles_per_block;
   }
 
   void allocate_atoms(const Problem& problem) {
     // Idle lanes and the last test of a run read past the last atom.
-    const std::size_t slots = launch_.stride = (launch_.count / kWarp + 2) * kWarp;
+    const std::size_t slots = launch_.stride = ((launch_.lists.tiles >> launch_.lists.lane_bits) + 2) * kWarp;
     for (int copy = 0; copy < 2; ++copy) {
-      launch_.sites[copy] = allocate<Site>(slots);
+      launch_.sites[copy] = allocate<uint4>(2 * slots);
       launch_.points[copy] = allocate<Point<Real>>(slots);
       launch_.velocities[copy] = allocate<double>(3 * slots);
       launch_.records[copy] = allocate<Record>(slots);
@@ -191,9 +209,11 @@ class CudaBackend final : public Backend {
       for (std::uint32_t index = 0; index < atoms.size(); ++index) values[index] = field(atoms[index], index);
       stream_.copy(to, values.data(), values.size() * sizeof(T));
     };
-    send(launch_.sites[0], [](const Atom& atom, std::uint32_t /*index*/) {
-      return Site{atom.position, static_cast<std::uint32_t>(atom.id), atom.groups};
-    });
+    for (int plane = 0; plane < 2; ++plane) {
+      send(launch_.sites[0] + plane * launch_.stride, [&](const Atom& atom, std::uint32_t /*index*/) {
+        return std::bit_cast<SiteHalves>(Site{atom.position, static_cast<std::uint32_t>(atom.id), atom.groups})[plane];
+      });
+    }
     send(launch_.records[0], [](const Atom& atom, std::uint32_t index) { return Record{atom.image, index}; });
     send(launch_.points[0], [](const Atom& atom, std::uint32_t /*index*/) { return Point<Real>{{}, static_cast<BitsOf<Real>>(atom.type - 1)}; });
     for (int axis = 0; axis < 3; ++axis) {
@@ -213,18 +233,19 @@ class CudaBackend final : public Backend {
   /// Follows a new skin, or makes room for a crowded atom. Either way the kernel lists again before it needs a pair.
   void prepare_lists() {
     const double old_volume = list_volume(launch_.grid, geometry_.dimension);
-    double groups = std::max(most_groups_, static_cast<double>(report().findings.most_groups));
-    if (!next_skin_ && groups <= launch_.lists.crowded_groups) return;
+    double length = std::max(expected_length_, static_cast<double>(report().findings.longest));
+    if (!next_skin_ && length <= launch_.lists.crowded_length) return;
     if (next_skin_) {
       launch_.grid = CellGrid::make(geometry_, launch_.count, *std::exchange(next_skin_, std::nullopt), rows_per_radius_);
-      if (old_volume > 0) groups *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
+      if (old_volume > 0) length *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
       reserve_cells();
     }
-    const std::uint32_t lanes = 1U << launch_.lists.lane_bits;
-    most_groups_ = std::min<double>(std::max(groups, expected_neighbours(launch_.grid) / 4 + 0.5 * lanes), kMostGroups);
-    reserve_groups();
+    expected_length_ = std::max(length, expected_neighbours(launch_.grid) / neighbours_per_length());
+    reserve_rows();
     launch_.progress.is_stale = true;
   }
+
+  std::uint32_t neighbours_per_length() const { return is_resident_ ? 1 : Streaming::kNeighboursPerEntry; }
 
   void reserve_cells() {
     const std::size_t cells = std::size_t{launch_.grid.cell_count()} / 4 * 4 + 4;
@@ -235,29 +256,30 @@ class CudaBackend final : public Backend {
     launch_.cell_start = launch_.cell_count + room;
   }
 
-  void reserve_groups() {
+  void reserve_rows() {
     Lists& lists = launch_.lists;
-    const std::uint32_t lanes = 1U << lists.lane_bits;
-    // Lists grow before they are full, since an atom that does not fit is slow until they have.
-    const auto crowded = static_cast<std::uint32_t>(1.15 * most_groups_) + 2;
-    const std::uint32_t wanted = std::min(crowded + crowded / 16 + 1, kMostGroups);
-    lists.pair_rows = divide_up(wanted, lanes);
-    lists.crowded_groups = wanted < kMostGroups ? crowded : ~0U;
+    // Lists grow before they are full, since an atom that does not fit is slow until they have. Rows that no atom
+    // reaches cost memory but no time.
+    const double limit = std::floor(static_cast<double>(kMostNeighbours) / neighbours_per_length());
+    const double crowded = (is_resident_ ? 2 : 1.2) * expected_length_ + 24.0 / neighbours_per_length();
+    lists.most_length = static_cast<std::uint32_t>(std::min(1.1 * crowded + 1, limit));
+    lists.crowded_length = lists.most_length < limit ? static_cast<std::uint32_t>(crowded) : ~0U;
+    lists.pair_rows = divide_up(lists.most_length, is_resident_ ? Resident::kNeighboursPerEntry << lists.lane_bits : 1);
     const std::size_t bytes = std::size_t{lists.tiles} * lists.pair_rows * kWarp * sizeof(uint4);
     if (bytes > neighbours_.bytes()) {
       neighbours_ = {};
       neighbours_ = Buffer::on_card(bytes, stream_);
       lists.neighbours = neighbours_.as<uint4>();
     }
-    report().findings.most_groups = 0;
-    check(cudaMemsetAsync(&launch_.findings->most_groups, 0, sizeof(std::uint32_t), stream_.get()), "clearing memory");
+    report().findings.longest = 0;
+    check(cudaMemsetAsync(&launch_.findings->longest, 0, sizeof(std::uint32_t), stream_.get()), "clearing memory");
   }
 
   void launch(bool observes) {
     launch_.observes = observes;
     ++launch_.number;
     void* arguments[] = {&launch_};
-    check(cudaLaunchCooperativeKernel(step_kernel<Real>(), blocks_, threads_, arguments,
+    check(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, arguments,
                                       launch_.operation_count * sizeof(Operation), stream_.get()),
           "launching the kernel");
     // The report arrives some microseconds before the driver would say that the kernel has ended.
@@ -278,7 +300,9 @@ class CudaBackend final : public Backend {
   int rows_per_radius_ = 1;
   std::uint32_t blocks_ = 1;
   std::uint32_t threads_ = kWarp;
-  double most_groups_ = 0;  // that one atom is expected to need
+  bool is_resident_ = false;
+  const void* kernel_ = nullptr;
+  double expected_length_ = 0;  // of the longest row
   std::vector<Buffer> fixed_;
   Buffer neighbours_;
   Buffer cells_;

@@ -13,11 +13,34 @@
 
 namespace lockstep::gpu {
 
+#ifndef LS_THREADS
+#define LS_THREADS 1024
+#define LS_BYTES 64
+#endif
 inline constexpr int kWarp = 32;
-inline constexpr int kMostThreads = 1024;
-inline constexpr int kMostWarps = kMostThreads / kWarp;
+inline constexpr int kMostWarps = 32;
 
-/// One memory sector, so a bond reads its partner in one access.
+// A warp works on a *tile* of consecutive atoms. A tile's lists are rows of 32 entries, one for each lane, and a row of
+// pairs has 16 bytes for each. The kernel comes in two layouts.
+
+/// For large systems, which are bound by memory. An atom has one lane, and a warp takes tile after tile.
+/// An entry holds a slot and six 16-bit offsets from it, where 0 is padding.
+struct Streaming {
+  static constexpr bool kIsResident = false;
+  static constexpr int kThreads = LS_THREADS;
+  static constexpr int kNeighboursPerEntry = 7;
+};
+
+/// For small systems, which are bound by latency. An atom has several lanes, and a warp keeps its one tile in registers
+/// from step to step. An entry holds eight 16-bit slots, and an atom's neighbours are dealt to its lanes in turn.
+struct Resident {
+  static constexpr bool kIsResident = true;
+  static constexpr int kThreads = 512;
+  static constexpr int kNeighboursPerEntry = 8;
+  static constexpr std::uint32_t kMostAtoms = 1U << 16;
+};
+
+/// Stored as two planes of 16 bytes, so that a warp reads and writes whole sectors.
 struct alignas(16) Site {
   Vec3<double> position;
   std::uint32_t id;
@@ -43,22 +66,21 @@ struct alignas(16) Record {
 
 /// The lengths of an atom's lists.
 struct alignas(4) RowShape {
-  std::uint16_t groups;  ///< of four neighbours
+  std::uint16_t length;  ///< in entries when streaming, and in neighbours when resident
   std::uint16_t bonds : 14;
   std::uint16_t is_unlisted : 1;  ///< the lists cannot hold this atom, so it always takes the wide path
   std::uint16_t is_deferred : 1;  ///< it waits for the wide path now
 };
 
-/// A warp works on a *tile* of 32 >> lane_bits consecutive atoms, each shared by 1 << lane_bits lanes. A tile's lists
-/// are rows of 32 entries, one for each lane. An atom's entries are dealt to its lanes in turn.
 struct Lists {
-  int lane_bits;
+  int lane_bits;  ///< an atom has 1 << lane_bits lanes
   std::uint32_t tiles;
   std::uint32_t tiles_per_block;
   std::uint32_t pair_rows;  ///< per tile
   std::uint32_t bond_rows;
-  std::uint32_t crowded_groups;  ///< an atom with more asks the host for longer lists
-  uint4* neighbours;             ///< slots, padded with the atom's own
+  std::uint32_t most_length;     ///< of a RowShape that fits
+  std::uint32_t crowded_length;  ///< an atom with more asks the host for longer lists
+  uint4* neighbours;
   std::uint32_t* bond_partner;
   std::uint32_t* bond_type;  ///< null if there is one type
   RowShape* shape;           ///< by slot
@@ -85,7 +107,7 @@ struct Findings {
   Fault fault;
   unsigned long long building_cycles;  // NOLINT(google-runtime-int): the type that atomicAdd takes
   unsigned long long pair_cycles;      // NOLINT(google-runtime-int)
-  std::uint32_t most_groups;           ///< of an atom that was crowded
+  std::uint32_t longest;           ///< of an atom that was crowded
   std::uint32_t strains;
 };
 
@@ -98,16 +120,21 @@ struct alignas(16) Report {
   std::uint32_t launch;  ///< written last
 };
 
+inline constexpr int kMostFields = 16;
+
 template <class Real>
 struct Launch {
   ForceTables<Real> tables;
+  Real first_pair[kMostFields];  ///< the tables' first columns, where the kernel can use them without a load
+  Real first_bond[kMostFields];
+  TypeMass first_mass;
   CellGrid grid;
   Lists lists;
   std::uint32_t count;
-  std::uint32_t stride;  ///< between the axes of a velocity
+  std::uint32_t stride;  ///< between the planes of sites and velocities
 
   // Other threads read the old sites and points while a pass writes the new, so there are two of each.
-  Site* sites[2];
+  uint4* sites[2];
   Point<Real>* points[2];
   double* velocities[2];  ///< the one that is not current holds the forces
   Record* records[2];
@@ -131,8 +158,8 @@ struct Launch {
   std::uint32_t number;
 };
 
-/// The kernel, compiled in a file of its own for each precision.
-template <class Real>
+/// The kernel. Each form is compiled by itself, from step_kernel.cu.
+template <class Real, class Layout>
 const void* step_kernel();
 
 }  // namespace lockstep::gpu

@@ -3,6 +3,7 @@
 // Adds every atom's energies, virial and kinetic tensor to its block's sums.
 
 #include "lockstep/backend/cuda/interactions.cuh"
+#include "lockstep/backend/wide_path.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -20,21 +21,20 @@ __device__ __noinline__ void tally_deferred(const Launch<Real>& launch) {
   });
 }
 
-template <class Real>
+template <class Layout, class Real>
 __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
   const Current<Real> current(launch);
-  const int lane_bits = launch.lists.lane_bits;
-  for_each_tile(launch.lists, [&](const Seat& seat) {
+  for_each_tile<Layout>(launch.lists, [&](const Seat& seat) {
     const RowStart<Real> start(launch, seat);
     FastTally<Real> tally;
     const auto take = [&](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
       tally.add(separation, distance_squared, interaction);
     };
-    for_each_pair<true>(launch, seat, start, take);
+    for_each_pair<Layout::kIsResident ? 64 : 32, Layout>(launch, seat, start, take);
     const EnergySum<Real> pair_energy = tally.take_energy();
-    for_each_bond(launch, seat, start.shape, take);
+    for_each_bond(launch, seat, start, take);
 
-    const unsigned own_lanes = (kAllLanes >> (kWarp - (1 << lane_bits))) << (lane() - seat.share);
+    const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
     const bool is_wide = (__ballot_sync(kAllLanes, start.shape.is_unlisted != 0 || !tally.holds()) & own_lanes) != 0;
     const auto add = [&](int channel, double part) {
       if (__any_sync(kAllLanes, part != 0)) add_to_block_sum(channel, is_wide ? 0 : part);
@@ -43,8 +43,8 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
     tally.for_each_part(kBondEnergy, add);
 
     const bool owns = seat.share == 0 && seat.slot < launch.count;
-    const Vec3<double> velocity = owns ? current.load_axes(current.velocities(), seat.slot) : Vec3<double>{};
-    const double mass = owns ? launch.tables.masses[current.points()[seat.slot].type].mass : 0;
+    const Vec3<double> velocity = owns ? current.velocities().load(seat.slot) : Vec3<double>{};
+    const double mass = current.mass(start.point.type).mass;
     for_each_product(scaled(mass, velocity), velocity, [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
     if (owns && is_wide) defer(launch.lists, seat.slot);
   });

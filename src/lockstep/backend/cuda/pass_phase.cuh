@@ -3,6 +3,7 @@
 // One visit to every atom: its force, the plan's operations, and its move.
 
 #include "lockstep/backend/cuda/interactions.cuh"
+#include "lockstep/backend/wide_path.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -16,79 +17,112 @@ __device__ __forceinline__ void raise(const Launch<Real>& launch, Fault fault) {
   vote(kVoteFault);
 }
 
-/// Returns false if the atom needs the wide path.
+/// The fast path's sum of one atom's forces.
 template <class Real>
-__device__ __forceinline__ bool compute_force(const Launch<Real>& launch, const Seat& seat, Vec3<double>& force,
-                                              BitsOf<Real>& type) {
-  const RowStart<Real> start(launch, seat);
-  type = start.point.type;
-  Vec3<BitsOf<Real>> sum{};
+struct ForceSum {
+  Vec3<BitsOf<Real>> quanta{};
   Real bound = 0;
-  const auto take = [&](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
+
+  __device__ __forceinline__ auto taker() {
+    return [this](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(interaction.force_over_distance * separation[axis]);
+      bound = math::fma(math::abs(interaction.force_over_distance), distance_bound(distance_squared), bound);
+    };
+  }
+
+  /// Gives all the atom's lanes the force. Returns false if it needs the wide path.
+  __device__ __forceinline__ bool finish(const Launch<Real>& launch, const Seat& seat, RowShape shape, Vec3<double>& force) {
     LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) sum[axis] += to_quanta(interaction.force_over_distance * separation[axis]);
-    bound = math::fma(math::abs(interaction.force_over_distance), distance_bound(distance_squared), bound);
-  };
+    for (int level = 0; level < 5; ++level) {
+      if (level >= seat.lane_bits) break;
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis) quanta[axis] += __shfl_xor_sync(kAllLanes, quanta[axis], 1 << level);
+      bound += __shfl_xor_sync(kAllLanes, bound, 1 << level);
+    }
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      force[axis] = static_cast<double>(static_cast<SignedOf<Real>>(quanta[axis])) * launch.tables.force_quantum;
+    }
+    return shape.is_unlisted == 0 && bound < kFastForceLimit<Real>;
+  }
+};
+
+/// Adds the first warp's time in `work` to what the block has spent on pairs.
+template <class Work>
+__device__ __forceinline__ void time_pairs(Work work) {
   const auto began = static_cast<unsigned>(clock());
-  for_each_pair<false>(launch, seat, start, take);
+  work();
   __syncwarp();
   if (threadIdx.x == 0) block().pair_cycles += static_cast<unsigned>(clock()) - began;
-  if (for_each_bond(launch, seat, start.shape, take)) atomicAdd(&launch.findings->strains, 1);
-
-  for (int distance = (1 << launch.lists.lane_bits) / 2; distance > 0; distance /= 2) {
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) sum[axis] += __shfl_xor_sync(kAllLanes, sum[axis], distance);
-    bound += __shfl_xor_sync(kAllLanes, bound, distance);
-  }
-  LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    force[axis] = static_cast<double>(static_cast<SignedOf<Real>>(sum[axis])) * launch.tables.force_quantum;
-  }
-  return start.shape.is_unlisted == 0 && bound < kFastForceLimit<Real>;
 }
 
+/// An atom's state in registers.
 template <class Real>
-__device__ __forceinline__ void move(const Launch<Real>& launch, std::uint32_t slot, const Vec3<double>& before,
-                                     const AtomState<double>& atom, BitsOf<Real> type, const Anchor& anchor) {
+struct Body {
+  __device__ __forceinline__ Body(const Launch<Real>& launch, std::uint32_t slot, BitsOf<Real> type)
+      : site(Current<Real>(launch).sites().load(slot)),
+        velocity(Current<Real>(launch).velocities().load(slot)),
+        anchor(load_whole(launch.anchors + slot).place),
+        mass(Current<Real>(launch).mass(type)) {}
+
+  Site site;
+  Vec3<double> velocity;
+  Vec3<std::uint32_t> anchor;
+  TypeMass mass;
+};
+
+template <class Real>
+__device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std::uint32_t slot, const Vec3<double>& to,
+                                     Body<Real>& body, Point<Real>& point) {
   const Current<Real> current(launch);
   const Space<Real>& space = launch.tables.space;
-  Site site{atom.position, atom.id, atom.groups};
+  bool has_jumped = false;
+  bool is_outside = false;
   LOCKSTEP_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
-    if (space.is_jump(axis, before[axis], site.position[axis])) raise(launch, Fault(Fault::Kind::jump, atom.id));
-    if (space.is_outside(axis, site.position[axis])) atomicAdd(&current.records()[slot].image[axis], space.wrap(axis, site.position[axis]));
+    has_jumped |= space.is_jump(axis, body.site.position[axis], to[axis]);
+    is_outside |= space.is_outside(axis, to[axis]);
   }
-  current.sites(1)[slot] = site;
-  const Vec3<std::uint32_t> place = store_point(space, site.position, type, current.points(1) + slot);
-  if (launch.grid.is_stale(place, anchor.place)) vote(kVoteStale);
-}
-
-/// All of a pass that follows the force. A whole warp calls it, and the lanes that `own` an atom do the work.
-template <class Real>
-__device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool owns, std::uint32_t slot,
-                                            const Vec3<double>& force, BitsOf<Real> type) {
-  const Current<Real> current(launch);
-  const Pass& pass = block().pass;
-  double terms[kMostSums] = {};
-  if (owns) {
-    const Site site = load_whole(current.sites() + slot);
-    const Anchor anchor = load_whole(launch.anchors + slot);
-    const TypeMass mass = launch.tables.masses[type];
-    AtomState<double> atom{site.position, current.load_axes(current.velocities(), slot), force, mass.mass, mass.inverse, mass.root, site.id, site.groups};
-    apply_operations(operations(), pass, atom);
-    current.store_axes(current.velocities(), slot, atom.velocity);
-    if (pass.moves) {
-      move(launch, slot, site.position, atom, type, anchor);
-    } else {
-      current.store_axes(current.forces(), slot, atom.force);
-      if (pass.gathers) gather_terms(operations()[pass.stop], atom, terms);
+  body.site.position = to;
+  if (has_jumped || is_outside) {
+    if (has_jumped && owns) raise(launch, Fault(Fault::Kind::jump, body.site.id));
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const int periods = space.wrap(axis, body.site.position[axis]);
+      if (periods != 0 && owns) atomicAdd(&current.records()[slot].image[axis], periods);
     }
   }
+  const Vec3<std::uint32_t> place = locate(space, body.site.position, point);
+  if (!owns) return;
+  current.points(1)[slot] = point;
+  current.sites(1).store(slot, body.site);
+  if (launch.grid.is_stale(place, body.anchor)) vote(kVoteStale);
+}
+
+/// All of a pass that follows the force. Every lane of a warp computes, and those that own an atom store.
+template <class Real>
+__device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool owns, std::uint32_t slot,
+                                            const Vec3<double>& force, Body<Real>& body, Point<Real>& point) {
+  const Current<Real> current(launch);
+  const Pass& pass = block().pass;
+  AtomState<double> atom{body.site.position, body.velocity, force, body.mass.mass, body.mass.inverse, body.mass.root, body.site.id, body.site.groups};
+  apply_operations(operations(), pass, atom);
+  body.velocity = atom.velocity;
+  if (owns) current.velocities().store(slot, atom.velocity);
+  if (pass.moves) {
+    move(launch, owns, slot, atom.position, body, point);
+    return;
+  }
+  if (owns) current.forces().store(slot, atom.force);
   if (!pass.gathers) return;
+
+  double terms[kMostSums];
+  gather_terms(operations()[pass.stop], atom, terms);
   const int count = sum_count(operations()[pass.stop]);
 #pragma unroll 1
   for (int sum = 0; sum < count; ++sum) {
-    reduce::warp_add(block_sums[sum], terms[0]);
+    reduce::warp_add(block_sums[sum], owns ? terms[0] : 0);
     LOCKSTEP_UNROLL
     for (int later = 1; later < kMostSums; ++later) terms[later - 1] = terms[later];
   }
@@ -100,32 +134,82 @@ __device__ __noinline__ void finish_deferred(const Launch<Real>& launch) {
   for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
     WideForce wide{};
     if (is_deferred) wide = wide_force<1>(launch.tables, view, slot);
-    if (!wide.is_finite()) raise(launch, Fault(Fault::Kind::force, view.sites[slot].id));
+    Point<Real> point = view.points[slot];
+    Body<Real> body(launch, slot, point.type);
+    if (!wide.is_finite()) raise(launch, Fault(Fault::Kind::force, body.site.id));
     if (wide.is_strained) atomicAdd(&launch.findings->strains, 1);
-    finish_atom(launch, is_deferred, slot, wide.force, is_deferred ? view.type(slot) : 0);
+    finish_atom(launch, is_deferred, slot, wide.force, body, point);
   });
 }
 
+/// Returns whether this lane is to store the atom's results.
 template <class Real>
-__device__ __forceinline__ void run_pass(const Launch<Real>& launch) {
+__device__ __forceinline__ bool claim(const Launch<Real>& launch, const Seat& seat, bool has_force) {
+  const bool owns = seat.share == 0 && seat.slot < launch.count;
+  if (owns && !has_force) defer(launch.lists, seat.slot);
+  return owns && has_force;
+}
+
+template <class Real>
+__device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch, const Seat& seat) {
   const Current<Real> current(launch);
-  for_each_tile(launch.lists, [&](const Seat& seat) {
+  Vec3<double> force;
+  Point<Real> point;
+  bool has_force = true;
+  if (block().pass.computes_forces) {
+    const RowStart<Real> start(launch, seat);
+    current.sites().fetch_ahead(seat.slot);
+    current.velocities().fetch_ahead(seat.slot);
+    prefetch(launch.anchors + seat.slot);
+    for (std::uint32_t row = 1; row < launch.lists.bond_rows; ++row) {
+      prefetch(seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) + row * kWarp);
+    }
+    ForceSum<Real> sum;
+    time_pairs([&] { for_each_pair<LS_BYTES, Streaming>(launch, seat, start, sum.taker()); });
+    if (for_each_bond(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
+    has_force = sum.finish(launch, seat, start.shape, force);
+    point.type = start.point.type;
+  } else {
+    force = current.forces().load(seat.slot);
+    point.type = current.points()[seat.slot].type;
+  }
+  __syncwarp();
+  Body<Real> body(launch, seat.slot, point.type);
+  finish_atom(launch, claim(launch, seat, has_force), seat.slot, force, body, point);
+}
+
+/// A warp's one tile. Memory is kept up to date too, so a tile can be dropped and loaded again between any two passes.
+template <class Real>
+class ResidentTile {
+ public:
+  __device__ __forceinline__ explicit ResidentTile(const Launch<Real>& launch)
+      : launch_(launch), seat_(resident_seat(launch.lists)), start_(launch, seat_), body_(launch, seat_.slot, start_.point.type) {}
+
+  __device__ __forceinline__ void visit() {
+    const Current<Real> current(launch_);
     Vec3<double> force;
-    BitsOf<Real> type;
     bool has_force = true;
     if (block().pass.computes_forces) {
-      has_force = compute_force(launch, seat, force, type);
+      Vec3<double> first_partner{};
+      if (start_.shape.bonds != 0) first_partner = current.sites().load(start_.first_partner).position;
+      ForceSum<Real> sum;
+      time_pairs([&] { for_each_pair<128, Resident>(launch_, seat_, start_, sum.taker()); });
+      if (start_.shape.bonds != 0 && for_each_bond(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
+        atomicAdd(&launch_.findings->strains, 1);
+      }
+      has_force = sum.finish(launch_, seat_, start_.shape, force);
     } else {
-      force = current.load_axes(current.forces(), seat.slot);
-      type = current.points()[seat.slot].type;
+      force = current.forces().load(seat_.slot);
     }
-    const bool owns = seat.share == 0 && seat.slot < launch.count;
-    if (owns && !has_force) defer(launch.lists, seat.slot);
-    finish_atom(launch, owns && has_force, seat.slot, force, type);
-  });
-  __syncthreads();
-  if (block().deferred != 0) finish_deferred(launch);
-}
+    finish_atom(launch_, claim(launch_, seat_, has_force), seat_.slot, force, body_, start_.point);
+  }
+
+ private:
+  const Launch<Real>& launch_;
+  const Seat seat_;
+  RowStart<Real> start_;
+  Body<Real> body_;
+};
 
 }  // namespace
 }  // namespace lockstep::gpu

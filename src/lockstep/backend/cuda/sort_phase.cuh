@@ -2,7 +2,7 @@
 
 // Sorts the atoms by cell: a counting sort over the whole grid.
 
-#include "lockstep/backend/cuda/block.cuh"
+#include "lockstep/backend/cuda/atom_arrays.cuh"
 
 namespace lockstep::gpu {
 namespace {
@@ -79,7 +79,7 @@ __device__ __forceinline__ void sort_atoms(const Launch<Real>& launch) {
   const Space<Real>& space = launch.tables.space;
 
   for_each_slot(launch.count, [&](std::uint32_t slot) {
-    const std::uint32_t cell = launch.grid.cell_of(space.anchors(space.fractions(load_whole(current.sites() + slot).position)));
+    const std::uint32_t cell = launch.grid.cell_of(space.anchors(space.fractions(current.sites().load(slot).position)));
     launch.cell_and_rank[slot] = {cell, atomicAdd(launch.cell_count + cell, 1)};
   });
   grid_barrier(launch.barrier_counters);
@@ -88,15 +88,16 @@ __device__ __forceinline__ void sort_atoms(const Launch<Real>& launch) {
 
   for_each_slot(launch.count, [&](std::uint32_t from) {
     const uint2 place = launch.cell_and_rank[from];
-    const Site site = load_whole(current.sites() + from);
+    const Site site = current.sites().load(from);
     const Record record = load_whole(current.records() + from);
-    const Vec3<double> velocity = current.load_axes(current.velocities(), from);
-    const BitsOf<Real> type = launch.tables.atom_types > 1 ? current.points()[from].type : 0;
+    const Vec3<double> velocity = current.velocities().load(from);
+    Point<Real> point{{}, launch.tables.atom_types > 1 ? current.points()[from].type : 0};
     const std::uint32_t to = launch.cell_start[place.x] + place.y;
-    current.sites(1)[to] = site;
+    current.sites(1).store(to, site);
     current.records(1)[to] = record;
-    current.store_axes(current.velocities(1), to, velocity);
-    launch.anchors[to] = {store_point(space, site.position, type, current.points(1) + to), 0};
+    current.velocities(1).store(to, velocity);
+    launch.anchors[to] = {locate(space, site.position, point), 0};
+    current.points(1)[to] = point;
     if (launch.slot_of != nullptr) launch.slot_of[record.index] = to;
   });
   grid_barrier(

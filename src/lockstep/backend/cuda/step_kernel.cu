@@ -1,8 +1,6 @@
-#pragma once
-
 // The one kernel. It stays on the card for many steps, with a barrier across the grid between passes, and decides by
 // itself when to sort and list again. Styles and operations are switches inside it, so it is compiled only once for each
-// precision, however many there are.
+// precision (LOCKSTEP_REAL) and layout (LOCKSTEP_LAYOUT), however many there are.
 
 #include "lockstep/backend/cuda/list_phase.cuh"
 #include "lockstep/backend/cuda/observe_phase.cuh"
@@ -37,12 +35,12 @@ __device__ __forceinline__ void enter(const Launch<Real>& launch) {
   __syncthreads();
 }
 
-template <class Real>
+template <class Layout, class Real>
 __device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
   BlockState& state = block();
   if (threadIdx.x == 0) state.building_cycles -= clock64();
   sort_atoms(launch);
-  build_lists(launch);
+  build_lists<Layout>(launch);
   if (threadIdx.x == 0) {
     state.building_cycles += clock64();
     state.carried &= ~kVoteStale;
@@ -51,36 +49,76 @@ __device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
   __syncthreads();
 }
 
-/// Waits for the other blocks and moves on to the next pass, unless this one had a fault.
+/// The step from one pass to the next, which one thread of each block takes.
+class Advance {
+ public:
+  __device__ __forceinline__ void plan() {
+    sequence_ = block().progress.sequence;
+    sequence_.complete(block().pass);
+    next_ = sequence_.next(operations());
+    if (clock64() - block().started > kMostCyclesPerLaunch) block().votes |= kVoteStop;
+  }
+
+  /// After a fault the sequence stays where it is.
+  __device__ __forceinline__ void commit() const {
+    BlockState& state = block();
+    if ((state.carried & kVoteFault) != 0) return;
+    state.progress.moved ^= state.pass.moves ? 1 : 0;
+    state.progress.sequence = sequence_;
+    state.pass = next_;
+  }
+
+ private:
+  PassSequence sequence_;
+  Pass next_;
+};
+
+template <class Real>
+__device__ __forceinline__ void finish_plain_pass(const Launch<Real>& launch) {
+  Advance advance;
+  grid_barrier(launch.barrier_counters, [&] { advance.plan(); }, [&] { advance.commit(); });
+}
+
+/// The block must have passed a barrier since its visits.
 template <class Real>
 __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
   BlockState& state = block();
-  PassSequence sequence;
-  Pass next;
-  const auto plan_next = [&] {
-    sequence = state.progress.sequence;
-    sequence.complete(state.pass);
-    next = sequence.next(operations());
-  };
-  const auto move_on = [&] {
-    if ((state.carried & kVoteFault) != 0) return;
-    state.progress.moved ^= state.pass.moves ? 1 : 0;
-    state.progress.sequence = sequence;
-    state.pass = next;
-    if (clock64() - state.started > kMostCyclesPerLaunch) state.votes |= kVoteStop;
-  };
+  if (state.deferred != 0) finish_deferred(launch);
   if (!state.pass.gathers) {
-    grid_barrier(launch.barrier_counters, plan_next, move_on);
+    finish_plain_pass(launch);
     return;
   }
   Operation& operation = operations()[state.pass.stop];
   total_block_sums(launch.sums, launch.barrier_counters, sum_count(operation));
   if (threadIdx.x == 0) {
     resolve(operation, state.totals, state.pass.clock);
-    plan_next();
-    move_on();
+    Advance advance;
+    advance.plan();
+    advance.commit();
   }
   __syncthreads();
+}
+
+template <class Real>
+__device__ __forceinline__ void run_passes(Streaming /*layout*/, const Launch<Real>& launch) {
+  for_each_tile<Streaming>(launch.lists, [&](const Seat& seat) { visit_streaming_tile(launch, seat); });
+  __syncthreads();
+  finish_pass(launch);
+}
+
+/// Goes on for as long as nothing else needs the registers.
+template <class Real>
+__device__ __forceinline__ void run_passes(Resident /*layout*/, const Launch<Real>& launch) {
+  const BlockState& state = block();
+  ResidentTile<Real> tile(launch);
+  while (true) {
+    tile.visit();
+    __syncthreads();
+    if (state.deferred != 0 || state.pass.gathers) break;
+    finish_plain_pass(launch);
+    if (state.carried != 0 || state.progress.sequence.is_done()) return;
+  }
+  finish_pass(launch);
 }
 
 template <class Real>
@@ -101,25 +139,24 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   if (threadIdx.x == 0) asm volatile("st.release.sys.u32 [%0], %1;" ::"l"(&report.launch), "r"(launch.number) : "memory");
 }
 
-template <class Real>
-__global__ void __launch_bounds__(kMostThreads, 1) run_steps(const __grid_constant__ Launch<Real> launch) {
+template <class Real, class Layout>
+__global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_constant__ Launch<Real> launch) {
   BlockState& state = block();
   enter(launch);
   while (!state.progress.sequence.is_done() && (state.carried & kVoteFault) == 0) {
     if (state.pass.computes_forces) {
       // Between steps the host can replace the lists.
       if ((state.carried & kVoteStop) != 0) break;
-      if ((state.carried & kVoteStale) != 0) rebuild(launch);
+      if ((state.carried & kVoteStale) != 0) rebuild<Layout>(launch);
     }
-    run_pass(launch);
-    finish_pass(launch);
+    run_passes(Layout{}, launch);
   }
   if (threadIdx.x == 0) {
     atomicAdd(&launch.findings->building_cycles, state.building_cycles);
     atomicAdd(&launch.findings->pair_cycles, state.pair_cycles);
   }
   if (launch.observes && state.progress.sequence.is_done()) {
-    tally_atoms(launch);
+    tally_atoms<Layout>(launch);
     total_block_sums(launch.sums, launch.barrier_counters, kChannels);
   } else {
     grid_barrier(launch.barrier_counters);
@@ -128,4 +165,10 @@ __global__ void __launch_bounds__(kMostThreads, 1) run_steps(const __grid_consta
 }
 
 }  // namespace
+
+template <>
+const void* step_kernel<LOCKSTEP_REAL, LOCKSTEP_LAYOUT>() {
+  return reinterpret_cast<const void*>(run_steps<LOCKSTEP_REAL, LOCKSTEP_LAYOUT>);
+}
+
 }  // namespace lockstep::gpu

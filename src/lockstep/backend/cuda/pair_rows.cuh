@@ -1,0 +1,167 @@
+#pragma once
+
+// Writing and reading an atom's neighbours, in each layout (see launch.hpp).
+//
+// A writer is given words of one bit for each of 32 consecutive slots. A reader calls visit(point, is_real).
+
+#include "lockstep/backend/cuda/atom_arrays.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+template <class Layout>
+class RowWriter;
+
+/// Keeps the words until the end, so that the lanes of a warp fill their entries in step and store them side by side.
+template <>
+class RowWriter<Streaming> {
+ public:
+  struct Scratch {
+    static constexpr int kMostWords = 26;
+    uint2 words[kMostWords];
+  };
+
+  __device__ __forceinline__ RowWriter(const Lists& lists, const Seat& seat, Scratch& scratch)
+      : most_(lists.most_length), row_(seat.first_entry(lists.neighbours, lists.pair_rows)), words_(scratch.words) {}
+
+  __device__ __forceinline__ void add(std::uint32_t base, std::uint32_t near) {
+    if (near != 0) words_[word_count_++] = {base, near};
+    if (word_count_ == Scratch::kMostWords) write();
+  }
+
+  /// Returns the length, whether or not it fitted.
+  __device__ __forceinline__ std::uint32_t finish() {
+    write();
+    return length_;
+  }
+
+ private:
+  __device__ __forceinline__ void write() {
+    int next_word = 0;
+    uint2 word{};
+    const auto peek = [&] {
+      if (word.y == 0 && next_word < word_count_) word = words_[next_word++];
+      return word.x + __ffs(static_cast<int>(word.y)) - 1;
+    };
+#pragma unroll 1
+    for (std::uint32_t first = peek(); word.y != 0; first = peek(), ++length_) {
+      word.y &= word.y - 1;
+      // Slots come in ascending order, except across a periodic face. One that is out of reach begins the next entry.
+      const auto offset = [&] {
+        const std::uint32_t distance = peek() - first;
+        const bool fits = word.y != 0 && distance <= 0xffff;
+        if (fits) word.y &= word.y - 1;
+        return fits ? distance : 0;
+      };
+      const auto two_offsets = [&] {
+        const std::uint32_t low = offset();
+        return low | offset() << 16;
+      };
+      const uint4 entry{first, two_offsets(), two_offsets(), two_offsets()};
+      if (length_ < most_) __stcs(row_ + length_ * kWarp, entry);
+    }
+    word_count_ = 0;
+  }
+
+  const std::uint32_t most_;
+  uint4* const row_;
+  uint2* const words_;
+  int word_count_ = 0;
+  std::uint32_t length_ = 0;
+};
+
+template <>
+class RowWriter<Resident> {
+ public:
+  struct Scratch {};
+
+  __device__ __forceinline__ RowWriter(const Lists& lists, const Seat& seat, Scratch& /*scratch*/)
+      : most_(lists.most_length),
+        lane_bits_(seat.lane_bits),
+        slots_(reinterpret_cast<std::uint16_t*>(seat.first_entry(lists.neighbours, lists.pair_rows) - seat.share)) {
+    length() = 0;
+    __syncwarp();
+  }
+
+  __device__ __forceinline__ void add(std::uint32_t base, std::uint32_t near) {
+    if (near == 0) return;
+    std::uint32_t at = atomicAdd(&length(), __popc(near));
+    if (at + __popc(near) > most_) return;
+#pragma unroll 1
+    for (; near != 0; near &= near - 1, ++at) {
+      const std::uint32_t turn = at >> lane_bits_;
+      const std::uint32_t entry = turn / 8 * kWarp + (at - (turn << lane_bits_));
+      slots_[entry * 8 + turn % 8] = base + __ffs(static_cast<int>(near)) - 1;
+    }
+  }
+
+  __device__ __forceinline__ std::uint32_t finish() {
+    __syncwarp();
+    return length();
+  }
+
+ private:
+  __device__ __forceinline__ std::uint32_t& length() const {
+    __shared__ std::uint32_t lengths[Resident::kThreads];
+    return lengths[threadIdx.x >> lane_bits_];
+  }
+
+  const std::uint32_t most_;
+  const int lane_bits_;
+  std::uint16_t* const slots_;
+};
+
+template <int AtOnce, class Real, class Visit>
+__device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>* points, const Seat& /*seat*/, const uint4* row,
+                                         uint4 next, std::uint32_t length, Visit visit) {
+  constexpr std::uint32_t kRowsAhead = 3;
+#pragma unroll 1
+  for (; length > 0; --length) {
+    const Point<Real>* const base = points + next.x;
+    const std::uint32_t pairs[3] = {next.y, next.z, next.w};
+    const auto offset = [&](int k) { return k == 0 ? 0 : k % 2 == 1 ? pairs[(k - 1) / 2] & 0xffff : pairs[(k - 1) / 2] >> 16; };
+    LOCKSTEP_UNROLL
+    for (int first = 0; first < Streaming::kNeighboursPerEntry; first += AtOnce) {
+      if (first > 0 && offset(first) == 0) break;
+      Point<Real> there[AtOnce];
+      LOCKSTEP_UNROLL
+      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) there[k - first] = load_whole(base + offset(k));
+      if (first == 0) {
+        row += kWarp;
+        if (length > 1) next = __ldcs(row);
+        if (length > kRowsAhead) prefetch(row + (kRowsAhead - 1) * kWarp);
+      }
+      LOCKSTEP_UNROLL
+      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) visit(there[k - first], k == first || offset(k) != 0);
+    }
+  }
+}
+
+template <int AtOnce, class Real, class Visit>
+__device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>* points, const Seat& seat, const uint4* row,
+                                         uint4 next, std::uint32_t length, Visit visit) {
+#pragma unroll 1
+  for (auto left = static_cast<int>(seat.dealt(length)); left > 0; left -= Resident::kNeighboursPerEntry) {
+    const std::uint32_t pairs[4] = {next.x, next.y, next.z, next.w};
+    LOCKSTEP_UNROLL
+    for (int first = 0; first < Resident::kNeighboursPerEntry; first += AtOnce) {
+      if (first >= left) break;
+      Point<Real> there[AtOnce];
+      LOCKSTEP_UNROLL
+      for (int k = first; k < first + AtOnce; ++k) {
+        there[k - first] = load_whole(points + (k >= left ? seat.slot : k % 2 == 0 ? pairs[k / 2] & 0xffff : pairs[k / 2] >> 16));
+      }
+      row += first == 0 ? kWarp : 0;
+      if (first == 0 && left > Resident::kNeighboursPerEntry) next = load_whole(row);
+      // The arithmetic of up to four neighbours overlaps.
+      LOCKSTEP_UNROLL
+      for (int k = first; k < first + AtOnce; ++k) {
+        if ((k == 4 || k == 6) && k >= left) break;
+        visit(there[k - first], k < left);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::gpu
