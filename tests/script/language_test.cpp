@@ -210,6 +210,7 @@ TEST_F(Language, FaultsOfTheLanguageSayWhatToDo) {
 
 TEST_F(Language, WhatIsLackingIsRefusedByName) {
   expect_errors(kLiquid, {{"fix 1 all langevn 1 1 1 1", "did you mean `langevin`?"},
+                          {"fix 1 all addforce 1 0 0", "`addforce` is not a supported fix style; use nve"},
                           {"fix 1 all langevin 1 1 1 1 zero yes", "`zero yes` is not supported"},
                           {"fix 1 all langevin 1 1 1 1 scale 1 2", "`scale` is not supported"},
                           {"fix 1 all langevin v_t 1 1 1", "`v_t`, is not supported"},

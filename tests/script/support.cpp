@@ -82,6 +82,7 @@ std::uint64_t hash_after(const std::string& script, const Options& options) {
 }
 
 Outcome run_in_shell(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests start programs as a user does, with redirections
   const int status = std::system(("(" + command + ") > shell.txt 2>&1").c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file("shell.txt")};
 }

@@ -32,6 +32,7 @@ OutputFile::Mode mode_of(const DumpLayout& layout) {
 
 std::vector<NumberFormat> formats_of(const DumpLayout& layout) {
   std::vector<NumberFormat> formats;
+  formats.reserve(layout.columns.size());
   for (const AtomColumn* column : layout.columns) {
     formats.push_back(
         layout.formats.of_column(formats.size(), column->holds_integers, column->holds_integers ? "%d" : "%g"));

@@ -40,7 +40,7 @@ std::optional<double> parse_real(std::string_view word) {
   word = without_plus(word);
   const char* const end = word.data() + word.size();
   double value = 0;
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   if (error == std::errc::invalid_argument) return std::nullopt;
   if (stop != end) {
     if (*stop != 'd' && *stop != 'D') return std::nullopt;
@@ -59,7 +59,7 @@ std::optional<std::int64_t> parse_integer(std::string_view word) {
   word = without_plus(word);
   const char* const end = word.data() + word.size();
   std::int64_t value = 0;
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 

@@ -37,7 +37,8 @@ std::string suggestion(std::string_view word, const Names& names) {
   constexpr std::size_t kLongestWord = 64;
   constexpr std::size_t kMostListed = 16;
   std::string_view nearest;
-  std::size_t too_far = std::min<std::size_t>(word.size() / 4, 2) + 1;
+  // A short name two letters away is more often another thing, as addforce is to aveforce.
+  std::size_t too_far = std::min<std::size_t>((word.size() + 2) / 6, 2) + 1;
   for (const std::string_view name : names) {
     const std::size_t distance = edit_distance(word.substr(0, kLongestWord), name.substr(0, kLongestWord));
     if (distance >= too_far) continue;
