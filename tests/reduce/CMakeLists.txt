@@ -1,7 +1,3 @@
-# CMake before 3.25.2 does not know nvcc's flag for C++20.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-
 find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
@@ -31,3 +27,37 @@ if(LOCKSTEP_HAS_CUDA)
 endif()
 
 gtest_discover_tests(reduce_tests TEST_PREFIX reduce. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME reduce.install
+  COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component reduce --prefix ${prefix})
+set_tests_properties(reduce.install PROPERTIES FIXTURES_SETUP reduce_installed)
+
+# Builds and runs consumer.<extension> against the installed package. Further arguments go to its configuration.
+function(add_consumer_test extension languages)
+  if(LOCKSTEP_SANITIZE)
+    list(APPEND ARGN -DCMAKE_EXE_LINKER_FLAGS=-fsanitize=${LOCKSTEP_SANITIZE})
+  endif()
+  add_test(NAME reduce.consumer.${extension}
+    COMMAND ${CMAKE_CTEST_COMMAND}
+      --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer-${extension}
+      --build-generator ${CMAKE_GENERATOR}
+      --build-options -DCMAKE_PREFIX_PATH=${prefix} "-DLANGUAGES=${languages}" -DSOURCE=consumer.${extension} ${ARGN}
+      --test-command consumer)
+  set_tests_properties(reduce.consumer.${extension} PROPERTIES FIXTURES_REQUIRED reduce_installed)
+endfunction()
+
+add_consumer_test(cpp CXX -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
+add_consumer_test(c C -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER})
+
+# CMake looks for threads with a C or C++ compiler, so the other languages come with one.
+find_program(FORTRAN_COMPILER NAMES gfortran flang ifx)
+if(FORTRAN_COMPILER)
+  add_consumer_test(f90 C$<SEMICOLON>Fortran -DCMAKE_Fortran_COMPILER=${FORTRAN_COMPILER})
+else()
+  add_test(NAME reduce.consumer.f90 COMMAND ${CMAKE_COMMAND} -E echo "no Fortran compiler")
+  set_tests_properties(reduce.consumer.f90 PROPERTIES SKIP_REGULAR_EXPRESSION "no Fortran compiler")
+endif()
+if(LOCKSTEP_HAS_CUDA)
+  add_consumer_test(cu CXX$<SEMICOLON>CUDA -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=75-real)
+endif()

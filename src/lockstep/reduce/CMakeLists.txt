@@ -1,7 +1,3 @@
-# CMake before 3.25.2 does not know nvcc's flag for C++20.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
@@ -45,7 +41,8 @@ if(LOCKSTEP_X86)
 endif()
 
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_reduce PRIVATE cuda/masked_set.cu cuda/phasor_sums.cu cuda/reduction.cu cuda/workspace.cpp)
+  target_sources(lockstep_reduce PRIVATE
+    cuda/masked_set.cu cuda/phasor_sums.cu cuda/plan.cpp cuda/reduction.cu cuda/workspace.cpp)
   target_link_libraries(lockstep_reduce PRIVATE CUDA::cudart_static)
 else()
   target_sources(lockstep_reduce PRIVATE without_cuda.cpp)

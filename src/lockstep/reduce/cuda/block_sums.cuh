@@ -6,10 +6,11 @@
 #include "lockstep/reduce/accumulator.hpp"
 #include "lockstep/reduce/cuda/device_state.hpp"
 #include "lockstep/reduce/cuda/table.cuh"
-#include "lockstep/reduce/cuda/tile.cuh"
 #include "lockstep/reduce/detail/finish.hpp"
 
 namespace lockstep::reduce::detail {
+
+inline constexpr int kBlockThreads = 256;
 
 /// Counts a block in, and says whether it is the last of `expected`; the count is then zero again. After a barrier, one
 /// thread's release and acquire cover the whole block.
@@ -34,14 +35,15 @@ struct BlockSums {
   static_assert(Sums * kRows * sizeof(std::int64_t) <= sizeof(MeetingPoint::limbs));
 
   __device__ void clear() {
-    for (Table<Factors>& table : tables) table.clear(threadIdx.x, kBlockThreads);
-    if (threadIdx.x < Sums) totals[threadIdx.x].flags = 0;
+    for (Table<Factors>& table : tables) table.template clear<kBlockThreads>();
     if (threadIdx.x == 0) selected = 0;
     __syncthreads();
   }
 
   /// Fills `totals` for a vector that this block read alone.
   __device__ void collect() {
+    if (threadIdx.x < Sums) totals[threadIdx.x].flags = tables[threadIdx.x].flags();
+#pragma unroll 1
     for (int i = threadIdx.x; i < Sums * kRows; i += kBlockThreads) {
       totals[i / kRows].limb[i % kRows] = tables[i / kRows].limb(i % kRows);
     }
@@ -50,21 +52,23 @@ struct BlockSums {
 
   /// For a vector that `blocks` blocks share. Returns true, with `totals` filled, in the last of them to finish.
   __device__ bool collect_at(MeetingPoint& point, std::uint32_t blocks) {
+#pragma unroll 1
     for (int i = threadIdx.x; i < Sums * kRows; i += kBlockThreads) {
       atomic_add(point.limbs[i], tables[i / kRows].limb(i % kRows));
     }
     // The threads at the far end have the least else to do.
     const int spare = kBlockThreads - 1 - threadIdx.x;
-    if (spare < Sums) atomicOr(&point.flags[spare], totals[spare].flags);
+    if (spare < Sums) atomicOr(&point.flags[spare], tables[spare].flags());
     if (spare == kWarpSize) atomic_add(point.selected, selected);
     __syncthreads();
     if (__syncthreads_or(threadIdx.x == 0 && arrives_last(&point.arrived, blocks)) == 0) return false;
 
+    if (spare < Sums) totals[spare].flags = take(&point.flags[spare]);
+    if (spare == kWarpSize) selected = take(&point.selected);
+#pragma unroll 1
     for (int i = threadIdx.x; i < Sums * kRows; i += kBlockThreads) {
       totals[i / kRows].limb[i % kRows] = take(&point.limbs[i]);
     }
-    if (spare < Sums) totals[spare].flags = take(&point.flags[spare]);
-    if (spare == kWarpSize) selected = take(&point.selected);
     __syncthreads();
     return true;
   }

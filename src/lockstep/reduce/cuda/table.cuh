@@ -7,6 +7,7 @@
 
 #include <cstdint>
 
+#include "lockstep/reduce/cuda/carry_chain.cuh"
 #include "lockstep/reduce/detail/warp.cuh"
 
 namespace lockstep::reduce::detail {
@@ -16,22 +17,43 @@ class alignas(16) Table {
  public:
   static constexpr int kRows = Limbs<Factors>::kCount;
 
-  /// Threads `rank` of `size` share the work.
-  __device__ void clear(int rank, int size) {
+  /// All `Threads` of the block share the work.
+  template <int Threads>
+  __device__ void clear() {
     auto* quads = reinterpret_cast<uint4*>(words_);
-    for (int i = rank; i < kRows * kQuadsPerRow; i += size) quads[i] = make_uint4(kRest, kRest, kRest, kRest);
+#pragma unroll
+    for (int first = 0; first < kRows * kQuadsPerRow; first += Threads) {
+      const int i = first + threadIdx.x % Threads;
+      if (i < kRows * kQuadsPerRow) quads[i] = make_uint4(kRest, kRest, kRest, kRest);
+    }
+    if (threadIdx.x == 0) flags_ = 0;
   }
+
+  __device__ __forceinline__ void add_flags(std::uint32_t flags) { atomicOr(&flags_, flags); }
+  [[nodiscard]] __device__ std::uint32_t flags() const { return flags_; }
 
   /// Adds `value * 2^exponent`.
   __device__ __forceinline__ void add_scaled(std::int64_t value, int exponent) {
-    const Placed placed = place<Factors>(value, exponent);
-    const std::uint32_t digits[] = {placed.low, placed.middle};
-    add_digits(placed.first, digits, placed.high);
+    const std::uint32_t words[] = {static_cast<std::uint32_t>(value), static_cast<std::uint32_t>(value >> kDigitBits)};
+    add_words(words, exponent);
   }
 
   __device__ __forceinline__ void add(double value) {
     const Unpacked term = unpack(value);
     add_scaled(with_sign(term.significand, term.negative), term.exponent);
+  }
+
+  __device__ __forceinline__ void add(float value) {
+    const Unpacked term = unpack(value);
+    const std::uint32_t words[] = {static_cast<std::uint32_t>(with_sign(term.significand, term.negative))};
+    add_words(words, term.exponent);
+  }
+
+  __device__ __forceinline__ void add_product(float x, float y) {
+    const Unpacked a = unpack(x);
+    const Unpacked b = unpack(y);
+    const auto first = static_cast<std::int32_t>(with_sign(a.significand, a.negative != b.negative));
+    add_scaled(std::int64_t{first} * static_cast<std::int32_t>(b.significand), a.exponent + b.exponent);
   }
 
   __device__ __forceinline__ void add_product(double x, double y) {
@@ -40,14 +62,9 @@ class alignas(16) Table {
     const bool negative = a.negative != b.negative;
     const Uint128 magnitude = static_cast<Uint128>(a.significand) * b.significand;
     const Uint128 product = negative ? -magnitude : magnitude;
-    const int position = a.exponent + b.exponent - Limbs<Factors>::kLowestBit;
     const auto word = [&](int i) { return static_cast<std::uint32_t>(product >> (kDigitBits * i)); };
-    // A funnel shift reads the low five bits of its distance.
-    const std::uint32_t digits[] = {__funnelshift_l(0, word(0), position), __funnelshift_l(word(0), word(1), position),
-                                    __funnelshift_l(word(1), word(2), position),
-                                    __funnelshift_l(word(2), word(3), position)};
-    const std::uint32_t sign = static_cast<std::int32_t>(word(3)) >> 31;
-    add_digits(position >> 5, digits, static_cast<std::int32_t>(__funnelshift_l(word(3), sign, position)));
+    const std::uint32_t words[] = {word(0), word(1), word(2), word(3)};
+    add_words(words, a.exponent + b.exponent);
   }
 
   /// The limb that a row's columns add up to.
@@ -66,25 +83,27 @@ class alignas(16) Table {
   static constexpr std::uint32_t kRest = 0x80000000;
   static constexpr int kQuadsPerRow = kWarpSize / 4;
 
-  /// Returns the carry.
-  static __device__ __forceinline__ int add_to_word(std::uint32_t* word, std::int64_t amount) {
-    return static_cast<int>((amount + atomicAdd(word, static_cast<std::uint32_t>(amount))) >> kDigitBits);
-  }
-
+  /// Adds a two's complement integer, lowest word first, times 2^exponent.
   template <int Count>
-  __device__ __forceinline__ void add_digits(int row, const std::uint32_t (&digits)[Count], std::int32_t highest) {
-    std::uint32_t* word = &words_[row][threadIdx.x % kWarpSize];
-    std::uint32_t carry = 0;
+  __device__ __forceinline__ void add_words(const std::uint32_t (&value)[Count], int exponent) {
+    const int position = exponent - Limbs<Factors>::kLowestBit;
+    std::uint32_t digits[Count + 1];
+    const std::uint32_t sign = static_cast<std::int32_t>(value[Count - 1]) >> 31;
 #pragma unroll
-    for (int i = 0; i < Count; ++i) carry = add_to_word(word + i * kWarpSize, std::int64_t{digits[i]} + carry);
-    // The highest digit has at most 22 bits, so it takes the carry without overflow.
-    int rest = add_to_word(word + Count * kWarpSize, highest + static_cast<int>(carry));
+    for (int i = 0; i <= Count; ++i) {
+      // A funnel shift reads the low five bits of its distance.
+      digits[i] = __funnelshift_l(i == 0 ? 0 : value[i - 1], i == Count ? sign : value[i], position);
+    }
+    std::uint32_t* word = &words_[position >> 5][threadIdx.x % kWarpSize];
+    int rest = add_down_column(static_cast<std::uint32_t>(__cvta_generic_to_shared(word)), digits, sign);
 #pragma unroll 1
-    for (word += (Count + 1) * kWarpSize; __builtin_expect(rest != 0, 0); word += kWarpSize)
-      rest = add_to_word(word, rest);
+    for (word += (Count + 1) * kWarpSize; __builtin_expect(rest != 0, 0); word += kWarpSize) {
+      rest = static_cast<int>((std::int64_t{rest} + atomicAdd(word, rest)) >> kDigitBits);
+    }
   }
 
   std::uint32_t words_[kRows][kWarpSize];
+  std::uint32_t flags_;
 };
 
 }  // namespace lockstep::reduce::detail

@@ -33,7 +33,7 @@ class Levels {
   double lower_;
 };
 
-/// A term is x for one factor, and x * y for two.
+/// A term is x for one factor, and x * y for two. The lanes of a warp call each function together.
 template <class Real, int Factors>
 class ThreadSum {
  public:
@@ -41,53 +41,23 @@ class ThreadSum {
 
   template <int Count>
   __device__ __forceinline__ void add(Table<Factors>& table, const Real (&x)[Count], const Real (&y)[Count]) {
-    Extent extent{0, Extent::kNone};
+    // More at a time would not fit the registers.
+    constexpr int kGroup = Count < 8 ? Count : 8;
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const std::uint32_t high = __double2hiint(rounded_term(x[i], y[i]));
-      const std::uint32_t size = high & ~kSignBit;
-      signs_ &= high;
-      extent.largest = max(extent.largest, size);
-      if (x[i] != 0 && (Factors == 1 || y[i] != 0)) extent.smallest = min(extent.smallest, size);
-    }
-
-    if (!window_.holds(extent, kPrecision) || terms_ + Count > Window::kCapacity) {
-      const Window fitted = Window::nearest(extent.top() + kHeadroom);
-      if (!fitted.holds(extent, kPrecision)) {
-        add_each(table, x, y, extent);
-        return;
-      }
-      flush(table);
-      open(fitted);
-    }
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const double term = rounded_term(x[i], y[i]);
-      levels_.add(term);
-      if constexpr (kHasErrors) errors_.add(__fma_rn(x[i], y[i], -term));
-    }
-    terms_ += Count;
+    for (int i = 0; i < Count; i += kGroup) add_group<kGroup>(table, x + i, y + i);
   }
 
-  /// Moves the window's contents to the table. Call it once, at the end.
-  __device__ __forceinline__ void flush(Table<Factors>& table) const {
-    if (terms_ == 0) return;
-    levels_.add_to(table, window_);
-    if constexpr (kHasErrors) errors_.add_to(table, window_.for_product_errors());
-  }
-
-  /// All but `kSawTerm`, since padding counts as no term.
-  [[nodiscard]] __device__ std::uint32_t flags() const {
-    return non_finite_ | ((signs_ & kSignBit) == 0 ? kSawPlusSign : 0);
+  /// Leaves the whole sum in the table, but for `kSawTerm`: a thread does not tell terms from padding.
+  __device__ __forceinline__ void finish(Table<Factors>& table) const {
+    flush(table);
+    if (__any_sync(kAllLanes, (signs_ & kSignBit) == 0) && threadIdx.x % kWarpSize == 0) table.add_flags(kSawPlusSign);
   }
 
  private:
   static constexpr int kPrecision = kTermPrecision<Real, Factors>;
   static constexpr bool kHasErrors = Factors == 2 && sizeof(Real) == sizeof(double);
   static constexpr std::uint32_t kSignBit = 0x80000000;
-  static constexpr std::uint32_t kInfinity = Encoding<double>::kInfinity >> 32;
-  // Places above the largest term so far, so that a slightly larger one does not move the window.
-  static constexpr int kHeadroom = 2;
+  static constexpr std::uint32_t kInfinity = Encoding<Real>::kInfinity >> (8 * sizeof(Real) - 32);
 
   static __device__ __forceinline__ double rounded_term(double x, double y) { return Factors == 1 ? x : x * y; }
 
@@ -98,21 +68,81 @@ class ThreadSum {
     if constexpr (kHasErrors) errors_.reset(window.for_product_errors());
   }
 
+  __device__ __forceinline__ void flush(Table<Factors>& table) const {
+    if (terms_ == 0) return;
+    levels_.add_to(table, window_);
+    if constexpr (kHasErrors) errors_.add_to(table, window_.for_product_errors());
+  }
+
+  static __device__ __forceinline__ std::uint32_t high_word(float value) { return __float_as_uint(value); }
+  static __device__ __forceinline__ std::uint32_t high_word(double value) { return __double2hiint(value); }
+
   template <int Count>
-  __device__ __forceinline__ void add_each(Table<Factors>& table, const Real (&x)[Count], const Real (&y)[Count],
-                                           const Extent& extent) {
-    if (extent.largest >= kInfinity) {
+  __device__ __forceinline__ void add_group(Table<Factors>& table, const Real* x, const Real* y) {
 #pragma unroll
-      for (int i = 0; i < Count; ++i) {
-        non_finite_ |= kSawNonFinite & (kHasErrors ? flags_of_product(x[i], y[i]) : flags_of(rounded_term(x[i], y[i])));
+    for (int i = 0; i < Count; ++i) signs_ &= Factors == 1 ? high_word(x[i]) : high_word(x[i]) ^ high_word(y[i]);
+    // After a few misses in a row the data is taken to be wide, and is measured only now and then.
+    const bool worth_measuring = misses_ < 4 || misses_ % 16 == 0;
+    if (worth_measuring && add_to_window<Count>(table, x, y)) {
+      misses_ = 0;
+    } else {
+      ++misses_;
+      add_to_table<Count>(table, x, y);
+    }
+  }
+
+  /// Returns false, and adds nothing, unless every lane's terms fit a window.
+  template <int Count>
+  __device__ __forceinline__ bool add_to_window(Table<Factors>& table, const Real* x, const Real* y) {
+    Extent extent{0, Extent::kNone};
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const std::uint32_t size = high_word(rounded_term(x[i], y[i])) & ~kSignBit;
+      const bool zero = x[i] == 0 || (Factors == 2 && y[i] == 0);
+      extent = {max(extent.largest, size), min(extent.smallest, zero ? Extent::kNone : size)};
+    }
+
+    // A warp pays for every path that any of its lanes takes, so its lanes all take the same one.
+    const bool stays = window_.holds(extent, kPrecision) && terms_ + Count <= Window::kCapacity;
+    if (!__all_sync(kAllLanes, stays)) {
+      const Window fitted = Window::around(extent);
+      if (!__all_sync(kAllLanes, stays || fitted.holds(extent, kPrecision))) return false;
+      if (!stays) {
+        flush(table);
+        open(fitted);
       }
     }
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      if constexpr (kHasErrors) {
-        table.add_product(x[i], y[i]);
+      const double term = rounded_term(x[i], y[i]);
+      levels_.add(term);
+      if constexpr (kHasErrors) errors_.add(__fma_rn(x[i], y[i], -term));
+    }
+    terms_ += Count;
+    return true;
+  }
+
+  /// An infinity or a NaN goes in as a large number, which its flag overrides.
+  template <int Count>
+  __device__ __forceinline__ void add_to_table(Table<Factors>& table, const Real* x, const Real* y) {
+    std::uint32_t largest = 0;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      largest = max(largest, high_word(x[i]) & ~kSignBit);
+      if constexpr (Factors == 2) largest = max(largest, high_word(y[i]) & ~kSignBit);
+    }
+    if (largest >= kInfinity) {
+      std::uint32_t flags = 0;
+#pragma unroll
+      for (int i = 0; i < Count; ++i) flags |= Factors == 1 ? flags_of(x[i]) : flags_of_product(x[i], y[i]);
+      table.add_flags(flags & kSawNonFinite);
+    }
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      if constexpr (Factors == 1) {
+        table.add(x[i]);
       } else {
-        table.add(rounded_term(x[i], y[i]));
+        table.add_product(x[i], y[i]);
       }
     }
   }
@@ -121,8 +151,8 @@ class ThreadSum {
   int terms_;
   Levels levels_;
   Levels errors_;
-  std::uint32_t signs_ = kSignBit;  // AND of the terms' high words
-  std::uint32_t non_finite_ = 0;
+  std::uint32_t signs_ = kSignBit;  // its top bit is the AND of the terms' signs
+  std::uint32_t misses_ = 0;        // groups in a row that went to the table; equal across the warp
 };
 
 }  // namespace lockstep::reduce::detail

@@ -65,13 +65,20 @@ struct Unpacked {
   bool negative;
 };
 
-LOCKSTEP_REDUCE_INLINE Unpacked unpack(double value) {
-  using E = Encoding<double>;
-  const auto bits = reinterpret_bits<std::uint64_t>(value);
-  const int field = static_cast<int>(bits >> 52) & 0x7ff;
-  const int normal = field != 0 ? 1 : 0;
-  return {(bits & (E::kHiddenBit - 1)) | static_cast<std::uint64_t>(normal) << 52, field - normal + E::kLowestBit,
-          (bits & E::kSign) != 0};
+template <class Real>
+LOCKSTEP_REDUCE_INLINE Unpacked unpack(Real value) {
+  using E = Encoding<Real>;
+  const auto bits = reinterpret_bits<typename E::Bits>(value);
+  // The sign and the exponent are in the high 32 bits, and a GPU does half the work on those alone.
+  constexpr int kLowBits = 8 * sizeof(Real) - 32;
+  constexpr int kFieldShift = E::kPrecision - 1 - kLowBits;
+  const auto high = static_cast<std::uint32_t>(bits >> kLowBits);
+  const std::uint32_t field = (high & 0x7fffffff) >> kFieldShift;
+  // Taking all but one off the exponent field leaves the hidden bit in place. A subnormal has neither.
+  const std::uint32_t steps = (field > 1 ? field : 1) - 1;
+  const std::uint64_t leading = (high & 0x7fffffff) - (steps << kFieldShift);
+  return {leading << kLowBits | (bits & ((std::uint64_t{1} << kLowBits) - 1)), static_cast<int>(steps) + E::kLowestBit,
+          high >> 31 != 0};
 }
 
 LOCKSTEP_REDUCE_INLINE std::uint64_t magnitude_bits(double value) {
@@ -79,8 +86,9 @@ LOCKSTEP_REDUCE_INLINE std::uint64_t magnitude_bits(double value) {
 }
 
 LOCKSTEP_REDUCE_INLINE std::uint32_t flags_of(std::uint64_t magnitude, bool negative) {
-  const std::uint32_t sign = negative ? kSawTerm : kSawTerm | kSawPlusSign;
-  if (magnitude < Encoding<double>::kInfinity) return sign;
+  // Arithmetic, since a branch on the sign cannot be predicted.
+  const std::uint32_t sign = kSawTerm + kSawPlusSign - kSawPlusSign * static_cast<std::uint32_t>(negative);
+  if (__builtin_expect(magnitude < Encoding<double>::kInfinity, 1)) return sign;
   if (magnitude > Encoding<double>::kInfinity) return kSawNan;
   return negative ? kSawMinusInfinity : kSawPlusInfinity;
 }

@@ -22,7 +22,7 @@ struct Limbs {
 
 /// A limb is `remainder_of(limb) + 2^32 * carry_of(limb)`, with the remainder in [-2^31, 2^31).
 LOCKSTEP_REDUCE_INLINE std::int64_t remainder_of(std::int64_t limb) { return static_cast<std::int32_t>(limb); }
-LOCKSTEP_REDUCE_INLINE std::int64_t carry_of(std::int64_t limb) { return (limb - remainder_of(limb)) >> kDigitBits; }
+LOCKSTEP_REDUCE_INLINE std::int64_t carry_of(std::int64_t limb) { return (limb + 0x80000000) >> kDigitBits; }
 
 /// The same number after one round of carries. While limbs stay within 2^62, digits stay within 3/4 of the base, so the
 /// highest nonzero digit outweighs all below it. Rounding therefore needs no chain of carries.

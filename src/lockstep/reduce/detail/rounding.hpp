@@ -19,27 +19,30 @@ struct Leading {
 
 inline constexpr int kLeadingDigits = 5;
 
-/// `top` is the highest nonzero digit, and `next` the highest one below the leading five. Each is -1 if there is none.
-template <int Factors>
-LOCKSTEP_REDUCE_INLINE Leading leading_bits(const Limbs<Factors>& number, int top, int next) {
-  const std::uint32_t flags = number.flags;
-  if (top < 0) return {0, 0, false, (flags & (kSawTerm | kSawPlusSign)) == kSawTerm, flags};
+/// The five digits from the highest nonzero one down, then the next nonzero digit below those, or zero.
+struct TopDigits {
+  std::int64_t digit[kLeadingDigits + 1];
+  int exponent;  // of the first one's unit
+};
 
-  const bool negative = digit(number, top) < 0;
-  const std::int64_t sign = negative ? -1 : 1;
+LOCKSTEP_REDUCE_INLINE Leading leading_bits(const TopDigits& top, std::uint32_t flags) {
+  if (top.digit[0] == 0) return {0, 0, false, (flags & (kSawTerm | kSawPlusSign)) == kSawTerm, flags};
+
+  const bool negative = top.digit[0] < 0;
   Uint128 upper = 0;
-  for (int i = 0; i < kLeadingDigits - 1; ++i) upper = (upper << kDigitBits) + sign * digit(number, top - i);
-  // Borrow for a negative tail, so that what is dropped is never negative.
-  const std::int64_t fifth =
-      sign * digit(number, top - (kLeadingDigits - 1)) - (sign * digit(number, next) < 0 ? 1 : 0);
+  for (int i = 0; i < kLeadingDigits - 1; ++i) upper = (upper << kDigitBits) + top.digit[i];
+  if (negative) upper = -upper;
+  const std::int64_t tail = top.digit[kLeadingDigits];
+  // Borrow for a tail of the other sign, so that what is dropped is never negative.
+  const std::int64_t fifth = (negative ? -top.digit[4] : top.digit[4]) - ((negative ? tail > 0 : tail < 0) ? 1 : 0);
   upper -= fifth < 0 ? 1 : 0;
   const std::uint64_t lower = static_cast<std::uint32_t>(fifth);
 
   const int shift = leading_zeros(static_cast<std::uint64_t>(upper >> 64));  // at most 34
   const std::uint64_t lower_shifted = lower << (shift < kDigitBits ? shift : kDigitBits);
   const Uint128 aligned = upper << shift | lower_shifted >> kDigitBits << (shift < kDigitBits ? 0 : shift - kDigitBits);
-  const bool inexact = next >= 0 || static_cast<std::uint32_t>(lower_shifted) != 0 || (aligned & 3) != 0;
-  return {aligned >> 2, Limbs<Factors>::kLowestBit + kDigitBits * (top - 3) - shift + 2, inexact, negative, flags};
+  const bool inexact = tail != 0 || static_cast<std::uint32_t>(lower_shifted) != 0 || (aligned & 3) != 0;
+  return {aligned >> 2, top.exponent - 3 * kDigitBits - shift + 2, inexact, negative, flags};
 }
 
 template <int Factors>
@@ -54,7 +57,10 @@ LOCKSTEP_REDUCE_INLINE int highest_digit(const Limbs<Factors>& number, int from)
 template <int Factors>
 LOCKSTEP_REDUCE_INLINE Leading leading_bits(const Limbs<Factors>& number) {
   const int top = highest_digit(number, Limbs<Factors>::kCount - 1);
-  return leading_bits(number, top, highest_digit(number, top - kLeadingDigits));
+  TopDigits digits{{}, Limbs<Factors>::kLowestBit + kDigitBits * top};
+  for (int i = 0; i < kLeadingDigits; ++i) digits.digit[i] = digit(number, top - i);
+  digits.digit[kLeadingDigits] = digit(number, highest_digit(number, top - kLeadingDigits));
+  return leading_bits(digits, number.flags);
 }
 
 /// Encodes `significand * 2^exponent`, plus a little if `inexact`. The significand is zero or has 55 to 63 bits.

@@ -118,7 +118,14 @@ __device__ __forceinline__ Leading warp_leading_bits(const Limbs<Factors>& numbe
   int next = -1;
 #pragma unroll
   for (const int index : nonzero) next = max(next, index <= top - kLeadingDigits ? index : -1);
-  return leading_bits(number, top, warp_max(next));
+  next = warp_max(next);
+
+  // A lane for each digit, since one thread would fetch them one after another.
+  const std::int64_t own = digit(number, lane_in_warp() < kLeadingDigits ? top - lane_in_warp() : next);
+  TopDigits digits{{}, Limbs<Factors>::kLowestBit + kDigitBits * top};
+#pragma unroll
+  for (int i = 0; i <= kLeadingDigits; ++i) digits.digit[i] = __shfl_sync(kAllLanes, own, i);
+  return leading_bits(digits, number.flags);
 }
 
 }  // namespace lockstep::reduce::detail

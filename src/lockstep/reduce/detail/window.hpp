@@ -38,7 +38,9 @@ struct Window {
 
   int top;
 
-  static LOCKSTEP_REDUCE_INLINE Window nearest(int top) {
+  /// A little above the largest term, so that a slightly larger one later does not move the window.
+  static LOCKSTEP_REDUCE_INLINE Window around(const Extent& extent) {
+    const int top = extent.top() + 2;
     return {top < kLowestTop ? kLowestTop : (top > kHighestTop ? kHighestTop : top)};
   }
 

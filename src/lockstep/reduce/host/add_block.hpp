@@ -15,10 +15,10 @@ inline constexpr int kNoError = INT_MIN;
 /// Returns e such that the sum is off by less than 2^e a term, or `kNoError`.
 template <BlockTerms Kind, int Factors, class Real>
 int add_block(Limbs<Factors>& sum, const Real* x, const Real* y, std::size_t length, InstructionSet set,
-              Accuracy accuracy) {
+              Accuracy accuracy, Guess& guess) {
   using Outcome = Condensed::Outcome;
   const Condensed block =
-      with_instruction_set(set, [&](auto chosen) { return condense<chosen(), Kind>(x, y, length, accuracy); });
+      with_instruction_set(set, [&](auto chosen) { return condense<chosen(), Kind>(x, y, length, accuracy, guess); });
   if (block.outcome == Outcome::exact || block.outcome == Outcome::estimate) {
     for (int i = 0; i < block.parts; ++i) add_scaled(sum, block.count[i], block.unit[i]);
     // Some term is not zero, so the total can only be zero if another has a plus sign.

@@ -75,12 +75,12 @@ class Steps {
     }
   }
 
-  /// Calls `visit(chain, x, y)` for every vector. A pass that does arithmetic fetches the next block meanwhile.
-  template <bool FetchNext, class Visit>
+  /// Calls `visit(chain, x, y)` for every vector. It fetches the next block meanwhile.
+  template <class Visit>
   [[gnu::always_inline]] void for_each(Visit visit) const {
     for (std::size_t i = 0; i < whole_; i += kStep) {
-      if constexpr (FetchNext) fetch_next(x_ + i);
-      if constexpr (FetchNext && Kind == BlockTerms::products) fetch_next(y_ + i);
+      fetch_next(x_ + i);
+      if constexpr (Kind == BlockTerms::products) fetch_next(y_ + i);
       step(x_ + i, y_ + i, visit);
     }
     if (rest_ != 0) step(x_rest_, y_rest_, visit);
@@ -113,33 +113,40 @@ class Steps {
   Real y_rest_[kStep];
 };
 
-/// Without `Smallest`, that end of the extent is the least possible, which no window holds.
-template <bool Smallest, BlockTerms Kind, class Real>
-Extent measure(const Steps<Kind, Real>& steps) {
-  // Compared in halves, since AVX2 has no 64-bit minimum. Only the high halves are read.
-  HalfWords largest[2] = {};
-  HalfWords smallest[2] = {~HalfWords{}, ~HalfWords{}};
-  steps.template for_each<false>([&](std::size_t chain, Doubles x, Doubles y) {
+/// Finds the extent of terms. Without `Smallest`, that end is the least possible, which no window holds.
+template <BlockTerms Kind, bool Smallest>
+class Gauge {
+ public:
+  [[gnu::always_inline]] void include(Doubles x, Doubles y) {
     auto size = as<Words>(Kind == BlockTerms::values ? x : x * y);
     if constexpr (Kind != BlockTerms::squares) size &= ~Encoding<double>::kSign;
-    HalfWords& high = largest[chain % 2];
-    high = as<HalfWords>(size) > high ? as<HalfWords>(size) : high;
+    const auto halves = as<HalfWords>(size);
+    const HalfWords high = largest_;
+    largest_ = halves > high ? halves : high;
     if constexpr (Smallest) {
       // A true zero becomes all ones, and so drops out of the minimum.
       const auto key = as<HalfWords>(Kind == BlockTerms::values ? size - 1 : size | as<Words>((x == 0) | (y == 0)));
-      HalfWords& low = smallest[chain % 2];
-      low = key < low ? key : low;
+      const HalfWords low = smallest_;
+      smallest_ = key < low ? key : low;
     }
-  });
-  const auto high = as<Words>(largest[0] > largest[1] ? largest[0] : largest[1]) >> 32;
-  const auto low = as<Words>(smallest[0] < smallest[1] ? smallest[0] : smallest[1]) >> 32;
-  Extent extent{0, Smallest ? Extent::kNone : 0};
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    extent.largest = high[lane] > extent.largest ? high[lane] : extent.largest;
-    extent.smallest = low[lane] < extent.smallest ? low[lane] : extent.smallest;
   }
-  return extent;
-}
+
+  [[nodiscard, gnu::always_inline]] Extent extent() const {
+    Extent extent{0, Smallest ? Extent::kNone : 0};
+    const Words high = as<Words>(largest_) >> 32;
+    const Words low = as<Words>(smallest_) >> 32;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      extent.largest = high[lane] > extent.largest ? high[lane] : extent.largest;
+      extent.smallest = low[lane] < extent.smallest ? low[lane] : extent.smallest;
+    }
+    return extent;
+  }
+
+ private:
+  // Compared in halves, since AVX2 has no 64-bit minimum. Only the high halves are read.
+  HalfWords largest_{};
+  HalfWords smallest_ = ~HalfWords{};
+};
 
 template <std::size_t Chains>
 class Levels {
@@ -185,70 +192,85 @@ class Levels {
 };
 
 template <BlockTerms Kind, class Real>
-void add_terms(const Steps<Kind, Real>& steps, Window window, Condensed& sum) {
-  Levels<kChains> levels(window);
-  steps.template for_each<true>([&](std::size_t chain, Doubles x, Doubles y) {
-    if constexpr (Kind == BlockTerms::values) {
-      levels.add(chain, x);
-    } else {
-      levels.add_product(chain, x, y);
-    }
-  });
-  levels.append_to(sum);
+Extent measure(const Steps<Kind, Real>& steps) {
+  Gauge<Kind, true> gauge;
+  steps.for_each([&](std::size_t, Doubles x, Doubles y) { gauge.include(x, y); });
+  return gauge.extent();
 }
 
-/// A product of doubles is two doubles: the rounded product and its error.
-template <BlockTerms Kind>
-void add_split_products(const Steps<Kind, double>& steps, Window window, Condensed& sum) {
-  // Twice the levels, so as few chains as can take a block: AVX2 has only 16 registers.
-  constexpr std::size_t kFewer = kLanes >= 4 ? 2 : kChains;
-  Levels<kFewer> products(window);
-  Levels<kFewer> errors(window.for_product_errors());
-  steps.template for_each<true>([&](std::size_t chain, Doubles x, Doubles y) {
-    const Doubles product = x * y;
-    products.add(chain % kFewer, product);
-    errors.add(chain % kFewer, fused(x, y, -product));
+/// Adds the terms in `window` and measures them as it goes: the sum means something only if they turn out to suit.
+/// A `Rough` pass never claims to be exact, which lets it drop the rounding errors of products and half the measuring.
+template <bool Rough, BlockTerms Kind, class Real>
+Extent add_terms(const Steps<Kind, Real>& steps, Window window, Condensed& sum) {
+  constexpr bool kHasErrors = Kind != BlockTerms::values && sizeof(Real) == sizeof(double) && !Rough;
+  // AVX2 has only 16 registers, so there it uses as few chains as can take a block.
+  constexpr std::size_t kUsed = kLanes == 4 && !Rough ? 2 : kChains;
+  Gauge<Kind, !Rough> gauge;
+  Levels<kUsed> terms(window);
+  Levels<kUsed> errors(window.for_product_errors());
+  steps.for_each([&](std::size_t chain, Doubles x, Doubles y) {
+    gauge.include(x, y);
+    if constexpr (Kind == BlockTerms::values) {
+      terms.add(chain % kUsed, x);
+    } else if constexpr (kHasErrors) {
+      const Doubles product = x * y;
+      terms.add(chain % kUsed, product);
+      errors.add(chain % kUsed, fused(x, y, -product));
+    } else {
+      terms.add_product(chain % kUsed, x, y);
+    }
   });
-  products.append_to(sum);
-  errors.append_to(sum);
+  sum.parts = 0;
+  terms.append_to(sum);
+  if constexpr (kHasErrors) errors.append_to(sum);
+  return gauge.extent();
+}
+
+template <BlockTerms Kind, class Real>
+Condensed::Outcome outcome_of(const Guess& guess, const Extent& extent, Accuracy accuracy) {
+  using Outcome = Condensed::Outcome;
+  // A window far above the terms gives a needlessly loose error bound, unless an earlier block has set that bound.
+  constexpr int kMostUnusedPlaces = 8;
+  if (extent.largest == 0 && extent.smallest == Extent::kNone) return Outcome::zeros;
+  if (guess.window.holds(extent, kTermPrecision < Real, Kind == BlockTerms::values ? 1 : 2 >)) return Outcome::exact;
+  const int unused = guess.window.top - extent.top();
+  const bool close = unused >= 0 && (unused <= kMostUnusedPlaces || guess.gave_estimate);
+  return close && accuracy == Accuracy::estimate ? Outcome::estimate : Outcome::refused;
 }
 
 }  // namespace
 
 template <InstructionSet Set, BlockTerms Kind, class Real>
-Condensed condense(const Real* x, const Real* y, std::size_t length, Accuracy accuracy) {
+Condensed condense(const Real* x, const Real* y, std::size_t length, Accuracy accuracy, Guess& guess) {
   using Outcome = Condensed::Outcome;
-  constexpr int kFactors = Kind == BlockTerms::values ? 1 : 2;
   const Steps<Kind, Real> steps(x, y, length);
-  const bool may_estimate = accuracy == Accuracy::estimate;
-
-  // Squares cannot cancel, so an estimate all but always settles their rounding, at half the cost.
-  Extent extent{};
-  if (Kind == BlockTerms::squares && may_estimate) extent = measure<false>(steps);
-  if (extent.largest == 0) extent = measure<true>(steps);
-  if (extent.smallest == Extent::kNone && extent.largest == 0) return {Outcome::zeros, 0, {}, {}};
-
-  const Window window = Window::nearest(extent.top());
-  const bool exact = window.holds(extent, kTermPrecision<Real, kFactors>);
-  if (!exact && !(may_estimate && window.top == extent.top())) return {Outcome::refused, 0, {}, {}};
-
-  Condensed sum{exact ? Outcome::exact : Outcome::estimate, 0, {}, {}};
-  if constexpr (kFactors == 2 && sizeof(Real) == sizeof(double)) {
-    if (exact) {
-      add_split_products(steps, window, sum);
-      return sum;
+  Condensed sum{};
+  const auto add = [&] {
+    // Squares cannot cancel, so an estimate all but always settles their rounding.
+    if constexpr (Kind == BlockTerms::squares) {
+      if (accuracy == Accuracy::estimate) return add_terms<true>(steps, guess.window, sum);
     }
+    return add_terms<false>(steps, guess.window, sum);
+  };
+
+  sum.outcome = guess.known ? outcome_of<Kind, Real>(guess, add(), accuracy) : Outcome::refused;
+  if (sum.outcome == Outcome::refused) {
+    const Extent extent = measure(steps);
+    guess = {false, false, Window::around(extent)};
+    sum.outcome = outcome_of<Kind, Real>(guess, extent, accuracy);
+    guess.known = sum.outcome == Outcome::exact || sum.outcome == Outcome::estimate;
+    if (guess.known) sum.outcome = outcome_of<Kind, Real>(guess, add(), accuracy);
   }
-  add_terms(steps, window, sum);
+  guess.gave_estimate |= sum.outcome == Outcome::estimate;
   return sum;
 }
 
 constexpr InstructionSet kSet = InstructionSet::LOCKSTEP_REDUCE_INSTRUCTION_SET;
-template Condensed condense<kSet, BlockTerms::values>(const float*, const float*, std::size_t, Accuracy);
-template Condensed condense<kSet, BlockTerms::squares>(const float*, const float*, std::size_t, Accuracy);
-template Condensed condense<kSet, BlockTerms::products>(const float*, const float*, std::size_t, Accuracy);
-template Condensed condense<kSet, BlockTerms::values>(const double*, const double*, std::size_t, Accuracy);
-template Condensed condense<kSet, BlockTerms::squares>(const double*, const double*, std::size_t, Accuracy);
-template Condensed condense<kSet, BlockTerms::products>(const double*, const double*, std::size_t, Accuracy);
+template Condensed condense<kSet, BlockTerms::values>(const float*, const float*, std::size_t, Accuracy, Guess&);
+template Condensed condense<kSet, BlockTerms::squares>(const float*, const float*, std::size_t, Accuracy, Guess&);
+template Condensed condense<kSet, BlockTerms::products>(const float*, const float*, std::size_t, Accuracy, Guess&);
+template Condensed condense<kSet, BlockTerms::values>(const double*, const double*, std::size_t, Accuracy, Guess&);
+template Condensed condense<kSet, BlockTerms::squares>(const double*, const double*, std::size_t, Accuracy, Guess&);
+template Condensed condense<kSet, BlockTerms::products>(const double*, const double*, std::size_t, Accuracy, Guess&);
 
 }  // namespace lockstep::reduce::detail

@@ -12,6 +12,13 @@ namespace lockstep::reduce::detail {
 /// Small enough for the L1 cache, and for eight lanes to take it in one window.
 inline constexpr std::size_t kBlockLength = std::size_t{8} * Window::kCapacity;
 
+/// The window of the previous block. Trying it first saves a pass wherever neighbouring blocks are alike.
+struct Guess {
+  bool known;
+  bool gave_estimate;
+  Window window;
+};
+
 enum class Accuracy { exact, estimate };
 
 enum class BlockTerms { values, squares, products };
@@ -33,6 +40,6 @@ struct Condensed {
 
 /// Compiled once for each instruction set. `y` is read for products alone; `length` is at most `kBlockLength`.
 template <InstructionSet Set, BlockTerms Kind, class Real>
-Condensed condense(const Real* x, const Real* y, std::size_t length, Accuracy accuracy);
+Condensed condense(const Real* x, const Real* y, std::size_t length, Accuracy accuracy, Guess& guess);
 
 }  // namespace lockstep::reduce::detail

@@ -31,6 +31,7 @@ struct Partial {
   int sums;
   Limbs<Factors> sum[kMaxComponents];
   int error[kMaxComponents];  // as `add_block` returns it
+  Guess guess[kMaxComponents] = {};
   std::uint64_t elements = 0;
 };
 
@@ -89,7 +90,8 @@ class Pass {
 
   template <BlockTerms Kind>
   void add(Partial<Factors>& partial, int k, const Real* x, const Real* y, std::size_t length) const {
-    partial.error[k] = std::max(partial.error[k], add_block<Kind>(partial.sum[k], x, y, length, set_, accuracy_));
+    const int error = add_block<Kind>(partial.sum[k], x, y, length, set_, accuracy_, partial.guess[k]);
+    partial.error[k] = std::max(partial.error[k], error);
   }
 
   void add_values(Partial<Factors>& partial, Range range) const {
@@ -231,9 +233,11 @@ void accumulate(Accumulator& total, std::span<const double> values) {
   require(values.data() != nullptr || values.empty(), "an array is null");
   const InstructionSet set = best_instruction_set();
   const DefaultArithmetic arithmetic;
+  Guess guess{};
   for (std::size_t first = 0; first < values.size(); first += kBlockLength) {
     add_block<BlockTerms::values, 1, double>(Access::limbs(total), values.data() + first, nullptr,
-                                             std::min(kBlockLength, values.size() - first), set, Accuracy::exact);
+                                             std::min(kBlockLength, values.size() - first), set, Accuracy::exact,
+                                             guess);
   }
 }
 
