@@ -24,7 +24,9 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   // Two anchors at the build and two now are each off by up to a step on three axes, and float32 rounds.
   const double radius = (cutoff + margin) * (1 + 1e-5) + 8 * coarsest;
   grid.radius_squared = cutoff > 0 ? static_cast<float>(radius * radius) : 0;
-  grid.stale_squared = cutoff > 0 ? static_cast<float>(margin * margin / 4) : std::numeric_limits<float>::infinity();
+  const double touch = cutoff * (1 + 1e-5) + 4 * coarsest;
+  grid.touch_squared = static_cast<float>(touch * touch);
+  grid.runner_squared = cutoff > 0 ? static_cast<float>(margin * margin / 4) : std::numeric_limits<float>::infinity();
 
   // The slack covers the margin in chord().
   const double size = std::max(radius * 1.001, 0.5);

@@ -21,6 +21,10 @@ struct ListGeometry {
 /// A large, nearly empty box is folded onto a smaller grid, so that the number of cells follows that of the atoms.
 /// Atoms of other folds are candidates too, and fail the test of distance.
 ///
+/// The lists are certain to hold until an atom has gone half the skin, but that is the fastest of very many, and it
+/// seldom runs straight at another. So a back end may instead look around each such *runner*, and keep the lists until
+/// two atoms that are not in them really touch. They then last about 1.6 times as long.
+///
 /// Everything here works on anchors (see Space), in float32 with margins. It never affects a result.
 struct CellGrid {
   Vec3<int> cells;
@@ -30,9 +34,13 @@ struct CellGrid {
   Vec3<float> spacing;  ///< of anchors, in length units
   float folded_x_per_length;
   float radius_squared;  ///< pairs nearer than this go into the lists; 0 if there are none
-  float stale_squared;   ///< the lists hold until an atom has moved this far
+  float touch_squared;   ///< the cutoff, with a margin
+  float runner_squared;  ///< half the skin
 
-  /// `rows_per_radius` is the reach in y and z. The skin is in the system's units.
+  /// With more runners than one in so many atoms, building the lists is cheaper than looking.
+  static constexpr std::uint32_t kAtomsPerRunner = 16;
+
+  /// `rows_per_radius` is the reach in y and z, 1 or 2. The skin is in the system's units.
   static CellGrid make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius);
 
   /// No grid for this many atoms has more cells.
@@ -75,8 +83,23 @@ struct CellGrid {
   }
 
   template <class Anchors>
-  LOCKSTEP_INLINE auto is_stale(const Vec3<Anchors>& now, const Vec3<Anchors>& when_sorted) const {
-    return excess(now, when_sorted, stale_squared) > 0.0F;
+  LOCKSTEP_INLINE auto is_runner(const Vec3<Anchors>& now, const Vec3<Anchors>& anchor) const {
+    return excess(now, anchor, runner_squared) > 0.0F;
+  }
+
+  /// After a whole skin, an atom can no longer be found from where it is now.
+  LOCKSTEP_INLINE bool is_lost(const Vec3<std::uint32_t>& now, const Vec3<std::uint32_t>& anchor) const {
+    return excess(now, anchor, 4 * runner_squared) > 0.0F;
+  }
+
+  /// Whether an atom is missing from the list of a runner that went `from` its anchor `to` its place, yet may touch it.
+  LOCKSTEP_INLINE bool is_suspect(const Vec3<std::uint32_t>& from, const Vec3<std::uint32_t>& to,
+                                  const Vec3<std::uint32_t>& other_anchor) const {
+    return excess(to, other_anchor) < 0 && !(excess(from, other_anchor) < 0);
+  }
+
+  LOCKSTEP_INLINE bool touch(const Vec3<std::uint32_t>& a, const Vec3<std::uint32_t>& b) const {
+    return excess(a, b, touch_squared) < 0;
   }
 
   /// The cells of one row that can hold neighbours: from `first` up to `end`, and from `row` up to `wrapped_end`.
@@ -120,20 +143,32 @@ struct CellGrid {
     return {row, first, misses ? first : end, wraps ? row + high + 1 : row};
   }
 
-  /// Calls visit(other) once for each slot whose `anchor(other)` is within the radius of this one's. `cell_start` gives
-  /// each cell's first slot.
+  /// The same for a row from 0 to row_count(). The one in the middle is the anchor's own.
+  template <class Words>
+  LOCKSTEP_INLINE Chord<Words> chord(const Vec3<Words>& anchor, int row) const {
+    const int layer = row * (reach[1] == 0 ? 256 : reach[1] == 1 ? 86 : 52) >> 8;  // row / (2 reach + 1)
+    return chord(anchor, row - layer * (2 * reach[1] + 1) - reach[1], layer - reach[2]);
+  }
+
+  /// Calls visit(first, end) for the runs of slots in one row around a place. `cell_start` gives each cell's first slot.
+  template <class Visit>
+  LOCKSTEP_INLINE void for_each_run(const std::uint32_t* cell_start, const Vec3<std::uint32_t>& place, int row, Visit visit) const {
+    for (auto part = chord(place, row); part.first != part.end; part = {part.row, part.row, part.wrapped_end, part.row}) {
+      visit(cell_start[part.first], cell_start[part.end]);
+    }
+  }
+
+  /// Calls visit(other) once for each slot whose `anchor(other)` is within the radius of this one's.
   template <class AnchorOf, class Visit>
   LOCKSTEP_INLINE void for_each_near(const std::uint32_t* cell_start, AnchorOf anchor, std::uint32_t slot,
                                      Visit visit) const {
     const Vec3<std::uint32_t> here = anchor(slot);
-    for (int dz = -reach[2]; dz <= reach[2]; ++dz) {
-      for (int dy = -reach[1]; dy <= reach[1]; ++dy) {
-        for (auto part = chord(here, dy, dz); part.first != part.end; part = {part.row, part.row, part.wrapped_end, part.row}) {
-          for (std::uint32_t other = cell_start[part.first]; other < cell_start[part.end]; ++other) {
-            if (excess(here, anchor(other)) < 0) visit(other);
-          }
+    for (int row = 0; row < row_count(); ++row) {
+      for_each_run(cell_start, here, row, [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
+        for (std::uint32_t other = first; other < end; ++other) {
+          if (excess(here, anchor(other)) < 0) visit(other);
         }
-      }
+      });
     }
   }
 };

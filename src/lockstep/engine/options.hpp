@@ -23,6 +23,9 @@ struct Options {
   Precision precision = Precision::mixed;
   std::optional<reduce::InstructionSet> instruction_set;  ///< the best that the CPU has, unless given
   bool tune = true;                                       ///< false keeps the skin and the threads as given
+
+  /// How many simulations of this process run on the card at once. Each then keeps to its share of the multiprocessors.
+  int gpu_sharers = 1;
 };
 
 }  // namespace lockstep

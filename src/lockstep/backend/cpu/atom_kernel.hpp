@@ -160,7 +160,7 @@ class PassRunner {
       position = load_axes<Doubles>(arrays_.next_position, slot);
     }
     const Vec3<AtomWords> anchor = store_points(arrays_, slot, position);
-    is_stale_ |= arrays_.grid.is_stale(anchor, load_axes<AtomWords>(arrays_.anchor, slot));
+    is_stale_ |= arrays_.grid.is_runner(anchor, load_axes<AtomWords>(arrays_.anchor, slot));
   }
 
   __attribute__((noinline)) void wrap(std::uint32_t first) {

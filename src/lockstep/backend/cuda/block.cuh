@@ -10,9 +10,11 @@ namespace {
 
 constexpr unsigned kAllLanes = 0xffffffffU;
 
-/// What threads tell the whole grid at the next barrier. Each has 16 bits of its counter, above those for arrivals.
-enum Vote : unsigned { kVoteStale = 1, kVoteStop = 2, kVoteFault = 4 };
-constexpr int kVotes = 3;
+/// What threads tell the whole grid at the next barrier. Each has a field of its counter, above that for arrivals.
+enum Vote : unsigned { kVoteStale = 1, kVoteStop = 2, kVoteFault = 4, kVoteRunners = 8 };
+constexpr int kVotes = 4;
+constexpr int kFieldBits = 12;
+constexpr std::uint64_t kFieldMask = (1U << kFieldBits) - 1;
 
 /// Every block holds the same progress and pass. They are in shared memory to leave the registers to the pair loop.
 struct BlockState {
@@ -22,6 +24,7 @@ struct BlockState {
   unsigned carried;  // by any block, at any barrier since they were last cleared
   std::uint32_t next_tile;
   std::uint32_t deferred;  // atoms that wait for the wide path
+  std::uint32_t runners;
   std::uint32_t list_builds;
   long long started;
   long long building_cycles;
@@ -32,10 +35,10 @@ struct BlockState {
 // Raw storage, since __shared__ variables cannot have constructors.
 __shared__ uint4 block_storage[(sizeof(BlockState) + sizeof(uint4) - 1) / sizeof(uint4)];
 __shared__ reduce::Accumulator block_sums[kChannels];
-extern __shared__ uint4 operation_storage[];
+extern __shared__ uint4 dynamic_storage[];  // the operations come first
 
 __device__ __forceinline__ BlockState& block() { return *reinterpret_cast<BlockState*>(block_storage); }
-__device__ __forceinline__ Operation* operations() { return reinterpret_cast<Operation*>(operation_storage); }
+__device__ __forceinline__ Operation* operations() { return reinterpret_cast<Operation*>(dynamic_storage); }
 
 __device__ __forceinline__ unsigned lane() { return threadIdx.x % kWarp; }
 __device__ __forceinline__ unsigned warp() { return threadIdx.x / kWarp; }
@@ -55,7 +58,7 @@ __device__ __forceinline__ void grid_barrier(std::uint64_t* counters, Meanwhile 
     BarrierState& barrier = state.progress.barrier;
     std::uint64_t* const counter = counters + barrier.turn * 16;
     std::uint64_t arrival = 1;
-    for (int k = 0; k < kVotes; ++k) arrival |= std::uint64_t{state.votes >> k & 1} << 16 * (k + 1);
+    for (int k = 0; k < kVotes; ++k) arrival |= std::uint64_t{state.votes >> k & 1} << kFieldBits * (k + 1);
     asm volatile("red.release.gpu.global.add.u64 [%0], %1;" ::"l"(counter), "l"(arrival) : "memory");
     state.votes = 0;
     state.next_tile = warps();
@@ -65,10 +68,10 @@ __device__ __forceinline__ void grid_barrier(std::uint64_t* counters, Meanwhile 
     std::uint64_t now;
     do {
       asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(now) : "l"(counter) : "memory");
-    } while (((now - before) & 0xffff) != gridDim.x);
+    } while (((now - before) & kFieldMask) != gridDim.x);
     barrier.passed[barrier.turn] = now;
     barrier.turn ^= 1;
-    for (int k = 0; k < kVotes; ++k) state.carried |= ((now - before) >> 16 * (k + 1) & 0xffff) != 0 ? 1U << k : 0;
+    for (int k = 0; k < kVotes; ++k) state.carried |= ((now - before) >> kFieldBits * (k + 1) & kFieldMask) != 0 ? 1U << k : 0;
     then();
   }
   __syncthreads();

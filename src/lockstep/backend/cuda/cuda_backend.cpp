@@ -170,6 +170,9 @@ class CudaBackend final : public Backend {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel_), "loading the kernel, which needs sm_75 or later");
     threads_ = std::min<std::uint32_t>(kWarp * lists.tiles_per_block, attributes.maxThreadsPerBlock);
+    // Half of a multiprocessor's memory is left to its cache.
+    most_shared_bytes_ = std::max(properties_.sharedMemPerBlockOptin / 2, (kMostOperations + 1) * sizeof(Operation));
+    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(most_shared_bytes_)), "loading the kernel");
     if (is_resident_) lists.tiles = blocks_ * lists.tiles_per_block;
   }
 
@@ -178,7 +181,7 @@ class CudaBackend final : public Backend {
     const std::size_t slots = launch_.stride = ((launch_.lists.tiles >> launch_.lists.lane_bits) + 2) * kWarp;
     for (int copy = 0; copy < 2; ++copy) {
       launch_.sites[copy] = allocate<uint4>(2 * slots);
-      launch_.points[copy] = allocate<Point<Real>>(slots);
+      launch_.points[copy] = allocate<Point<Real>>(Streaming::kBias + slots) + Streaming::kBias;
       launch_.velocities[copy] = allocate<double>(3 * slots);
       launch_.records[copy] = allocate<Record>(slots);
     }
@@ -261,7 +264,7 @@ class CudaBackend final : public Backend {
     // Lists grow before they are full, since an atom that does not fit is slow until they have. Rows that no atom
     // reaches cost memory but no time.
     const double limit = std::floor(static_cast<double>(kMostNeighbours) / neighbours_per_length());
-    const double crowded = (is_resident_ ? 2 : 1.2) * expected_length_ + 24.0 / neighbours_per_length();
+    const double crowded = (is_resident_ ? 1.4 : 1.2) * expected_length_ + 24.0 / neighbours_per_length();
     lists.most_length = static_cast<std::uint32_t>(std::min(1.1 * crowded + 1, limit));
     lists.crowded_length = lists.most_length < limit ? static_cast<std::uint32_t>(crowded) : ~0U;
     lists.pair_rows = divide_up(lists.most_length, is_resident_ ? Resident::kNeighboursPerEntry << lists.lane_bits : 1);
@@ -278,9 +281,14 @@ class CudaBackend final : public Backend {
   void launch(bool observes) {
     launch_.observes = observes;
     ++launch_.number;
+    std::size_t shared_bytes = (launch_.operation_count + 1) * sizeof(Operation);
+    const std::size_t staged_bytes = sizeof(uint4) * launch_.lists.pair_rows * threads_;
+    const bool stages = knob("LS_STAGE", 1) && is_resident_ && shared_bytes + staged_bytes <= most_shared_bytes_;
+    launch_.lists.staging = stages ? shared_bytes / sizeof(uint4) : 0;
+    shared_bytes += stages ? staged_bytes : 0;
     void* arguments[] = {&launch_};
     check(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, arguments,
-                                      launch_.operation_count * sizeof(Operation), stream_.get()),
+                                      shared_bytes, stream_.get()),
           "launching the kernel");
     // The report arrives some microseconds before the driver would say that the kernel has ended.
     const std::atomic_ref<std::uint32_t> reported(report().launch);
@@ -300,6 +308,7 @@ class CudaBackend final : public Backend {
   int rows_per_radius_ = 1;
   std::uint32_t blocks_ = 1;
   std::uint32_t threads_ = kWarp;
+  std::size_t most_shared_bytes_ = 0;
   bool is_resident_ = false;
   const void* kernel_ = nullptr;
   double expected_length_ = 0;  // of the longest row

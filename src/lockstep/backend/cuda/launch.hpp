@@ -14,7 +14,9 @@
 namespace lockstep::gpu {
 
 #ifndef LS_THREADS
-#define LS_THREADS 1024
+#define LS_THREADS 768
+#endif
+#ifndef LS_BYTES
 #define LS_BYTES 64
 #endif
 inline constexpr int kWarp = 32;
@@ -24,11 +26,12 @@ inline constexpr int kMostWarps = 32;
 // pairs has 16 bytes for each. The kernel comes in two layouts.
 
 /// For large systems, which are bound by memory. An atom has one lane, and a warp takes tile after tile.
-/// An entry holds a slot and six 16-bit offsets from it, where 0 is padding.
+/// An entry holds a slot and six 16-bit offsets from kBias slots before it, where 0 is padding.
 struct Streaming {
   static constexpr bool kIsResident = false;
   static constexpr int kThreads = LS_THREADS;
   static constexpr int kNeighboursPerEntry = 7;
+  static constexpr std::uint32_t kBias = 32;
 };
 
 /// For small systems, which are bound by latency. An atom has several lanes, and a warp keeps its one tile in registers
@@ -81,6 +84,7 @@ struct Lists {
   std::uint32_t most_length;     ///< of a RowShape that fits
   std::uint32_t crowded_length;  ///< an atom with more asks the host for longer lists
   uint4* neighbours;
+  std::uint32_t staging;  ///< where in shared memory a resident block first writes its rows, in entries; 0 for nowhere
   std::uint32_t* bond_partner;
   std::uint32_t* bond_type;  ///< null if there is one type
   RowShape* shape;           ///< by slot

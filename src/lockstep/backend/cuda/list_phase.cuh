@@ -22,10 +22,7 @@ struct Runs {
 
 template <class Real>
 __device__ __forceinline__ Runs find_runs(const Launch<Real>& launch, const Vec3<std::uint32_t>& here, int row, bool is_wanted) {
-  const CellGrid& grid = launch.grid;
-  const int rows_in_y = 2 * grid.reach[1] + 1;
-  const int layer = row * (grid.reach[1] == 0 ? 256 : grid.reach[1] == 1 ? 86 : 52) >> 8;  // row / rows_in_y
-  const auto chord = grid.chord(here, row - layer * rows_in_y - grid.reach[1], layer - grid.reach[2]);
+  const auto chord = launch.grid.chord(here, row);
   const std::uint32_t* const start = launch.cell_start;
   Runs runs;
   if (is_wanted && chord.first != chord.end) {
@@ -40,15 +37,16 @@ __device__ __forceinline__ Runs find_runs(const Launch<Real>& launch, const Vec3
 }
 
 /// One bit for each of `length` slots from `first`, set if it is near.
-template <class Real>
+template <int AtOnce, class Real>
 __device__ __forceinline__ std::uint32_t test_candidates(const Launch<Real>& launch, const Vec3<std::uint32_t>& here,
                                                          std::uint32_t first, std::uint32_t length) {
   std::uint32_t near = 0;
 #pragma unroll 1
-  for (std::uint32_t at = first + (length + 3) / 4 * 4; at != first;) {
-    at -= 4;
-    const Anchor* const four = launch.anchors + at;
-    const Anchor there[4] = {load_whole(four + 3), load_whole(four + 2), load_whole(four + 1), load_whole(four)};
+  for (std::uint32_t at = first + (length + AtOnce - 1) / AtOnce * AtOnce; at != first;) {
+    at -= AtOnce;
+    Anchor there[AtOnce];
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < AtOnce; ++k) there[k] = load_whole(launch.anchors + at + (AtOnce - 1 - k));
     LOCKSTEP_UNROLL
     for (const Anchor& other : there) near = __funnelshift_l(__float_as_uint(launch.grid.excess(here, other.place)), near, 1);
   }
@@ -56,8 +54,8 @@ __device__ __forceinline__ std::uint32_t test_candidates(const Launch<Real>& lau
 }
 
 /// The whole warp goes through every loop together. Left to themselves, its lanes would drift apart for good.
-template <class Real, class Writer>
-__device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index, Writer& writer) {
+template <class Real, class Layout>
+__device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index, RowWriter<Layout>& writer) {
   const Partners& excluded = launch.tables.excluded;
   const Vec3<std::uint32_t> here = load_whole(launch.anchors + seat.slot).place;
   const int rows = launch.grid.row_count();
@@ -82,7 +80,7 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
       if (runs.first == runs.end) runs = {runs.later_first, runs.later_end, 0, 0};
       const std::uint32_t length = min(runs.end - runs.first, static_cast<std::uint32_t>(kWarp));
       if (!__any_sync(kAllLanes, length != 0)) break;
-      std::uint32_t near = test_candidates(launch, here, runs.first, length);
+      std::uint32_t near = test_candidates<Layout::kIsResident ? 8 : 4>(launch, here, runs.first, length);
       __syncwarp();
       near &= ~(bit_of(seat.slot, runs.first) | bit_of(held[0], runs.first) | bit_of(held[1], runs.first));
 #pragma unroll 1

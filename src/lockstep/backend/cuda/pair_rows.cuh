@@ -39,18 +39,28 @@ class RowWriter<Streaming> {
   __device__ __forceinline__ void write() {
     int next_word = 0;
     uint2 word{};
+    // Eight lanes load their points in one cycle only if their slots differ modulo 8. So where it has the choice, each
+    // lane takes the slot that is its turn. That saves a quarter of the cycles of the cache, which bounds the pair loop.
+    std::uint32_t turn = lane() + length_ * Streaming::kNeighboursPerEntry;
     const auto peek = [&] {
       if (word.y == 0 && next_word < word_count_) word = words_[next_word++];
-      return word.x + __ffs(static_cast<int>(word.y)) - 1;
+#ifdef LS_NOTURN
+      return static_cast<std::uint32_t>(__ffs(static_cast<int>(word.y)) - 1);
+#else
+      const std::uint32_t wanted = word.y & __funnelshift_l(0x01010101U, 0x01010101U, turn++ - word.x);
+      return static_cast<std::uint32_t>(31 - __clz(static_cast<int>(wanted != 0 ? wanted : word.y)));
+#endif
     };
 #pragma unroll 1
-    for (std::uint32_t first = peek(); word.y != 0; first = peek(), ++length_) {
-      word.y &= word.y - 1;
-      // Slots come in ascending order, except across a periodic face. One that is out of reach begins the next entry.
+    for (std::uint32_t bit = peek(); word.y != 0; bit = peek(), ++length_) {
+      const std::uint32_t first = word.x + bit;
+      word.y ^= 1U << bit;
+      // Words come in ascending order, except across a periodic face. One that is out of reach begins the next entry.
       const auto offset = [&] {
-        const std::uint32_t distance = peek() - first;
-        const bool fits = word.y != 0 && distance <= 0xffff;
-        if (fits) word.y &= word.y - 1;
+        const std::uint32_t next = peek();
+        const std::uint32_t distance = word.x + next - first + Streaming::kBias;
+        const bool fits = word.y != 0 && distance - 1 < 0xffff;
+        if (fits) word.y ^= 1U << next;
         return fits ? distance : 0;
       };
       const auto two_offsets = [&] {
@@ -70,6 +80,7 @@ class RowWriter<Streaming> {
   std::uint32_t length_ = 0;
 };
 
+/// Scatters 16-bit slots, in shared memory if there is room.
 template <>
 class RowWriter<Resident> {
  public:
@@ -78,7 +89,9 @@ class RowWriter<Resident> {
   __device__ __forceinline__ RowWriter(const Lists& lists, const Seat& seat, Scratch& /*scratch*/)
       : most_(lists.most_length),
         lane_bits_(seat.lane_bits),
-        slots_(reinterpret_cast<std::uint16_t*>(seat.first_entry(lists.neighbours, lists.pair_rows) - seat.share)) {
+        row_(seat.first_entry(lists.neighbours, lists.pair_rows)),
+        staged_(lists.staging != 0 ? dynamic_storage + lists.staging + (warp() * lists.pair_rows * kWarp + lane()) : row_),
+        slots_(reinterpret_cast<std::uint16_t*>(staged_ - seat.share)) {
     length() = 0;
     __syncwarp();
   }
@@ -97,6 +110,8 @@ class RowWriter<Resident> {
 
   __device__ __forceinline__ std::uint32_t finish() {
     __syncwarp();
+    const std::uint32_t rows = staged_ == row_ || length() > most_ ? 0 : (length() + (8U << lane_bits_) - 1) / 8 >> lane_bits_;
+    for (std::uint32_t row = 0; row < rows; ++row) row_[row * kWarp] = staged_[row * kWarp];
     return length();
   }
 
@@ -108,8 +123,17 @@ class RowWriter<Resident> {
 
   const std::uint32_t most_;
   const int lane_bits_;
+  uint4* const row_;
+  uint4* const staged_;
   std::uint16_t* const slots_;
 };
+
+/// Written as a mask, the compiler would fold it into a longer computation of the address.
+__device__ __forceinline__ std::uint32_t half_of(std::uint32_t word, int half) {
+  std::uint32_t value;
+  asm("prmt.b32 %0, %1, 0, %2;" : "=r"(value) : "r"(word), "r"(half == 0 ? 0x4410 : 0x4432));
+  return value;
+}
 
 template <int AtOnce, class Real, class Visit>
 __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>* points, const Seat& /*seat*/, const uint4* row,
@@ -117,9 +141,9 @@ __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>
   constexpr std::uint32_t kRowsAhead = 3;
 #pragma unroll 1
   for (; length > 0; --length) {
-    const Point<Real>* const base = points + next.x;
+    const Point<Real>* const base = points - Streaming::kBias + next.x;
     const std::uint32_t pairs[3] = {next.y, next.z, next.w};
-    const auto offset = [&](int k) { return k == 0 ? 0 : k % 2 == 1 ? pairs[(k - 1) / 2] & 0xffff : pairs[(k - 1) / 2] >> 16; };
+    const auto offset = [&](int k) { return k == 0 ? Streaming::kBias : half_of(pairs[(k - 1) / 2], (k - 1) % 2); };
     LOCKSTEP_UNROLL
     for (int first = 0; first < Streaming::kNeighboursPerEntry; first += AtOnce) {
       if (first > 0 && offset(first) == 0) break;
@@ -149,7 +173,7 @@ __device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>*
       Point<Real> there[AtOnce];
       LOCKSTEP_UNROLL
       for (int k = first; k < first + AtOnce; ++k) {
-        there[k - first] = load_whole(points + (k >= left ? seat.slot : k % 2 == 0 ? pairs[k / 2] & 0xffff : pairs[k / 2] >> 16));
+        there[k - first] = load_whole(points + (k >= left ? seat.slot : half_of(pairs[k / 2], k % 2)));
       }
       row += first == 0 ? kWarp : 0;
       if (first == 0 && left > Resident::kNeighboursPerEntry) next = load_whole(row);

@@ -3,6 +3,7 @@
 // One visit to every atom: its force, the plan's operations, and its move.
 
 #include "lockstep/backend/cuda/interactions.cuh"
+#include "lockstep/backend/cuda/runner_phase.cuh"
 #include "lockstep/backend/wide_path.hpp"
 
 namespace lockstep::gpu {
@@ -72,7 +73,7 @@ struct Body {
   TypeMass mass;
 };
 
-template <class Real>
+template <class Layout, class Real>
 __device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std::uint32_t slot, const Vec3<double>& to,
                                      Body<Real>& body, Point<Real>& point) {
   const Current<Real> current(launch);
@@ -97,11 +98,11 @@ __device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std:
   if (!owns) return;
   current.points(1)[slot] = point;
   current.sites(1).store(slot, body.site);
-  if (launch.grid.is_stale(place, body.anchor)) vote(kVoteStale);
+  note_move<Layout>(launch, slot, place, body.anchor);
 }
 
 /// All of a pass that follows the force. Every lane of a warp computes, and those that own an atom store.
-template <class Real>
+template <class Layout, class Real>
 __device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool owns, std::uint32_t slot,
                                             const Vec3<double>& force, Body<Real>& body, Point<Real>& point) {
   const Current<Real> current(launch);
@@ -111,7 +112,7 @@ __device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool own
   body.velocity = atom.velocity;
   if (owns) current.velocities().store(slot, atom.velocity);
   if (pass.moves) {
-    move(launch, owns, slot, atom.position, body, point);
+    move<Layout>(launch, owns, slot, atom.position, body, point);
     return;
   }
   if (owns) current.forces().store(slot, atom.force);
@@ -128,7 +129,7 @@ __device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool own
   }
 }
 
-template <class Real>
+template <class Layout, class Real>
 __device__ __noinline__ void finish_deferred(const Launch<Real>& launch) {
   const WideView<Real> view(Current<Real>{launch});
   for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
@@ -138,7 +139,7 @@ __device__ __noinline__ void finish_deferred(const Launch<Real>& launch) {
     Body<Real> body(launch, slot, point.type);
     if (!wide.is_finite()) raise(launch, Fault(Fault::Kind::force, body.site.id));
     if (wide.is_strained) atomicAdd(&launch.findings->strains, 1);
-    finish_atom(launch, is_deferred, slot, wide.force, body, point);
+    finish_atom<Layout>(launch, is_deferred, slot, wide.force, body, point);
   });
 }
 
@@ -164,6 +165,15 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
     for (std::uint32_t row = 1; row < launch.lists.bond_rows; ++row) {
       prefetch(seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) + row * kWarp);
     }
+#ifndef LS_NONEXT
+    // About the tile that this warp will take next.
+    if (const Seat later(0, seat.tile + warps()); later.tile < launch.lists.tiles) {
+      prefetch(launch.lists.shape + later.slot);
+      prefetch(later.first_entry(launch.lists.neighbours, launch.lists.pair_rows));
+      prefetch(later.first_entry(launch.lists.neighbours, launch.lists.pair_rows) + kWarp);
+      if (launch.lists.bond_rows > 0) prefetch(later.first_entry(launch.lists.bond_partner, launch.lists.bond_rows));
+    }
+#endif
     ForceSum<Real> sum;
     time_pairs([&] { for_each_pair<LS_BYTES, Streaming>(launch, seat, start, sum.taker()); });
     if (for_each_bond(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
@@ -175,7 +185,7 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
   }
   __syncwarp();
   Body<Real> body(launch, seat.slot, point.type);
-  finish_atom(launch, claim(launch, seat, has_force), seat.slot, force, body, point);
+  finish_atom<Streaming>(launch, claim(launch, seat, has_force), seat.slot, force, body, point);
 }
 
 /// A warp's one tile. Memory is kept up to date too, so a tile can be dropped and loaded again between any two passes.
@@ -201,7 +211,7 @@ class ResidentTile {
     } else {
       force = current.forces().load(seat_.slot);
     }
-    finish_atom(launch_, claim(launch_, seat_, has_force), seat_.slot, force, body_, start_.point);
+    finish_atom<Resident>(launch_, claim(launch_, seat_, has_force), seat_.slot, force, body_, start_.point);
   }
 
  private:

@@ -43,7 +43,8 @@ __device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
   build_lists<Layout>(launch);
   if (threadIdx.x == 0) {
     state.building_cycles += clock64();
-    state.carried &= ~kVoteStale;
+    state.carried &= ~(kVoteStale | kVoteRunners);
+    state.runners = 0;
     ++state.list_builds;
   }
   __syncthreads();
@@ -80,10 +81,10 @@ __device__ __forceinline__ void finish_plain_pass(const Launch<Real>& launch) {
 }
 
 /// The block must have passed a barrier since its visits.
-template <class Real>
+template <class Layout, class Real>
 __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
   BlockState& state = block();
-  if (state.deferred != 0) finish_deferred(launch);
+  if (state.deferred != 0) finish_deferred<Layout>(launch);
   if (!state.pass.gathers) {
     finish_plain_pass(launch);
     return;
@@ -103,7 +104,8 @@ template <class Real>
 __device__ __forceinline__ void run_passes(Streaming /*layout*/, const Launch<Real>& launch) {
   for_each_tile<Streaming>(launch.lists, [&](const Seat& seat) { visit_streaming_tile(launch, seat); });
   __syncthreads();
-  finish_pass(launch);
+  finish_pass<Streaming>(launch);
+  if ((block().carried & (kVoteRunners | kVoteStale | kVoteFault)) == kVoteRunners) check_runners(launch);
 }
 
 /// Goes on for as long as nothing else needs the registers.
@@ -118,7 +120,7 @@ __device__ __forceinline__ void run_passes(Resident /*layout*/, const Launch<Rea
     finish_plain_pass(launch);
     if (state.carried != 0 || state.progress.sequence.is_done()) return;
   }
-  finish_pass(launch);
+  finish_pass<Resident>(launch);
 }
 
 template <class Real>

@@ -1,0 +1,56 @@
+#pragma once
+
+// Looks around the atoms that have gone more than half the skin, for a pair that the lists would miss (see CellGrid).
+
+#include "lockstep/backend/cuda/atom_arrays.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+/// A block notes its runners in its own stretch of an array that is idle between sorts.
+template <class Real>
+__device__ __forceinline__ std::uint32_t* runner_slots(const Launch<Real>& launch) {
+  return reinterpret_cast<std::uint32_t*>(launch.cell_and_rank) + std::size_t{blockIdx.x} * launch.lists.tiles_per_block * kWarp;
+}
+
+/// A small system builds its lists in hardly more time than looking would take.
+template <class Layout, class Real>
+__device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint32_t slot, const Vec3<std::uint32_t>& now,
+                                          const Vec3<std::uint32_t>& anchor) {
+  if (!launch.grid.is_runner(now, anchor)) return;
+  if (Layout::kIsResident || launch.grid.is_lost(now, anchor)) {
+    vote(kVoteStale);
+    return;
+  }
+  const std::uint32_t earlier = atomicAdd(&block().runners, 1);
+  runner_slots(launch)[earlier] = slot;
+  vote(earlier > launch.lists.tiles_per_block * kWarp / CellGrid::kAtomsPerRunner + kWarp ? kVoteStale : kVoteRunners);
+}
+
+template <class Real>
+__device__ __forceinline__ void check_runners(const Launch<Real>& launch) {
+  constexpr std::uint32_t kThreadsPerRow = 4;
+  BlockState& state = block();
+  const CellGrid& grid = launch.grid;
+  const Sites sites = Current<Real>(launch).sites();
+  const auto anchor = [&](std::uint32_t slot) { return load_whole(launch.anchors + slot).place; };
+  const auto now = [&](std::uint32_t slot) { return Space<Real>::anchors(launch.tables.space.fractions(sites.load(slot).position)); };
+
+  const std::uint32_t per_runner = grid.row_count() * kThreadsPerRow;
+  const std::uint32_t tasks = state.runners * per_runner;
+  for (std::uint32_t task = threadIdx.x; task < tasks; task += blockDim.x) {
+    const std::uint32_t slot = runner_slots(launch)[task / per_runner];
+    const Vec3<std::uint32_t> from = anchor(slot);
+    const Vec3<std::uint32_t> to = now(slot);
+    grid.for_each_run(launch.cell_start, to, task % per_runner / kThreadsPerRow, [&](std::uint32_t first, std::uint32_t end) {
+#pragma unroll 2
+      for (std::uint32_t other = first + task % kThreadsPerRow; other < end; other += kThreadsPerRow) {
+        if (grid.is_suspect(from, to, anchor(other)) && grid.touch(to, now(other))) vote(kVoteStale);
+      }
+    });
+  }
+  grid_barrier(launch.barrier_counters, [&] { state.runners = 0; }, [&] { state.carried &= ~kVoteRunners; });
+}
+
+}  // namespace
+}  // namespace lockstep::gpu
