@@ -93,8 +93,8 @@ TEST_F(GpuStreams, ThreadsWithTheirOwnStreamsDoNotInterfere) {
       ASSERT_TRUE(same_bits(sums[call], call < 8 ? sum(std::span(values).first(length(call))) : sums[call - 8]));
     }
   };
-  std::vector<std::jthread> threads;
-  for (std::uint64_t seed = 0; seed < 4; ++seed) threads.emplace_back(work, seed);
+  std::jthread threads[4];
+  for (std::uint64_t seed = 0; seed < 4; ++seed) threads[seed] = std::jthread(work, seed);
 }
 
 TEST_F(GpuStreams, BlockingBatchesMayExceedThePinnedBuffer) {

@@ -19,8 +19,8 @@ struct MeetingPoint {
   std::uint32_t arrived;
 };
 
-/// No kernel keeps more blocks than this on a multiprocessor.
-inline constexpr int kMostBlocksPerMultiprocessor = 8;
+/// No reduction keeps more blocks than this on a multiprocessor.
+inline constexpr int kMostBlocksPerMultiprocessor = 4;
 
 struct DeviceState {
   static constexpr std::size_t kHostResultBytes = 1 << 16;

@@ -8,6 +8,7 @@ namespace lockstep::reduce::detail {
 namespace {
 
 constexpr int kThreads = 256;
+constexpr std::size_t kBlocksPerMultiprocessor = 8;
 
 template <class Real>
 __global__ void masked_set_kernel(const __grid_constant__ MaskedSet job) {
@@ -19,7 +20,7 @@ __global__ void masked_set_kernel(const __grid_constant__ MaskedSet job) {
 
 void run(const MaskedSet& job, DeviceState* device, cudaStream_t stream) {
   check(job);
-  const std::size_t resident = std::size_t{kMostBlocksPerMultiprocessor} * usable(device).multiprocessors;
+  const std::size_t resident = kBlocksPerMultiprocessor * usable(device).multiprocessors;
   if (job.target.length == 0) return;
   launch(job.precision == Precision::float32 ? masked_set_kernel<float> : masked_set_kernel<double>,
          std::min(divide_up(job.target.length, kThreads), resident), kThreads, stream, job);
