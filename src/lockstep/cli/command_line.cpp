@@ -104,6 +104,18 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   const CLI::App* info = app.add_subcommand("info", "Show the devices, their memory and the numerics version");
   const CLI::App* commands = app.add_subcommand("commands", "List the supported commands, styles and keywords");
 
+  std::vector<std::string> varied;
+  std::string jobs;
+  CLI::App* sweep = app.add_subcommand("sweep", "Run the script for every combination of some variables, all at once");
+  sweep->fallthrough()->footer("It also takes -in, -var and the other options that `lockstep --help` lists.");
+  sweep->add_option("--vary", varied, "A variable and its values, as in T=0.5,0.6 or seed=1..32; may be repeated")
+      ->type_name("NAME=VALUES")
+      ->allow_extra_args(false)
+      ->take_all();
+  sweep->add_option("--out", invocation.sweep.folder, "A new or empty folder for the runs (default: sweep)")
+      ->type_name("FOLDER");
+  sweep->add_option("--jobs", jobs, "The most runs at once (default: one a core, or 64 on a GPU)")->type_name("N");
+
   std::vector<std::string> others = take_lammps_flags(arguments, settings);
   std::ranges::reverse(others);
   try {
@@ -117,6 +129,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   if (version->count() > 0) invocation.text = fmt::format("lockstep {}\n", script::product_version());
   if (info->parsed()) invocation.task = Invocation::Task::show_info;
   if (commands->parsed()) invocation.task = Invocation::Task::list_commands;
+  if (sweep->parsed()) invocation.task = Invocation::Task::run_sweep;
   if (!invocation.text.empty()) invocation.task = Invocation::Task::show_text;
 
   if (log != "none") settings.log_path = log;
@@ -131,6 +144,8 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
     options.instruction_set = choose<reduce::InstructionSet>("--isa", instruction_set, {"portable", "avx2", "avx512"});
   }
   options.tune = no_tune->count() == 0;
+  for (const std::string& text : varied) invocation.sweep.axes.push_back(sweep::parse_axis(text));
+  if (!jobs.empty()) invocation.sweep.most_jobs = static_cast<int>(io::to_integer(jobs, "--jobs", 1, 4096));
   return invocation;
 }
 

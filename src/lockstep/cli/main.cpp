@@ -45,6 +45,14 @@ int run_script(const Invocation& invocation) {
   return interpreter.quit_status().value_or(0);
 }
 
+int run_sweep(const Invocation& invocation) {
+  if (invocation.input.empty()) throw Error("a sweep needs a script; name it with `-in FILE`");
+  io::OutputFile screen = io::OutputFile::standard_output();
+  const bool all_ok = sweep::run_sweep(invocation.input, invocation.settings, invocation.sweep, screen);
+  screen.close();
+  return all_ok ? 0 : 1;
+}
+
 int run(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (!arguments.empty() && arguments[0] == "network") return network::main(argc - 1, argv + 1);
@@ -57,6 +65,8 @@ int run(int argc, char** argv) {
       return print(script::command_reference());
     case Invocation::Task::show_text:
       return print(invocation.text);
+    case Invocation::Task::run_sweep:
+      return run_sweep(invocation);
     case Invocation::Task::run_script:
       break;
   }

@@ -103,10 +103,11 @@ void DumpWriter::prepare(const DumpLayout& layout) {
                             layout.columns.size()));
   }
   if (!has_file_per_frame(layout)) {
-    if (!state_->file) state_->file.emplace(layout.path, mode_of(layout));
+    if (!state_->file) state_->file.emplace(layout.places.for_writing(layout.path), mode_of(layout));
     return;
   }
-  const std::string folder = layout.path.substr(0, layout.path.rfind('/', layout.path.find('*')) + 1);
+  const std::string folder =
+      layout.places.for_writing(layout.path.substr(0, layout.path.rfind('/', layout.path.find('*')) + 1));
   if (!folder.empty() && access(folder.c_str(), W_OK) != 0) {
     throw Error(fmt::format("cannot write `{}`: the folder `{}` is missing or read-only", layout.path, folder));
   }
@@ -137,8 +138,8 @@ void DumpWriter::write(const DumpLayout& layout, const System& system, std::span
   wait();
   const bool own_file = has_file_per_frame(layout);
   std::optional<OutputFile>& slot = state_->file;
-  OutputFile& file =
-      own_file || !slot ? slot.emplace(path_for_step(layout.path, step, layout.step_digits), mode_of(layout)) : *slot;
+  const auto path = [&] { return layout.places.for_writing(path_for_step(layout.path, step, layout.step_digits)); };
+  OutputFile& file = own_file || !slot ? slot.emplace(path(), mode_of(layout)) : *slot;
   const bool small = frame.values.size() < kFewestValuesForThread;
   auto job = [frame = std::move(frame), &file, own_file] {
     write_frame(frame, file);

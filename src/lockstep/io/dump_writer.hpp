@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "lockstep/io/atom_columns.hpp"
+#include "lockstep/io/file_places.hpp"
 #include "lockstep/io/number_format.hpp"
 
 namespace lockstep::io {
 
 struct DumpLayout {
   std::string path;  ///< a `*` stands for the step, and gives each frame its own file
+  FilePlaces places;
   std::vector<const AtomColumn*> columns;
   ColumnFormats formats;
   int sort_column = 0;  ///< from 1, negative for descending; 0 for id order

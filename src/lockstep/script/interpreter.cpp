@@ -89,13 +89,14 @@ Interpreter::Interpreter(const Settings& settings) : Interpreter(settings.option
     }
     session_->variables.define(name, Variable::listing(values));
   }
+  session_->files = settings.files;
   io::Log& log = session_->log;
   if (!settings.screen_path.empty()) {
-    log.set_screen(io::OutputFile(settings.screen_path));
+    log.set_screen(io::OutputFile(settings.files.for_writing(settings.screen_path)));
   } else if (settings.screen_to_standard_output) {
     log.set_screen(io::OutputFile::standard_output());
   }
-  if (!settings.log_path.empty()) log.set_file(io::OutputFile(settings.log_path));
+  if (!settings.log_path.empty()) log.set_file(io::OutputFile(settings.files.for_writing(settings.log_path)));
   session_->echo = settings.echo;
   log.write(fmt::format("lockstep {} (numerics version {}, {} precision)\n", product_version(), kNumericsVersion,
                         settings.options.precision == Precision::mixed ? "mixed" : "double"));
@@ -135,12 +136,17 @@ Simulation& Interpreter::simulation() { return session_->workspace.simulation; }
 
 std::optional<int> Interpreter::quit_status() const { return session_->quit_status; }
 
-void Interpreter::finish() {
+const WorkDone& Interpreter::work_done() const { return session_->work_done; }
+
+std::optional<std::uint64_t> Interpreter::finish() {
   session_->close_dumps();
+  std::optional<std::uint64_t> hash;
   if (!simulation().definition().atoms.empty()) {
-    session_->log.write(fmt::format("State hash: {:016x}\n", state_hash(simulation().system())));
+    hash = state_hash(simulation().system());
+    session_->log.write(fmt::format("State hash: {:016x}\n", *hash));
   }
   session_->log.close();
+  return hash;
 }
 
 }  // namespace lockstep::script

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,7 +9,9 @@
 #include <vector>
 
 #include "lockstep/engine/simulation.hpp"
+#include "lockstep/io/file_places.hpp"
 #include "lockstep/script/echo.hpp"
+#include "lockstep/script/work_done.hpp"
 
 namespace lockstep::script {
 
@@ -18,6 +21,7 @@ struct Source;
 /// The defaults write nothing.
 struct Settings {
   Options options;
+  io::FilePlaces files;
   std::string log_path;
   std::string screen_path;
   bool screen_to_standard_output = false;  ///< if there is no screen_path
@@ -37,6 +41,7 @@ class Interpreter {
   Interpreter& operator=(Interpreter&&) noexcept;
   ~Interpreter();
 
+  void run(Source source);
   void run_file(const std::string& path);
   void run_standard_input();
 
@@ -52,12 +57,13 @@ class Interpreter {
   /// Set by `quit`, after which no statement runs.
   std::optional<int> quit_status() const;
 
+  const WorkDone& work_done() const;
+
   /// Ends the log with the state hash and closes every file. Only this tells whether the last writes succeeded.
-  void finish();
+  /// Returns the hash, if there are atoms.
+  std::optional<std::uint64_t> finish();
 
  private:
-  void run(Source source);
-
   std::unique_ptr<Session> session_;
 };
 

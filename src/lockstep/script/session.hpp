@@ -5,10 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "lockstep/io/file_places.hpp"
 #include "lockstep/io/log.hpp"
 #include "lockstep/script/control_flow.hpp"
 #include "lockstep/script/echo.hpp"
 #include "lockstep/script/variables.hpp"
+#include "lockstep/script/work_done.hpp"
 #include "lockstep/script/workspace.hpp"
 
 namespace lockstep::script {
@@ -17,11 +19,13 @@ namespace lockstep::script {
 struct Session {
   explicit Session(const Options& options) : workspace(options) {}
 
+  io::FilePlaces files;  ///< every path that a command opens goes through this
   io::Log log;
   Echo echo = Echo::log;
   Variables variables;
   ControlFlow flow;
   Workspace workspace;
+  WorkDone work_done;
   std::optional<int> quit_status;
 
   /// The value of a name in a formula or a thermo column: a thermo keyword, a `v_`, `f_` or `c_` reference, or a

@@ -242,7 +242,8 @@ Action parse_read_data(Arguments& arguments) {
     session.log.write("Reading data file ...\n");
     // A copy, so that a bad file leaves no half-read system behind.
     System system = workspace.definition();
-    for (const std::string& warning : io::read_data(path, how, system)) session.log.warn(warning);
+    const std::string file = session.files.for_reading(path);
+    for (const std::string& warning : io::read_data(file, how, system)) session.log.warn(warning);
     workspace.edit() = std::move(system);
     workspace.has_box = true;
     log_contents(session);

@@ -86,7 +86,7 @@ Action parse_if(Arguments& arguments) {
 Action parse_jump(Arguments& arguments) {
   const std::string path = arguments.word("the file");
   const auto label = arguments.empty() ? std::nullopt : std::optional(arguments.word("the label"));
-  return [=](Session& session) { session.flow.jump(path, label); };
+  return [=](Session& session) { session.flow.jump(path == "SELF" ? path : session.files.for_reading(path), label); };
 }
 
 Action parse_label(Arguments& arguments) {
@@ -95,8 +95,9 @@ Action parse_label(Arguments& arguments) {
 }
 
 Action parse_include(Arguments& arguments) {
-  return
-      [path = arguments.word("the file")](Session& session) { session.flow.enter(read_source(io::LineReader(path))); };
+  return [path = arguments.word("the file")](Session& session) {
+    session.flow.enter(read_source(io::LineReader(session.files.for_reading(path))));
+  };
 }
 
 Action parse_print(Arguments& arguments) {
@@ -120,7 +121,7 @@ Action parse_print(Arguments& arguments) {
     const std::string line = session.expand(text) + '\n';
     if (to_log) session.log.write(line);
     if (path.empty()) return;
-    io::OutputFile file(path, mode);
+    io::OutputFile file(session.files.for_writing(path), mode);
     file.write(line);
     file.close();
   };
@@ -132,7 +133,7 @@ Action parse_log(Arguments& arguments) {
   return [=](Session& session) {
     // The new file may be the old one, which must be complete before it is opened again.
     session.log.set_file(std::nullopt);
-    if (path != "none") session.log.set_file(io::OutputFile(path, mode));
+    if (path != "none") session.log.set_file(io::OutputFile(session.files.for_writing(path), mode));
   };
 }
 

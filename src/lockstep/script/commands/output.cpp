@@ -83,12 +83,14 @@ struct DumpRequest {
   bool is_atom_style = false;
   io::DumpLayout layout;
 
-  Dump make(const Workspace& workspace) const {
+  Dump make(const Session& session) const {
+    const Workspace& workspace = session.workspace;
     workspace.require_box();
     Dump dump;
     dump.group = workspace.groups.find(group);
     dump.is_atom_style = is_atom_style;
     dump.layout = layout;
+    dump.layout.places = session.files;
     if (is_atom_style) choose_atom_style_columns(dump);
     return dump;
   }
@@ -168,7 +170,7 @@ Action parse_dump(Arguments& arguments) {
       if (other_id != id && other.layout.path != request.layout.path) continue;
       throw Error(fmt::format("dump `{0}` has this id or file already; put `undump {0}` first", other_id));
     }
-    workspace.dumps.emplace(id, request.make(workspace)).first->second.every = every;
+    workspace.dumps.emplace(id, request.make(session)).first->second.every = every;
   };
 }
 
@@ -192,7 +194,7 @@ Action parse_write_dump(Arguments& arguments) {
   parse_file_and_columns(arguments, request);
   const Changes<Dump> changes = arguments.accept("modify") ? parse_dump_changes(arguments) : Changes<Dump>();
   return [=](Session& session) {
-    Dump dump = request.make(session.workspace);
+    Dump dump = request.make(session);
     for (const auto& change : changes) change(dump);
     dump.writer.prepare(dump.layout);
     session.workspace.write_frame(dump);
@@ -233,7 +235,7 @@ Action parse_write_data(Arguments& arguments) {
       session.log.warn(
           "the data file leaves out the coefficients of unlike pairs and all cutoffs; `pair ij` keeps them");
     }
-    io::write_data(io::path_for_step(path, how.step), how, system);
+    io::write_data(session.files.for_writing(io::path_for_step(path, how.step)), how, system);
   };
 }
 

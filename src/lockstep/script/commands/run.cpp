@@ -45,6 +45,7 @@ class Run {
     while (simulation_.step() < last_) advance_to_next_output();
     wait_for_dumps();
     workspace_.progress.seconds = seconds();
+    count_work();
     print_summary();
     session_.log.flush();
   }
@@ -121,6 +122,13 @@ class Run {
 
   void wait_for_dumps() {
     for (auto& [id, dump] : workspace_.dumps) dump.writer.wait();
+  }
+
+  void count_work() {
+    WorkDone& work = session_.work_done;
+    work.atom_steps += static_cast<double>(last_ - first_) * static_cast<double>(workspace_.definition().atoms.size());
+    work.last_run_began = began_;
+    work.last_run_ended = std::chrono::steady_clock::now();
   }
 
   void print_summary() {

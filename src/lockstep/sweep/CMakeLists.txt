@@ -1,0 +1,3 @@
+lockstep_layer(sweep
+  SOURCES combinations.cpp outside_files.cpp script_check.cpp shares.cpp summary.cpp sweep.cpp
+  USES lockstep_script)
