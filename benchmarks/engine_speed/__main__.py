@@ -1,6 +1,7 @@
 """Measures lockstep's speed in million atom-steps a second, over the second run of each benchmark input."""
 
 import argparse
+import importlib.util
 import math
 import os
 import shutil
@@ -9,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from engine_speed.figures import Figures
+from engine_speed.markdown import as_markdown
 from engine_speed.method import Method
 from engine_speed.program import BenchmarkError, Program
 from engine_speed.report import Report
@@ -56,15 +59,26 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
     add("--steps", type=positive(int), help="take exactly this many steps instead")
     add("--precision", choices=("mixed", "double"), default="mixed")
     add("--threads", type=list_of_positive(int), default=doubling_thread_counts(), help="counts, such as 1,4,16")
+    add("--sweep-device", choices=("gpu", "cpu"), default="gpu", help="for the sweep table (default gpu)")
+    add("--timeout", type=positive(float), metavar="SECONDS", help="fail a row if one process takes longer")
     add("--binary", default=str(ROOT / "build/bin/lockstep"), help="default build/bin/lockstep")
     add("--lmp", default="lmp", help="the LAMMPS program (default lmp)")
     add("--lmp-skins", type=list_of_positive(float), default="0.3,0.4,0.5,0.6,0.8", help="default %(default)s")
     add("--inputs", type=Path, default=ROOT.parent / "shared/benchmarks", help="default ../shared/benchmarks")
     add("--chain-data", type=Path, default=CHAIN_DATA, help="default %(default)s")
     add("--json", type=Path, metavar="FILE", help="also write the figures here")
+    add("--markdown", action="store_true", help="end by printing the tables as Markdown")
+    add("--chart", type=Path, metavar="FILE", help="draw the gpu table beside the peers, as .svg or .png")
+    add("--from", dest="saved", nargs="+", type=Path, metavar="FILE", help="take --json files instead of measuring")
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:split])
     options.extra = arguments[split + 1 :]
+    if options.saved and (options.tables or options.rows or options.json):
+        parser.error("--from measures nothing, so it takes no tables, --rows or --json")
+    if options.chart and options.chart.suffix not in (".svg", ".png"):
+        parser.error("the name of the chart must end in .svg or .png")
+    if options.chart and importlib.util.find_spec("matplotlib") is None:
+        parser.error("--chart needs matplotlib; install it, or save the figures with --json and draw them with --from")
     for table in options.tables:
         if table not in TABLES:
             parser.error(f"there is no table {table!r}; choose from {', '.join(TABLES)}")
@@ -98,8 +112,9 @@ def tables_that_can_run(lockstep: Program, lmp: str) -> list[str]:
     try:
         lockstep.given("--device", "gpu", "-in", str(ROOT / "examples/melt/in.melt"), "-var", "steps", "0").output()
     except BenchmarkError:
-        print("Leaving out the gpu table: lockstep cannot run on a GPU here.")
+        print("Leaving out the gpu and sweep tables: lockstep cannot run on a GPU here.")
         tables.remove("gpu")
+        tables.remove("sweep")
     if shutil.which(lmp) is None:
         print(f"Leaving out the lmp table: there is no program {lmp}.")
         tables.remove("lmp")
@@ -108,7 +123,7 @@ def tables_that_can_run(lockstep: Program, lmp: str) -> list[str]:
 
 def measure(options: argparse.Namespace) -> Report:
     def program(*command: str) -> Program:
-        return Program(command, options.inputs.resolve(), options.chain_data.resolve())
+        return Program(command, options.inputs.resolve(), options.chain_data.resolve(), options.timeout)
 
     binary = find_program(options.binary, "build it with scripts/quickstart, or give --binary")
     lockstep = program(binary, "--precision", options.precision, *options.extra)
@@ -118,11 +133,12 @@ def measure(options: argparse.Namespace) -> Report:
     lmp = find_program(options.lmp, "install lammps, or give --lmp") if TABLES["lmp"] in plan else options.lmp
 
     report = Report(options.json, {"precision": options.precision, "arguments": options.extra})
-    if options.json:
-        report.about["machine"] = program(binary, "info").output()
-        report.save()
+    report.about["machine"] = program(binary, "info").output()
+    report.save()
     method = Method(options.seconds, options.repeats, options.steps)
-    bench = Bench(lockstep, program(lmp, "-sf", "opt"), options.lmp_skins, options.threads, method, report)
+    bench = Bench(
+        lockstep, program(lmp, "-sf", "opt"), options.lmp_skins, options.threads, options.sweep_device, method, report
+    )
     print(
         f"Speeds are in million atom-steps a second, in {options.precision} precision: the median of {method.repeats}."
     )
@@ -131,9 +147,28 @@ def measure(options: argparse.Namespace) -> Report:
     return report
 
 
+def present(figures: Figures, options: argparse.Namespace) -> None:
+    if options.markdown or (options.saved and not options.chart):
+        print(f"\n{as_markdown(figures)}", end="")
+    if options.chart:
+        from engine_speed.chart import save_chart
+
+        save_chart(figures, options.chart)
+
+
 def main(arguments: list[str]) -> int:
+    options = parse_options(arguments)
+    figures = Figures()
+    failed = False
     try:
-        return 1 if measure(parse_options(arguments)).failed else 0
+        for path in options.saved or []:
+            figures.add_file(path)
+        if not options.saved:
+            report = measure(options)
+            figures.add(report.contents())
+            failed = report.failed
+        present(figures, options)
+        return 1 if failed else 0
     except (BenchmarkError, OSError) as error:
         print(f"benchmark: {error}", file=sys.stderr)
         return 1

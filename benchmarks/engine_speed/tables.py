@@ -1,7 +1,7 @@
-"""The three tables: one GPU, one core against lmp, and threads."""
+"""The tables: one GPU, a sweep, one core against lmp, and threads."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from engine_speed.method import Method, fastest, median_ratio, median_speed
@@ -12,6 +12,12 @@ from engine_speed.workloads import Row
 # First guesses in million atom-steps a second. They are low, because a run that is too short costs little.
 GUESSED_SPEED = {"gpu": 20.0, "cpu": 2.0}
 
+# A sweep of 64 runs holds as many atoms as one system that is four times as wide.
+SWEEP_WIDTH = 4
+
+# The runs of a sweep start one after another, which weighs less on a longer measurement.
+SWEEP_LENGTHENING = 3
+
 
 @dataclass
 class Bench:
@@ -19,6 +25,7 @@ class Bench:
     lmp: Program
     lmp_skins: list[float]
     thread_counts: list[int]
+    sweep_device: str
     method: Method
     report: Report
     latest_speeds: dict[tuple[str, str], float] = field(default_factory=dict)
@@ -26,6 +33,17 @@ class Bench:
     def gpu_row(self, row: Row) -> None:
         program = self.lockstep.given("--device", "gpu")
         self.report.add(row, self._repeated(program, row, "gpu"))
+
+    def sweep_row(self, row: Row) -> None:
+        device, runs, large = self.sweep_device, SWEEP_WIDTH**3, row.widened(SWEEP_WIDTH)
+        program = self.lockstep.given("--device", device)
+        one_system = self.report.speed_of(device, large) or median_speed(self._repeated(program, large, device))
+        timer = partial(program.time_sweep, row, runs)
+        method = replace(self.method, seconds=SWEEP_LENGTHENING * self.method.seconds)
+        timings = method.repeated(timer, method.first_long_run(timer, large.atoms, one_system))
+        share = median_speed(timings) / one_system
+        remark = f"{runs} runs on the {device}: {share:.0%} of {large.name}, which gives {one_system:,.1f}"
+        self.report.add(row, timings, remark, device=device, runs=runs, one_system_speed=one_system, share=share)
 
     def lmp_row(self, row: Row) -> None:
         ours = self._on_cpu(threads=1)
@@ -81,6 +99,7 @@ TABLES = {
     table.name: table
     for table in (
         Table("gpu", "One GPU", "melt,chain,network", Bench.gpu_row),
+        Table("sweep", "A sweep, from the first timed run's start to the last one's end", "melt-4k", Bench.sweep_row),
         Table("lmp", "One core, in turn with lmp -sf opt", "melt-32k,chain-32k,network-4k", Bench.lmp_row),
         Table("threads", "CPU threads", "melt-1M", Bench.threads_row),
     )

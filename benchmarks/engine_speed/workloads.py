@@ -1,6 +1,6 @@
 """The rows of the tables: an input and a size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Row:
     @property
     def input_name(self) -> str:
         return f"in.{self.workload}"
+
+    def widened(self, factor: int) -> "Row":
+        """The same workload, longer by this factor along each axis."""
+        return replace(self, atoms=self.atoms * factor**3, size=self.size * factor)
 
 
 ROWS = (

@@ -1,13 +1,15 @@
+import importlib.util
 import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from engine_speed.method import Method, fastest, median_ratio
-from engine_speed.program import BenchmarkError, Timing, read_timing
+from engine_speed.program import BenchmarkError, Timing, read_sweep_timing, read_timing
 from engine_speed.workloads import rows_named
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -73,7 +75,9 @@ def test_rows_are_chosen_by_name_or_workload():
 
 def benchmark(*arguments):
     command = [ROOT / "scripts/benchmark", "--binary", LOCKSTEP, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    # The command then finds the Python, and so the matplotlib, that these tests see.
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
 @pytest.fixture
@@ -122,3 +126,60 @@ def test_missing_inputs_are_named(tmp_path):
     assert run.returncode == 1
     assert "in.melt" in run.stderr
     assert "--inputs" in run.stderr
+
+
+def test_a_process_that_hangs_fails_its_row(inputs):
+    run = benchmark("threads", "--rows", "melt-4k", "--inputs", inputs, "--steps", "1000000000", "--timeout", "1")
+    assert run.returncode == 1
+    assert "stopped after 1 seconds" in run.stdout
+
+
+def test_a_sweep_is_timed_from_its_first_start_to_its_last_end(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "log.lammps").write_text(LOG)
+    table = "folder\thash\tlast_run_began\tlast_run_ended\na\t1f\t9.25\t9.5\nb\t{}\t9.0\t9.25\n# totals\n"
+    (row,) = rows_named("melt-4k")
+    (tmp_path / "summary.tsv").write_text(table.format("1f"))
+    assert read_sweep_timing(tmp_path, row, 1000) == Timing(0.5, 1000, 8000, 4 * 1024 * 1024)
+    (tmp_path / "summary.tsv").write_text(table.format("2f"))
+    with pytest.raises(BenchmarkError, match="different state hashes"):
+        read_sweep_timing(tmp_path, row, 1000)
+
+
+def test_the_command_compares_a_sweep_with_one_system_of_as_many_atoms(inputs, tmp_path):
+    path = tmp_path / "figures.json"
+    options = ["--sweep-device", "cpu", "--steps", "5", "--repeats", "1", "--inputs", inputs, "--json", path]
+    run = benchmark("sweep", *options, "--markdown")
+    assert run.returncode == 0, run.stdout + run.stderr
+    (figure,) = json.loads(path.read_text())["figures"]
+    assert figure["speed"] == pytest.approx(256_000 * 5 / figure["seconds"][0] / 1e6)
+    assert figure["share"] == pytest.approx(figure["speed"] / figure["one_system_speed"])
+    assert "of melt-256k" in run.stdout
+    assert "| melt-4k | mixed | cpu | 64 |" in run.stdout
+
+
+def saved(path, precision, speeds, card="NVIDIA H100"):
+    figures = [{"table": "gpu", "row": row, "speed": speed} for row, speed in speeds.items()]
+    path.write_text(json.dumps({"precision": precision, "machine": f"gpu:0: {card} (sm_90)\n", "figures": figures}))
+    return path
+
+
+def test_saved_figures_merge_and_the_later_file_wins(tmp_path):
+    first = saved(tmp_path / "1.json", "mixed", {"melt-4k": 1, "chain-32k": 2})
+    second = saved(tmp_path / "2.json", "mixed", {"melt-4k": 3000})
+    double = saved(tmp_path / "3.json", "double", {"melt-4k": 4})
+    run = benchmark("--from", first, second, double)
+    assert "| melt | 4,000 | 3,000 | 4 | 91 | 62 | 53 |\n| chain | 32,000 | 2 |  | 551 |  |  |\n" in run.stdout
+    first.write_text("[]")
+    assert "1.json is not a file that --json wrote" in benchmark("--from", first).stderr
+
+
+@pytest.mark.skipif(importlib.util.find_spec("matplotlib") is None, reason="needs matplotlib")
+@pytest.mark.parametrize(("card", "remark"), [("NVIDIA H100", "the same kind"), ("NVIDIA H200", "another kind")])
+def test_the_chart_shows_our_figures_and_says_where_the_others_come_from(tmp_path, card, remark):
+    chart = tmp_path / "chart.svg"
+    run = benchmark("--from", saved(tmp_path / "1.json", "mixed", {"melt-32k": 1234}, card), "--chart", chart)
+    assert run.returncode == 0, run.stderr
+    for text in ("<!-- 1,234 -->", "<!-- 494 -->", card, f"taken earlier on {remark} of card", "as published"):
+        assert text in chart.read_text()
