@@ -20,7 +20,7 @@ namespace {
 struct Frame {
   std::string header;
   std::vector<NumberFormat> formats;
-  std::vector<double> values;  ///< row by row
+  std::span<const double> values;  ///< row by row
   int sort_column = 0;
 };
 
@@ -88,7 +88,8 @@ std::string path_for_step(const std::string& path, std::int64_t step, int digits
 struct DumpWriter::State {
   std::optional<OutputFile> file;
   bool units_written = false;
-  std::future<void> pending;  ///< last, so that its destructor waits before the file closes
+  std::vector<double> values;  ///< kept from frame to frame, since fresh pages cost more than filling them
+  std::future<void> pending;   ///< last, so that its destructor waits before the file closes
 };
 
 DumpWriter::DumpWriter() : state_(std::make_unique<State>()) {}
@@ -113,6 +114,11 @@ void DumpWriter::prepare(const DumpLayout& layout) {
   }
 }
 
+void DumpWriter::reserve(const DumpLayout& layout, std::size_t atoms) {
+  wait();
+  state_->values.resize(atoms * layout.columns.size());
+}
+
 void DumpWriter::write(const DumpLayout& layout, const System& system, std::span<const std::size_t> members,
                        std::int64_t step, double time) {
   constexpr std::size_t kFewestValuesForThread = 2000;
@@ -122,7 +128,9 @@ void DumpWriter::write(const DumpLayout& layout, const System& system, std::span
     if (layout.with_time) frame.header += fmt::format("ITEM: TIME\n{:.16g}\n", time);
     frame.header += header_of(layout, system.box, members.size(), step);
   }
-  frame.values.reserve(members.size() * layout.columns.size());
+  reserve(layout, members.size());
+  frame.values = state_->values;
+  double* next = state_->values.data();
   for (const std::size_t index : members) {
     const Atom& atom = system.atoms[index];
     for (const AtomColumn* column : layout.columns) {
@@ -131,11 +139,10 @@ void DumpWriter::write(const DumpLayout& layout, const System& system, std::span
         throw Error(
             fmt::format("{} of atom {} is not finite at step {}: the run has blown up", column->name, atom.id, step));
       }
-      frame.values.push_back(value);
+      *next++ = value;
     }
   }
 
-  wait();
   const bool own_file = has_file_per_frame(layout);
   std::optional<OutputFile>& slot = state_->file;
   const auto path = [&] { return layout.places.for_writing(path_for_step(layout.path, step, layout.step_digits)); };

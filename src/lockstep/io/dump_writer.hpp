@@ -41,6 +41,9 @@ class DumpWriter {
   /// Checks the layout, and opens its one file or checks its folder, so that a fault shows before a long run.
   void prepare(const DumpLayout& layout);
 
+  /// Takes the memory for frames of this many atoms now, so that the first of them does not hold up a run.
+  void reserve(const DumpLayout& layout, std::size_t atoms);
+
   /// `members` are indices into the system's atoms, in ascending order.
   void write(const DumpLayout& layout, const System& system, std::span<const std::size_t> members, std::int64_t step,
              double time);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <limits>
 
 #include "lockstep/numerics/error.hpp"
@@ -32,6 +33,12 @@ bool Groups::contains(const Atoms& atoms, std::size_t index, GroupMask group) co
 
 std::vector<std::size_t> Groups::members(const Atoms& atoms, GroupMask group) const {
   std::vector<std::size_t> indices;
+  if (group == kGroupAll) {
+    // This spares a dump one pass over the atoms.
+    indices.resize(atoms.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    return indices;
+  }
   indices.reserve(atoms.size());
   for (std::size_t index = 0; index < atoms.size(); ++index) {
     if (contains(atoms, index, group)) indices.push_back(index);

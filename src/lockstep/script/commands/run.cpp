@@ -43,9 +43,9 @@ class Run {
 
     began_ = std::chrono::steady_clock::now();
     while (simulation_.step() < last_) advance_to_next_output();
-    wait_for_dumps();
     workspace_.progress.seconds = seconds();
     count_work();
+    wait_for_dumps();
     print_summary();
     session_.log.flush();
   }
@@ -67,7 +67,7 @@ class Run {
     }
     workspace_.begin_run(start, stop);
     workspace_.progress = {.first = first_, .last = last_, .start = start, .mark = {.step = first_}, .is_active = true};
-    for (auto& [id, dump] : workspace_.dumps) dump.writer.prepare(dump.layout);
+    prepare_dumps();
     simulation_.observe();
 
     const RunStatistics statistics = simulation_.statistics();
@@ -110,6 +110,14 @@ class Run {
     const double interval = progress.seconds - progress.mark.seconds;
     const auto steps = static_cast<double>(simulation_.step() - progress.mark.step);
     progress.mark = {simulation_.step(), progress.seconds, interval > 0 ? steps / interval : 0};
+  }
+
+  void prepare_dumps() {
+    for (auto& [id, dump] : workspace_.dumps) {
+      dump.writer.prepare(dump.layout);
+      if (dump.last_written) continue;
+      dump.writer.reserve(dump.layout, workspace_.groups.members(workspace_.definition().atoms, dump.group).size());
+    }
   }
 
   void write_dumps() {
