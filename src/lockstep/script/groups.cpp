@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <limits>
+#include <numeric>
 
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/script/suggestion.hpp"
