@@ -38,7 +38,11 @@ inline std::vector<Target> cpu_targets() {
   return in_both_precisions(targets);
 }
 
-inline std::vector<Target> gpu_targets() { return in_both_precisions({{"cuda", {.device = Device::gpu, .instruction_set = {}, .tune = false}}}); }
+/// On a small share of the card, even the tests' systems take the layout of large ones.
+inline std::vector<Target> gpu_targets() {
+  return in_both_precisions({{"cuda", {.device = Device::gpu, .instruction_set = {}, .tune = false}},
+                             {"cuda_shared", {.device = Device::gpu, .instruction_set = {}, .tune = false, .gpu_sharers = 40}}});
+}
 
 inline std::vector<Target> reference_targets() { return in_both_precisions({{"reference", {.device = Device::reference, .instruction_set = {}}}}); }
 

@@ -24,8 +24,7 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   // Two anchors at the build and two now are each off by up to a step on three axes, and float32 rounds.
   const double radius = (cutoff + margin) * (1 + 1e-5) + 8 * coarsest;
   grid.radius_squared = cutoff > 0 ? static_cast<float>(radius * radius) : 0;
-  const double touch = cutoff * (1 + 1e-5) + 4 * coarsest;
-  grid.touch_squared = static_cast<float>(touch * touch);
+  grid.touch = static_cast<float>(cutoff * (1 + 1e-5) + 4 * coarsest);
   grid.runner_squared = cutoff > 0 ? static_cast<float>(margin * margin / 4) : std::numeric_limits<float>::infinity();
 
   // The slack covers the margin in chord().
@@ -47,7 +46,7 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   const auto count = static_cast<double>(atoms);
   int x_cells_per_radius = kFinestXCellsPerRadius;
   while (x_cells_per_radius > kCoarsestXCellsPerRadius && count_cells(x_cells_per_radius) > 2 * count) --x_cells_per_radius;
-  while (count_cells(x_cells_per_radius) > std::min(static_cast<double>(most_cells(atoms)), 4e9)) {
+  while (count_cells(x_cells_per_radius) > std::min(static_cast<double>(most_cells(atoms)), 2e9)) {
     int longest = 0;
     for (int axis = 1; axis < 3; ++axis) {
       if (length[axis] / grid.folds[axis] >= length[longest] / grid.folds[longest]) longest = axis;

@@ -34,11 +34,8 @@ struct CellGrid {
   Vec3<float> spacing;  ///< of anchors, in length units
   float folded_x_per_length;
   float radius_squared;  ///< pairs nearer than this go into the lists; 0 if there are none
-  float touch_squared;   ///< the cutoff, with a margin
+  float touch;           ///< the cutoff, with a margin
   float runner_squared;  ///< half the skin
-
-  /// With more runners than one in so many atoms, building the lists is cheaper than looking.
-  static constexpr std::uint32_t kAtomsPerRunner = 16;
 
   /// `rows_per_radius` is the reach in y and z, 1 or 2. The skin is in the system's units.
   static CellGrid make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius);
@@ -90,16 +87,6 @@ struct CellGrid {
   /// After a whole skin, an atom can no longer be found from where it is now.
   LOCKSTEP_INLINE bool is_lost(const Vec3<std::uint32_t>& now, const Vec3<std::uint32_t>& anchor) const {
     return excess(now, anchor, 4 * runner_squared) > 0.0F;
-  }
-
-  /// Whether an atom is missing from the list of a runner that went `from` its anchor `to` its place, yet may touch it.
-  LOCKSTEP_INLINE bool is_suspect(const Vec3<std::uint32_t>& from, const Vec3<std::uint32_t>& to,
-                                  const Vec3<std::uint32_t>& other_anchor) const {
-    return excess(to, other_anchor) < 0 && !(excess(from, other_anchor) < 0);
-  }
-
-  LOCKSTEP_INLINE bool touch(const Vec3<std::uint32_t>& a, const Vec3<std::uint32_t>& b) const {
-    return excess(a, b, touch_squared) < 0;
   }
 
   /// The cells of one row that can hold neighbours: from `first` up to `end`, and from `row` up to `wrapped_end`.
@@ -171,6 +158,37 @@ struct CellGrid {
       });
     }
   }
+};
+
+/// An atom that has gone more than half the skin. Of two that touch and are not listed, the faster is one.
+class Runner {
+ public:
+  LOCKSTEP_INLINE Runner(const CellGrid& grid, const Vec3<std::uint32_t>& anchor, const Vec3<std::uint32_t>& now)
+      : grid_(grid), anchor_(anchor), now_(now) {
+    const float reach = grid.touch + math::rough_sqrt(grid.excess(now, anchor, 0));
+    reach_squared_ = reach * reach;
+  }
+
+  LOCKSTEP_INLINE const Vec3<std::uint32_t>& place() const { return now_; }
+
+  /// Whether an atom with this anchor is not in the runner's list, and could touch it without having gone further.
+  template <class Anchors>
+  LOCKSTEP_INLINE auto suspects(const Vec3<Anchors>& other) const {
+    const auto spread = [](const Vec3<std::uint32_t>& v) LOCKSTEP_LAMBDA {
+      return Vec3<Anchors>{math::splat<Anchors>(v[0]), math::splat<Anchors>(v[1]), math::splat<Anchors>(v[2])};
+    };
+    return grid_.excess(spread(now_), other, reach_squared_) < 0.0F && grid_.excess(spread(anchor_), other) >= 0.0F;
+  }
+
+  LOCKSTEP_INLINE bool touches(const Vec3<std::uint32_t>& other_now) const {
+    return grid_.excess(now_, other_now, grid_.touch * grid_.touch) < 0;
+  }
+
+ private:
+  const CellGrid& grid_;
+  Vec3<std::uint32_t> anchor_;
+  Vec3<std::uint32_t> now_;
+  float reach_squared_;
 };
 
 }  // namespace lockstep

@@ -115,16 +115,25 @@ class PassSequence {
   bool is_done_ = true;
 };
 
-template <class D>
-LOCKSTEP_INLINE void apply_operations(const Operation* operations, const Pass& pass, AtomState<D>& atom) {
+/// Calls visit(apply) for each operation that acts in the pass, where apply(atom) applies it.
+template <class Visit>
+LOCKSTEP_INLINE void for_each_operation(const Operation* operations, const Pass& pass, Visit visit) {
   for (int index = pass.first; index < pass.stop; ++index) {
     const Operation& operation = operations[index];
     Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA {
       using Kind = typename decltype(tag)::Type;
       if (NeedsSums<Kind> && !(pass.is_resolved && index == pass.first)) return;
-      operation.as<Kind>().apply(atom, (atom.groups & operation.group) != 0, pass.clock);
+      const Kind kind = operation.as<Kind>();
+      const GroupMask group = operation.group;
+      const Clock clock = pass.clock;
+      visit([&](auto& atom) LOCKSTEP_LAMBDA { kind.apply(atom, (atom.groups & group) != 0, clock); });
     });
   }
+}
+
+template <class D>
+LOCKSTEP_INLINE void apply_operations(const Operation* operations, const Pass& pass, AtomState<D>& atom) {
+  for_each_operation(operations, pass, [&](const auto& apply) LOCKSTEP_LAMBDA { apply(atom); });
 }
 
 LOCKSTEP_INLINE int sum_count(const Operation& operation) {

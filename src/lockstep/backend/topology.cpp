@@ -86,6 +86,7 @@ PartnerLists list_exclusions(const PartnerLists& bonded, const std::array<double
     lists.most = std::max(lists.most, static_cast<std::uint32_t>(lists.partner.size()) - lists.begin.back());
     lists.begin.push_back(static_cast<std::uint32_t>(lists.partner.size()));
   }
+  if (lists.partner.empty()) return {};
   return lists;
 }
 

@@ -44,6 +44,7 @@ void check_options(const Options& options) {
     throw Error(fmt::format("this CPU does not have {}", reduce::name_of(*options.instruction_set)));
   }
   if (options.threads < 0) throw Error("the number of threads cannot be negative");
+  if (options.gpu_sharers < 1) throw Error("a card has at least one sharer");
   if (options.device != Device::gpu || (options.gpu >= 0 && options.gpu < gpu_count())) return;
   const GpuSurvey survey = survey_gpus();
   std::string cards = survey.cards.empty() ? survey.why_none : "the cards are";
@@ -53,10 +54,10 @@ void check_options(const Options& options) {
 
 std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms, double skin) {
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
-  if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, skin, options.gpu);
+  if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, skin, options.gpu, options.gpu_sharers);
   if (options.device == Device::automatic && atoms.size() >= kLeastAtomsForGpu && options.gpu < gpu_count()) {
     try {
-      return make_cuda_backend(problem, atoms, skin, options.gpu);
+      return make_cuda_backend(problem, atoms, skin, options.gpu, options.gpu_sharers);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a card that is too old or too full leaves the CPU
     }
   }

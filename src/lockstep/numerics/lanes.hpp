@@ -19,7 +19,9 @@ LOCKSTEP_INLINE To convert(From from) {
     return static_cast<To>(from);
   }
 #ifndef __CUDACC__
-  else {
+  else if constexpr (std::is_same_v<ElementOf<From>, std::uint64_t> && std::is_same_v<ElementOf<To>, std::uint32_t>) {
+    return narrow(from);
+  } else {
     return __builtin_convertvector(from, To);
   }
 #endif

@@ -136,6 +136,21 @@ LOCKSTEP_INLINE LanesOf<std::uint64_t, Words> widen(Words n) {
   return __builtin_convertvector(n, Wide);
 }
 
+/// The low halves of 64-bit lanes.
+template <IsVector Wide>
+LOCKSTEP_INLINE LanesOf<std::uint32_t, Wide> narrow(Wide n) {
+  using Words = LanesOf<std::uint32_t, Wide>;
+#ifdef __AVX2__
+  if constexpr (sizeof n == 32) {
+    return Words(_mm_shuffle_ps(_mm256_castps256_ps128(__m256(n)), _mm256_extractf128_ps(__m256(n), 1), 0x88));
+  }
+#endif
+#ifdef __AVX512F__
+  if constexpr (sizeof n == 64) return Words(_mm512_maskz_cvtepi64_epi32(0xff, __m512i(n)));
+#endif
+  return __builtin_convertvector(n, Words);
+}
+
 /// The larger, or b if either is NaN.
 template <IsVector V>
 LOCKSTEP_INLINE V max_or_second(V a, V b) {

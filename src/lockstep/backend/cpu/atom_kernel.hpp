@@ -11,17 +11,6 @@ namespace {
 inline constexpr std::uint32_t kAtomsAtOnce = kLanes<Doubles>;
 using AtomWords = LanesOf<std::uint32_t, Doubles>;
 
-template <class V, class T>
-LOCKSTEP_INLINE Vec3<V> load_axes(const Vec3<T*>& arrays, std::uint32_t slot) {
-  return {load<V>(arrays[0] + slot), load<V>(arrays[1] + slot), load<V>(arrays[2] + slot)};
-}
-
-template <class V, class T>
-LOCKSTEP_INLINE void store_axes(const Vec3<T*>& arrays, std::uint32_t slot, const Vec3<V>& values) {
-  LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) store(arrays[axis] + slot, values[axis]);
-}
-
 /// Writes the points for new positions, and returns their anchors.
 template <class Real>
 LOCKSTEP_INLINE Vec3<AtomWords> store_points(const Arrays<Real>& arrays, std::uint32_t slot, const Vec3<Doubles>& position) {
@@ -59,27 +48,27 @@ LOCKSTEP_INLINE Doubles mass_field(const Arrays<Real>& arrays, std::uint32_t slo
   return generate<Doubles>([&](int lane) LOCKSTEP_LAMBDA { return masses[arrays.type[slot + lane]].*field; });
 }
 
-/// One pass over one part.
+/// One pass over one part. Each stage and each operation is a short loop of its own over a page, which keeps its
+/// constants in registers and lets the processor overlap its turns.
 template <class Real>
 class PassRunner {
  public:
-  PassRunner(const Arrays<Real>& arrays, const Operation* operations, const Pass& pass)
-      : arrays_(arrays), operations_(operations), pass_(pass) {}
+  PassRunner(const Arrays<Real>& arrays, const Part<Real>& part, const Operation* operations, const Pass& pass)
+      : arrays_(arrays), part_(part), operations_(operations), pass_(pass) {}
 
-  PassReport run(const Part<Real>* parts, int part_count, int own, reduce::Accumulator* sums) {
-    const Part<Real>& part = parts[own];
-    for (std::uint32_t page = part.first; page < part.end; page += kPage) {
-      if (pass_.computes_forces) {
-        for (int other = 0; other < part_count; ++other) {
-          if (other != own && parts[other].touches[page / kPage] != 0) take_sums(part.sums + page, parts[other].sums + page);
-        }
+  PassReport run(const Part<Real>* parts, int part_count, reduce::Accumulator* sums) {
+    for (std::uint32_t page = part_.first; page < part_.end; page += kPage) {
+      for (const Part<Real>* other = parts; other != parts + part_count && pass_.computes_forces; ++other) {
+        if (other != &part_ && other->touches[page / kPage] != 0) take_sums(part_.sums + page, other->sums + page);
       }
-      for (std::uint32_t slot = page; slot < page + kPage; slot += kAtomsAtOnce) visit(slot, part.sums);
-      if (pass_.gathers) {
-        for (int sum = 0; sum < sum_count(operations_[pass_.stop]); ++sum) accumulate(sums[sum], terms_[sum], kPage);
-      }
+      load_page(page);
+      for_each_operation(operations_, pass_, [&](const auto& apply) LOCKSTEP_LAMBDA {
+        for (AtomState<Doubles>& atom : atoms_) apply(atom);
+      });
+      store_page(page);
+      if (pass_.moves) place_page(page);
+      if (pass_.gathers) gather_page(sums);
     }
-    report_.is_stale = math::any(is_stale_);
     return report_;
   }
 
@@ -94,30 +83,41 @@ class PassRunner {
     }
   }
 
-  LOCKSTEP_INLINE void visit(std::uint32_t slot, Quad<Real>* sums) {
-    AtomState<Doubles> atom;
-    atom.force = pass_.computes_forces ? take_force(slot, sums + slot) : load_axes<Doubles>(arrays_.force, slot);
-    atom.position = load_axes<Doubles>(arrays_.position, slot);
-    atom.velocity = load_axes<Doubles>(arrays_.velocity, slot);
-    atom.mass = mass_field(arrays_, slot, &TypeMass::mass);
-    atom.inverse_mass = mass_field(arrays_, slot, &TypeMass::inverse);
-    atom.root_mass = mass_field(arrays_, slot, &TypeMass::root);
-    atom.id = math::widen(load<AtomWords>(arrays_.id + slot));
-    atom.groups = math::widen(load<AtomWords>(arrays_.groups + slot));
+  template <class Work>
+  LOCKSTEP_INLINE void for_each_vector(std::uint32_t page, Work work) {
+    for (std::uint32_t at = 0; at < kPage / kAtomsAtOnce; ++at) work(page + at * kAtomsAtOnce, atoms_[at]);
+  }
 
-    apply_operations(operations_, pass_, atom);
-
-    store_axes(arrays_.velocity, slot, atom.velocity);
-    if (pass_.moves) {
-      move(slot, atom.position);
-      return;
+  LOCKSTEP_INLINE void load_page(std::uint32_t page) {
+    if (arrays_.tables.atom_types > 1 || page == part_.first) {
+      for_each_vector(page, [&](std::uint32_t slot, AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
+        atom.mass = mass_field(arrays_, slot, &TypeMass::mass);
+        atom.inverse_mass = mass_field(arrays_, slot, &TypeMass::inverse);
+        atom.root_mass = mass_field(arrays_, slot, &TypeMass::root);
+      });
     }
-    store_axes(arrays_.force, slot, atom.force);
-    if (pass_.gathers) {
+    for_each_vector(page, [&](std::uint32_t slot, AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
+      const Vec3<Doubles> force = pass_.computes_forces ? take_force(slot, part_.sums + slot) : load_axes<Doubles>(arrays_.force, slot);
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        atom.force[axis] = force[axis];
+        atom.position[axis] = load<Doubles>(arrays_.position[axis] + slot);
+        atom.velocity[axis] = load<Doubles>(arrays_.velocity[axis] + slot);
+      }
+      atom.id = math::widen(load<AtomWords>(arrays_.id + slot));
+      atom.groups = math::widen(load<AtomWords>(arrays_.groups + slot));
+    });
+  }
+
+  LOCKSTEP_INLINE void gather_page(reduce::Accumulator* sums) {
+    const Operation& operation = operations_[pass_.stop];
+    double page_terms[kMostSums][kPage];
+    for_each_vector(0, [&](std::uint32_t at, const AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
       Doubles terms[kMostSums];
-      gather_terms(operations_[pass_.stop], atom, terms);
-      for (int sum = 0; sum < kMostSums; ++sum) store(terms_[sum] + slot % kPage, terms[sum]);
-    }
+      gather_terms(operation, atom, terms);
+      for (int sum = 0; sum < kMostSums; ++sum) store(page_terms[sum] + at, terms[sum]);
+    });
+    for (int sum = 0; sum < sum_count(operation); ++sum) accumulate(sums[sum], page_terms[sum], kPage);
   }
 
   LOCKSTEP_INLINE Vec3<Doubles> take_force(std::uint32_t slot, Quad<Real>* sums) {
@@ -146,21 +146,39 @@ class PassRunner {
     return force;
   }
 
-  LOCKSTEP_INLINE void move(std::uint32_t slot, Vec3<Doubles> position) {
+  LOCKSTEP_INLINE void store_page(std::uint32_t page) {
     const Space<Real>& space = arrays_.tables.space;
-    const Vec3<Doubles> before = load_axes<Doubles>(arrays_.position, slot);
-    SignedOf<Doubles> is_unusual{};
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      is_unusual |= space.is_outside(axis, position[axis]) | space.is_jump(axis, before[axis], position[axis]);
+    for_each_vector(page, [&](std::uint32_t slot, const AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
+      store_axes(arrays_.velocity, slot, atom.velocity);
+      if (!pass_.moves) {
+        store_axes(arrays_.force, slot, atom.force);
+        return;
+      }
+      SignedOf<Doubles> is_unusual{};
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const Doubles position = atom.position[axis];
+        is_unusual |= space.is_outside(axis, position) | space.is_jump(axis, load<Doubles>(arrays_.position[axis] + slot), position);
+        store(arrays_.next_position[axis] + slot, position);
+      }
+      if (__builtin_expect(math::any(is_unusual), 0)) wrap(slot);
+    });
+  }
+
+  LOCKSTEP_INLINE void place_page(std::uint32_t page) {
+    for (std::uint32_t slot = page; slot < page + kPage; slot += kAtomsAtOnce) {
+      const Vec3<AtomWords> now = store_points(arrays_, slot, load_axes<Doubles>(arrays_.next_position, slot));
+      const auto is_runner = arrays_.grid.is_runner(now, load_axes<AtomWords>(arrays_.anchor, slot));
+      if (__builtin_expect(math::any(is_runner), 0)) note_runners(slot, is_runner);
     }
-    store_axes(arrays_.next_position, slot, position);
-    if (__builtin_expect(math::any(is_unusual), 0)) {
-      wrap(slot);
-      position = load_axes<Doubles>(arrays_.next_position, slot);
+  }
+
+  __attribute__((noinline)) void note_runners(std::uint32_t slot, SignedOf<AtomWords> is_runner) {
+    report_.is_stale |= report_.runners + kAtomsAtOnce > part_.most_runners;
+    for (std::uint32_t lane = 0; lane < kAtomsAtOnce && !report_.is_stale; ++lane) {
+      part_.runners[report_.runners] = slot + lane;
+      report_.runners += is_runner[lane] != 0 ? 1 : 0;
     }
-    const Vec3<AtomWords> anchor = store_points(arrays_, slot, position);
-    is_stale_ |= arrays_.grid.is_runner(anchor, load_axes<AtomWords>(arrays_.anchor, slot));
   }
 
   __attribute__((noinline)) void wrap(std::uint32_t first) {
@@ -177,17 +195,17 @@ class PassRunner {
   }
 
   const Arrays<Real> arrays_;
+  const Part<Real>& part_;
   const Operation* const operations_;
   const Pass pass_;
   PassReport report_;
-  SignedOf<AtomWords> is_stale_{};
-  double terms_[kMostSums][kPage];
+  AtomState<Doubles> atoms_[kPage / kAtomsAtOnce];
 };
 
 template <class Real>
 PassReport run_pass(const Arrays<Real>& arrays, const Part<Real>* parts, int part_count, int part,
                     const Operation* operations, const Pass& pass, reduce::Accumulator* sums) {
-  return PassRunner<Real>(arrays, operations, pass).run(parts, part_count, part, sums);
+  return PassRunner<Real>(arrays, parts[part], operations, pass).run(parts, part_count, sums);
 }
 
 template <class Real>

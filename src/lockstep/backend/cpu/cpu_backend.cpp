@@ -63,7 +63,9 @@ class CpuBackend final : public Backend {
         is_stale_ |= result.report.is_stale;
       }
       if (pass.gathers) sums = merged_sums<PassSums>();
-      if (pass.moves && !outcome.fault) std::swap(arrays().position, arrays().next_position);
+      if (!pass.moves || outcome.fault) return;
+      std::swap(arrays().position, arrays().next_position);
+      if (!is_stale_) costs_.building += seconds_for([&] { check_runners(); });
     });
   }
 
@@ -121,6 +123,14 @@ class CpuBackend final : public Backend {
     return sums;
   }
 
+  void check_runners() {
+    if (std::ranges::all_of(results_, [](const Result& result) { return result.report.runners == 0; })) return;
+    team_.each([&](int part) {
+      results_[part].holds = !kernels_.misses_a_pair(arrays(), parts_[part], results_[part].report.runners);
+    });
+    is_stale_ = !std::ranges::all_of(results_, &Result::holds);
+  }
+
   void compute_forces(Outcome& outcome) {
     if (is_stale_) costs_.building += seconds_for([&] { build_lists(); });
     if (arrays().is_wide_only) return;
@@ -139,7 +149,7 @@ class CpuBackend final : public Backend {
 
     arrays().is_wide_only = tables_->is_thin();
     if (arrays().is_wide_only) return;
-    team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part]); });
+    team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part], atoms_.new_slots()); });
     // A guard could wrap around if an atom had twice kMostFastTerms pairs. Twenty-two balls of half the radius cover its
     // neighbourhood. The atoms in the fullest would all be neighbours, so their rows would hold a 44th of that number.
     arrays().is_wide_only = most_bonds_ > kMostFastTerms || std::ranges::any_of(parts_, [](const Part<Real>& part) {

@@ -23,22 +23,36 @@ struct Batch {
   Vec3<V> separation;
   V distance_squared;
   Interaction<V> interaction;
+};
 
-  /// Quads of the force in quanta on the first atom, and of minus the guard: lane 4 q + k is quad q of terms[k].
-  LOCKSTEP_INLINE void force_terms(BitsOf<V> (&terms)[4]) const {
+/// A batch on its way from one loop to the next.
+template <class V>
+struct Staged {
+  Vec3<V> separation;
+  V scalar;       ///< the square of the distance, and then the force over the distance
+  BitsOf<V> tag;  ///< the column, and then the guard
+
+  /// The guard is minus the share of a sum's range that the force could use, rounded up. NaN counts as all of it.
+  LOCKSTEP_INLINE void keep_force(const Batch<V>& batch) {
     using Real = ElementOf<V>;
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) terms[axis] = math::to_integer(interaction.force_over_distance * separation[axis]);
-    // The share of the range that the force could use, rounded up. NaN counts as all of it.
     constexpr Real kShare = -Real{0.5} * kGuardRange / kFastForceLimit<Real>;
-    const V reach = math::fma(distance_squared, math::splat<V>(kShare), math::splat<V>(kShare));
-    const V share = math::fma(math::abs(interaction.force_over_distance), reach, math::splat<V>(-0.5));
-    terms[3] = math::to_integer(math::max_or_second(share, math::splat<V>(-kGuardRange)));
+    const V force = batch.interaction.force_over_distance;
+    const V reach = math::fma(batch.distance_squared, math::splat<V>(kShare), math::splat<V>(kShare));
+    const V share = math::fma(math::abs(force), reach, math::splat<V>(-0.5));
+    scalar = force;
+    tag = math::to_integer(math::max_or_second(share, math::splat<V>(-kGuardRange)));
+  }
+
+  /// Quads of the force in quanta on the first atom, and of the guard: lane 4 q + k is quad q of terms[k].
+  LOCKSTEP_INLINE void force_terms(BitsOf<V> (&terms)[4]) const {
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) terms[axis] = math::to_integer(scalar * separation[axis]);
+    terms[3] = tag;
     transpose(terms);
   }
 };
 
-/// The same for the first atom, whose guard must grow too.
+/// Terms are subtracted from the second atom and added to the first, whose guard must grow too.
 template <class Bits>
 LOCKSTEP_INLINE Bits with_guard_negated(Bits terms) {
   return shuffle_quads<0, 1, 2, 7>(terms, -terms);
@@ -86,8 +100,9 @@ class PairEvaluator {
         first_potential_(load_truncated<Style, V>(table_.template column<V>(0))),
         owner_factor_(generate<Bits>([&](int lane) LOCKSTEP_LAMBDA { return lane % 4 == 3 ? -arrays.tables.atom_types : 1; })) {}
 
-  /// The separations, and in the last vector each pair's column, with the sign bit set for padding.
-  LOCKSTEP_INLINE void gather(std::size_t group, Bits (&difference)[4]) const {
+  /// Sets the batch's geometry. Returns each pair's column, with the sign bit set for padding.
+  LOCKSTEP_INLINE Bits measure(std::size_t group, Batch<V>& batch) const {
+    Bits difference[4];
     Bits owner = load_quads<Bits>([&](int stream) LOCKSTEP_LAMBDA { return at_offset(points_, streams_.owner(group, stream)); });
     if constexpr (!OneType) owner *= owner_factor_;
     LOCKSTEP_UNROLL
@@ -97,25 +112,23 @@ class PairEvaluator {
                       });
     }
     transpose(difference);
-  }
-
-  LOCKSTEP_INLINE Batch<V> evaluate(const Bits (&difference)[4]) const {
-    Batch<V> batch;
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) batch.separation[axis] = space_.pair_separation(axis, difference[axis]);
     batch.distance_squared = math::norm_squared(batch.separation);
+    return difference[3];
+  }
 
+  LOCKSTEP_INLINE void evaluate(Bits column, Batch<V>& batch) const {
     auto potential = first_potential_;
-    Bits padding = difference[3];
+    Bits padding = column;
     if constexpr (!OneType) {
       padding &= kSpareMark<Real>;
       potential = load_truncated<Style, V>(
-          [&](int field) LOCKSTEP_LAMBDA { return look_up<V>(table_, field, difference[3] ^ padding); });
+          [&](int field) LOCKSTEP_LAMBDA { return look_up<V>(table_, field, column ^ padding); });
     }
     const auto within = batch.distance_squared < math::bit_cast<V>(math::bit_cast<Bits>(potential.cutoff_squared) | padding);
     const Interaction<V> interaction = potential(batch.distance_squared);
     batch.interaction = {within ? interaction.force_over_distance : V{}, within ? interaction.energy : V{}};
-    return batch;
   }
 
  private:
@@ -131,88 +144,136 @@ class PairEvaluator {
 /// chain of dependent instructions longer than the processor can look ahead.
 template <class Real, class Style, bool OneType>
 __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
-  using Bits = BitsOf<Register<Real>>;
-  constexpr std::size_t kStretch = 32;
+  using V = Register<Real>;
+  using Bits = BitsOf<V>;
   const Streams<Real> streams(part.pairs);
   const PairEvaluator<Real, Style, OneType> evaluator(arrays, streams);
   Quad<Real>* const sums = part.sums;
-  Bits staged[kStretch][4];
 
+  const auto measure = [&](std::size_t group, Staged<V>& staged) LOCKSTEP_LAMBDA {
+    Batch<V> batch;
+    staged.tag = evaluator.measure(group, batch);
+    for (int axis = 0; axis < 3; ++axis) staged.separation[axis] = batch.separation[axis];
+    staged.scalar = batch.distance_squared;
+  };
+  const auto evaluate = [&](Staged<V>& staged) LOCKSTEP_LAMBDA {
+    Batch<V> batch;
+    batch.distance_squared = staged.scalar;
+    evaluator.evaluate(staged.tag, batch);
+    staged.keep_force(batch);
+  };
+  const auto scatter = [&](std::size_t group, const Staged<V>& staged) LOCKSTEP_LAMBDA {
+    Bits terms[4];
+    staged.force_terms(terms);
+    const Bits on_owner = with_guard_negated((terms[0] + terms[1]) + (terms[2] + terms[3]));
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      for_each_quad(terms[k], [&](int stream, auto quad) LOCKSTEP_LAMBDA { subtract_quad(at_offset(sums, streams.partner(group, stream, k)), quad); });
+    }
+    for_each_quad(on_owner, [&](int stream, auto quad) LOCKSTEP_LAMBDA { add_quad(at_offset(sums, streams.owner(group, stream)), quad); });
+  };
+
+  constexpr std::size_t kStretch = 32;
+  Staged<V> staged[kStretch];
   for (std::size_t first = 0; first < streams.length; first += kStretch) {
     const std::size_t count = streams.length - first < kStretch ? streams.length - first : kStretch;
-    for (std::size_t at = 0; at < count; ++at) evaluator.gather(first + at, staged[at]);
-    for (std::size_t at = 0; at < count; ++at) evaluator.evaluate(staged[at]).force_terms(staged[at]);
-    for (std::size_t at = 0; at < count; ++at) {
-      const Bits(&terms)[4] = staged[at];
-      const Bits on_owner = with_guard_negated((terms[0] + terms[1]) + (terms[2] + terms[3]));
-      for_each_quad(on_owner, [&](int stream, auto owner_terms) LOCKSTEP_LAMBDA {
-        add_quad(at_offset(sums, streams.owner(first + at, stream)), owner_terms);
-        LOCKSTEP_UNROLL
-        for (int k = 0; k < 4; ++k) {
-          const auto* quads = reinterpret_cast<const Quad<Real>*>(&terms[k]);
-          subtract_quad(at_offset(sums, streams.partner(first + at, stream, k)), load<QuadOf<Bits>>(quads + stream));
-        }
-      });
+    for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
+    evaluate(staged[0]);
+    for (std::size_t at = 1; at < count; ++at) {
+      evaluate(staged[at]);
+      scatter(first + at - 1, staged[at - 1]);
     }
+    scatter(first + count - 1, staged[count - 1]);
   }
 }
 
-/// Calls take(first bond, batch) for all bonds, and returns whether one is strained.
-template <class Real, class Style, class Take>
-LOCKSTEP_INLINE bool for_each_bond_batch(const Arrays<Real>& arrays, const BondList& bonds, const Take& take) {
+/// Goes through a part's bonds in stretches.
+template <class Real, class Style>
+class BondEvaluator {
   using V = Register<Real>;
-  constexpr std::size_t kStretch = 8 * kBondsAtOnce;
-  const Space<Real> space = arrays.tables.space;
-  const FieldTable<Real> table = arrays.tables.bonds;
-  SignedOf<V> strained{};
-  Real separations[3][kStretch];
 
-  for (std::size_t first = 0; first < bonds.count; first += kStretch) {
-    const std::size_t count = bonds.count - first < kStretch ? bonds.count - first : kStretch;
+ public:
+  static constexpr std::size_t kStretch = 8 * kBondsAtOnce;
+
+  LOCKSTEP_INLINE BondEvaluator(const Arrays<Real>& arrays, const BondList& bonds)
+      : space_(arrays.tables.space), table_(arrays.tables.bonds), position_(arrays.position), bonds_(bonds) {}
+
+  /// Calls take(batch) for the stretch that begins with bond `first`.
+  template <class Take>
+  LOCKSTEP_INLINE void evaluate(std::size_t first, const Take& take) {
+    const std::size_t count = bonds_.count - first < kStretch ? bonds_.count - first : kStretch;
+    Real separations[3][kStretch];
     for (std::size_t at = 0; at < (count + kBondsAtOnce - 1) / kBondsAtOnce * kBondsAtOnce; at += kLanes<Doubles>) {
+      const Vec3<Doubles> here = positions(bonds_.first + first + at);
+      const Vec3<Doubles> there = positions(bonds_.second + first + at);
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        const auto positions = [&](const std::uint32_t* slots) LOCKSTEP_LAMBDA {
-          return generate<Doubles>([&](int lane) LOCKSTEP_LAMBDA { return arrays.position[axis][slots[first + at + lane]]; });
-        };
-        store(separations[axis] + at, space.bond_separation(axis, positions(bonds.first), positions(bonds.second)));
-      }
+      for (int axis = 0; axis < 3; ++axis) store(separations[axis] + at, space_.bond_separation(axis, here[axis], there[axis]));
     }
     for (std::size_t at = 0; at < count; at += kLanes<V>) {
       Batch<V> batch;
       batch.separation = {load<V>(separations[0] + at), load<V>(separations[1] + at), load<V>(separations[2] + at)};
       batch.distance_squared = math::norm_squared(batch.separation);
-      const auto column = math::convert<BitsOf<V>>(load<LanesOf<std::uint32_t, V>>(bonds.type + first + at));
-      const auto potential =
-          load_potential<Style, V>([&](int field) LOCKSTEP_LAMBDA { return look_up<V>(table, field, column); });
-      if constexpr (WarnsOfStrain<Style>) strained |= potential.is_strained(batch.distance_squared);
-      const auto is_real = lane_numbers<V>() < static_cast<Real>(count - at);
-      const Interaction<V> interaction = potential(batch.distance_squared);
-      batch.interaction = {is_real ? interaction.force_over_distance : V{}, is_real ? interaction.energy : V{}};
-      take(first + at, batch);
+      const auto column = math::convert<BitsOf<V>>(load<LanesOf<std::uint32_t, V>>(bonds_.type + first + at));
+      const auto potential = load_potential<Style, V>([&](int field) LOCKSTEP_LAMBDA {
+        return table_.columns == 1 ? math::splat<V>(*table_.row(field)) : look_up<V>(table_, field, column);
+      });
+      if constexpr (WarnsOfStrain<Style>) strained_ |= potential.is_strained(batch.distance_squared);
+      batch.interaction = potential(batch.distance_squared);
+      if (at + kLanes<V> > count) {
+        const auto is_real = lane_numbers<V>() < static_cast<Real>(count - at);
+        batch.interaction = {is_real ? batch.interaction.force_over_distance : V{}, is_real ? batch.interaction.energy : V{}};
+      }
+      take(batch);
     }
   }
-  return math::any(strained);
-}
+
+  LOCKSTEP_INLINE bool is_strained() const { return math::any(strained_); }
+
+ private:
+  LOCKSTEP_INLINE Vec3<Doubles> positions(const std::uint32_t* slots) const {
+    const auto along = [&](int axis) LOCKSTEP_LAMBDA {
+      return generate<Doubles>([&](int lane) LOCKSTEP_LAMBDA { return position_[axis][slots[lane]]; });
+    };
+    return {along(0), along(1), along(2)};
+  }
+
+  const Space<Real> space_;
+  const FieldTable<Real> table_;
+  const Vec3<double*> position_;
+  const BondList bonds_;
+  SignedOf<V> strained_{};
+};
 
 template <class Real, class Style>
 __attribute__((noinline)) bool add_bond_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
   using V = Register<Real>;
+  using Evaluator = BondEvaluator<Real, Style>;
   const BondList bonds = part.bonds;
   Quad<Real>* const sums = part.sums;
-  return for_each_bond_batch<Real, Style>(arrays, bonds, [&](std::size_t first, const Batch<V>& batch) LOCKSTEP_LAMBDA {
-    BitsOf<V> terms[4];
-    batch.force_terms(terms);
-    LOCKSTEP_UNROLL
-    for (int k = 0; k < 4; ++k) {
-      for_each_quad(with_guard_negated(terms[k]), [&](std::size_t quad, auto value) LOCKSTEP_LAMBDA {
-        add_quad(sums + bonds.first[first + 4 * quad + k], value);
-      });
-      for_each_quad(terms[k], [&](std::size_t quad, auto value) LOCKSTEP_LAMBDA {
-        subtract_quad(sums + bonds.second[first + 4 * quad + k], value);
-      });
+  Evaluator evaluator(arrays, bonds);
+  Staged<V> staged[Evaluator::kStretch / kLanes<V>];
+
+  for (std::size_t first = 0; first < bonds.count;) {
+    Staged<V>* end = staged;
+    evaluator.evaluate(first, [&](const Batch<V>& batch) LOCKSTEP_LAMBDA {
+      for (int axis = 0; axis < 3; ++axis) end->separation[axis] = batch.separation[axis];
+      (end++)->keep_force(batch);
+    });
+    for (const Staged<V>* batch = staged; batch != end; ++batch, first += kLanes<V>) {
+      BitsOf<V> terms[4];
+      batch->force_terms(terms);
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < 4; ++k) {
+        for_each_quad(with_guard_negated(terms[k]), [&](std::size_t quad, auto value) LOCKSTEP_LAMBDA {
+          add_quad(sums + bonds.first[first + 4 * quad + k], value);
+        });
+        for_each_quad(terms[k], [&](std::size_t quad, auto value) LOCKSTEP_LAMBDA {
+          subtract_quad(sums + bonds.second[first + 4 * quad + k], value);
+        });
+      }
     }
-  });
+  }
+  return evaluator.is_strained();
 }
 
 template <class Real>
@@ -272,15 +333,17 @@ bool tally_interactions(const Arrays<Real>& arrays, const Part<Real>& part, redu
     const Streams<Real> streams(part.pairs);
     const PairEvaluator<Real, typename decltype(tag)::Type, false> evaluator(arrays, streams);
     for (std::size_t group = 0; group < streams.length; ++group) {
-      BitsOf<V> difference[4];
-      evaluator.gather(group, difference);
-      pairs.add(evaluator.evaluate(difference));
+      Batch<V> batch;
+      evaluator.evaluate(evaluator.measure(group, batch), batch);
+      pairs.add(batch);
     }
   });
   BatchTally<V> bonds(sums, kBondEnergy);
   BondStyles::visit(arrays.tables.bonds.style, [&](auto tag) LOCKSTEP_LAMBDA {
-    for_each_bond_batch<Real, typename decltype(tag)::Type>(
-        arrays, part.bonds, [&](std::size_t /*first*/, const Batch<V>& batch) LOCKSTEP_LAMBDA { bonds.add(batch); });
+    BondEvaluator<Real, typename decltype(tag)::Type> evaluator(arrays, part.bonds);
+    for (std::size_t first = 0; first < part.bonds.count; first += evaluator.kStretch) {
+      evaluator.evaluate(first, [&](const Batch<V>& batch) LOCKSTEP_LAMBDA { bonds.add(batch); });
+    }
   });
   return pairs.flush() && bonds.flush();
 }

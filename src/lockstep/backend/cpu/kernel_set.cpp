@@ -9,7 +9,7 @@ namespace lockstep::cpu {
 namespace {
 
 template <class Real>
-constexpr Kernels<Real> kKernels{find_cells<Real>, place<Real>,   list_pairs<Real>, add_forces<Real>,
+constexpr Kernels<Real> kKernels{find_cells<Real>, place<Real>,   list_pairs<Real>, misses_a_pair<Real>, add_forces<Real>,
                                  run_pass<Real>,   tally_interactions<Real>, tally_kinetic<Real>};
 
 }  // namespace

@@ -10,7 +10,8 @@ namespace lockstep::cpu {
 
 struct PassReport {
   Outcome outcome;
-  bool is_stale = false;  ///< an atom has outrun the lists
+  std::uint32_t runners = 0;  ///< noted in the part
+  bool is_stale = false;      ///< there were too many to note
 };
 
 /// The vectorised loops of one instruction set. Each works on one part.
@@ -24,6 +25,9 @@ struct Kernels {
 
   /// Appends the pairs of the slots from `first` on. Returns the part's end, or the slot that found no room.
   std::uint32_t (*list_pairs)(const Arrays<Real>&, Part<Real>&, std::uint32_t first);
+
+  /// Whether the lists would miss a pair of one of the part's runners.
+  bool (*misses_a_pair)(const Arrays<Real>&, const Part<Real>&, std::uint32_t runners);
 
   /// Adds the part's pairs and bonds to its sums. Returns whether a bond is strained.
   bool (*add_forces)(const Arrays<Real>&, const Part<Real>&);

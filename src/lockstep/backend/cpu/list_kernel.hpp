@@ -1,13 +1,13 @@
 #pragma once
 
-// Builds a part's list of pairs.
+// Builds a part's list of pairs, and checks that it still holds.
 
 #include "lockstep/backend/cpu/registers.hpp"
 
 namespace lockstep::cpu {
 namespace {
 
-template <class Real>
+template <class Real, bool HasExclusions>
 class PairLister {
  public:
   PairLister(const Arrays<Real>& arrays, Part<Real>& part)
@@ -18,7 +18,7 @@ class PairLister {
     const std::uint32_t end = part_.end < arrays_.count ? part_.end : arrays_.count;
     for (std::uint32_t slot = first; slot < end; ++slot) {
       const std::uint32_t lane = slot % kWidth;
-      if (lane == 0 || slot == first) find_chords(slot - lane);
+      if (lane == 0 || slot == first) prepare(slot - lane);
       if (!list_atom(slot, lane)) {
         part_.pairs = list_;
         return slot;
@@ -34,25 +34,63 @@ class PairLister {
 
  private:
   static constexpr std::uint32_t kWidth = kLanes<Words>;
-  static constexpr int kMostRows = 13;    // half of the rows at a reach of two
-  static constexpr int kMostChunks = 96;  // tested in one go
+  static constexpr int kMostRuns = 26;  // half of the rows at a reach of two, each cut by a periodic face
+
+  struct Runs {
+    Words first;
+    Words end;
+    Words chunks;
+  };
+
+  /// Two, all that a bead of a chain has, are compared with every candidate. The rest are removed afterwards.
+  struct Exclusions {
+    std::uint32_t held[2];
+    std::uint32_t rest;
+    std::uint32_t end;
+  };
 
   LOCKSTEP_INLINE Vector<std::uint32_t, 4> spare_offsets() const {
     return (lane_numbers<Vector<std::uint32_t, 4>>() + arrays_.padded_count) * kOffsetPerSlot<Real>;
   }
 
-  LOCKSTEP_INLINE Vec3<Words> anchors_at(std::uint32_t slot) const {
-    return {load<Words>(arrays_.anchor[0] + slot), load<Words>(arrays_.anchor[1] + slot),
-            load<Words>(arrays_.anchor[2] + slot)};
+  /// Finds the runs of candidates for a register of atoms. A pair belongs to the atom from which the other lies
+  /// forwards in z, or else in y, or else in slot order.
+  LOCKSTEP_INLINE void prepare(std::uint32_t first_slot) {
+    const Vec3<Words> anchors = load_axes<Words>(arrays_.anchor, first_slot);
+    run_count_ = 0;
+    for (int dz = 0; dz <= grid_.reach[2]; ++dz) {
+      for (int dy = dz == 0 ? 0 : -grid_.reach[1]; dy <= grid_.reach[1]; ++dy) {
+        const CellGrid::Chord<Words> chord = grid_.chord(anchors, dy, dz);
+        const Words least = dy == 0 && dz == 0 ? first_slot + 1 + lane_numbers<Words>() : Words{};
+        add_runs(chord.first, chord.end, least);
+        if (math::any(chord.wrapped_end != chord.row)) add_runs(chord.row, chord.wrapped_end, least);
+      }
+    }
+    if constexpr (HasExclusions) {
+      const Partners excluded = arrays_.tables.excluded;
+      for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
+        const std::uint32_t index = first_slot + lane < arrays_.count ? arrays_.record[first_slot + lane].index : 0;
+        Exclusions& own = exclusions_[lane];
+        own.rest = excluded.begin[index];
+        own.end = excluded.begin[index + 1];
+        for (std::uint32_t& held : own.held) {
+          held = arrays_.slot_of[own.rest < own.end ? excluded.partner[own.rest] : index] * kOffsetPerSlot<Real>;
+          ++own.rest;
+        }
+      }
+    }
   }
 
-  /// A pair belongs to the atom from which the other lies forwards in z, or else in y, or else in slot order.
-  LOCKSTEP_INLINE void find_chords(std::uint32_t first_slot) {
-    const Vec3<Words> anchors = anchors_at(first_slot);
-    rows_ = 0;
-    for (int dz = 0; dz <= grid_.reach[2]; ++dz) {
-      for (int dy = dz == 0 ? 0 : -grid_.reach[1]; dy <= grid_.reach[1]; ++dy) chords_[rows_++] = grid_.chord(anchors, dy, dz);
-    }
+  LOCKSTEP_INLINE void add_runs(Words first_cell, Words end_cell, Words least) {
+    const auto start_of = [&](Words cells) LOCKSTEP_LAMBDA {
+      const Words start = look_up(arrays_.cell_start, cells);
+      return start < least ? least : start;
+    };
+    Runs& runs = runs_[run_count_++];
+    runs.first = start_of(first_cell);
+    runs.end = start_of(end_cell);
+    runs.chunks = (runs.end - runs.first + (kWidth - 1)) / kWidth;
+    for (std::uint32_t lane = 0; lane < kWidth && is_shared_; ++lane) mark_pages(runs.first[lane], runs.end[lane]);
   }
 
   /// First cuts all runs into chunks of a register, then tests those in one loop: a loop per run mispredicts per run.
@@ -66,28 +104,21 @@ class PairLister {
     const auto test_chunks = [&]() LOCKSTEP_LAMBDA {
       // The slack is for the padding, and for stores of whole registers.
       fits = fits && length + std::size_t{chunks + 12} * kWidth <= room;
-      if (fits) length += keep_near(slot, chunks, row + length);
+      if (fits) length += keep_near(slot, lane, chunks, row + length);
       chunks = 0;
     };
-    const auto add_run = [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
-      if (is_shared_) mark_pages(first, end);
-      for (;; first += kWidth * kWidth) {
-        store(chunk_first_ + chunks, first + lane_numbers<Words>() * kWidth);
-        store(chunk_end_ + chunks, math::splat<Words>(end));
-        const std::uint32_t needed = (end - first + kWidth - 1) / kWidth;
-        chunks += needed < kWidth ? needed : kWidth;
-        if (__builtin_expect(chunks > kMostChunks, 0)) test_chunks();
+    for (const Runs* runs = runs_; runs != runs_ + run_count_; ++runs) {
+      std::uint32_t needed = runs->chunks[lane];
+      Words firsts = runs->first[lane] + lane_numbers<Words>() * kWidth;
+      const Words end = math::splat<Words>(runs->end[lane]);
+      for (;; firsts += kWidth * kWidth, needed -= kWidth) {
+        store(chunk_first_ + chunks, firsts);
+        store(chunk_end_ + chunks, end);
         if (__builtin_expect(needed <= kWidth, 1)) break;
+        chunks += kWidth;
+        test_chunks();
       }
-    };
-
-    const std::uint32_t* const start = arrays_.cell_start;
-    for (int index = 0; index < rows_; ++index) {
-      const CellGrid::Chord<Words>& chord = chords_[index];
-      const std::uint32_t least = index == 0 ? slot + 1 : 0;
-      const auto from = [&](std::uint32_t cell) LOCKSTEP_LAMBDA { return start[cell] < least ? least : start[cell]; };
-      add_run(from(chord.first[lane]), from(chord.end[lane]));
-      if (chord.wrapped_end[lane] != chord.row[lane]) add_run(from(chord.row[lane]), from(chord.wrapped_end[lane]));
+      chunks += needed;
     }
     test_chunks();
     if (!fits) return false;
@@ -109,25 +140,23 @@ class PairLister {
     for (std::uint32_t page = first / kPage + 1; __builtin_expect(page < end / kPage, 0); ++page) part_.touches[page] = 1;
   }
 
-  LOCKSTEP_INLINE std::size_t keep_near(std::uint32_t slot, std::uint32_t chunks, std::uint32_t* const to) const {
+  LOCKSTEP_INLINE std::size_t keep_near(std::uint32_t slot, std::uint32_t lane, std::uint32_t chunks, std::uint32_t* const to) const {
     const Vec3<Words> here{math::splat<Words>(arrays_.anchor[0][slot]), math::splat<Words>(arrays_.anchor[1][slot]),
                            math::splat<Words>(arrays_.anchor[2][slot])};
-    const Partners excluded = arrays_.tables.excluded;
-    const std::uint32_t first_excluded = excluded.first(arrays_.record[slot].index);
-    const std::uint32_t end_excluded = excluded.end(arrays_.record[slot].index);
+    const Exclusions exclusions = HasExclusions ? exclusions_[lane] : Exclusions{};
     const CellGrid grid = grid_;
     const Vec3<std::uint32_t*> anchor = arrays_.anchor;
 
     std::uint32_t* next = to;
     for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
-      const std::uint32_t first = chunk_first_[chunk];
-      const Words others = first + lane_numbers<Words>();
-      const Vec3<Words> there{load<Words>(anchor[0] + first), load<Words>(anchor[1] + first), load<Words>(anchor[2] + first)};
-      const Words near = math::bit_cast<Words>(grid.excess(here, there));
-      next += pack(next, others * kOffsetPerSlot<Real>, near & (others - chunk_end_[chunk]));
+      const Words others = chunk_first_[chunk] + lane_numbers<Words>();
+      const Words offsets = others * kOffsetPerSlot<Real>;
+      Words chosen = math::bit_cast<Words>(grid.excess(here, load_axes<Words>(anchor, chunk_first_[chunk]))) & (others - chunk_end_[chunk]);
+      if constexpr (HasExclusions) chosen = offsets == exclusions.held[0] || offsets == exclusions.held[1] ? Words{} : chosen;
+      next += pack(next, offsets, chosen);
     }
-    for (std::uint32_t at = first_excluded; at < end_excluded; ++at) {
-      next = remove(to, next, arrays_.slot_of[excluded.partner[at]] * kOffsetPerSlot<Real>);
+    for (std::uint32_t at = exclusions.rest; at < exclusions.end; ++at) {
+      next = remove(to, next, arrays_.slot_of[arrays_.tables.excluded.partner[at]] * kOffsetPerSlot<Real>);
     }
     return next - to;
   }
@@ -148,15 +177,43 @@ class PairLister {
   Part<Real>& part_;
   PairList list_;
   const bool is_shared_;
-  int rows_ = 0;
-  CellGrid::Chord<Words> chords_[kMostRows];
-  std::uint32_t chunk_first_[kMostChunks + 2 * kWidth];
-  std::uint32_t chunk_end_[kMostChunks + 2 * kWidth];
+  int run_count_ = 0;
+  Runs runs_[kMostRuns];
+  Exclusions exclusions_[kWidth];
+  std::uint32_t chunk_first_[(kMostRuns + 1) * kWidth];
+  std::uint32_t chunk_end_[(kMostRuns + 1) * kWidth];
 };
 
 template <class Real>
 std::uint32_t list_pairs(const Arrays<Real>& arrays, Part<Real>& part, std::uint32_t first) {
-  return PairLister<Real>(arrays, part).list_from(first);
+  if (arrays.tables.excluded.begin != nullptr) return PairLister<Real, true>(arrays, part).list_from(first);
+  return PairLister<Real, false>(arrays, part).list_from(first);
+}
+
+template <class Real>
+bool misses_a_pair(const Arrays<Real>& arrays, const Part<Real>& part, std::uint32_t runners) {
+  const CellGrid grid = arrays.grid;
+  const auto now = [&](std::uint32_t slot) LOCKSTEP_LAMBDA {
+    return Space<Real>::anchors(arrays.tables.space.fractions(load_axes<double>(arrays.position, slot)));
+  };
+  bool misses = false;
+  for (const std::uint32_t* slot = part.runners; slot != part.runners + runners && !misses; ++slot) {
+    const Vec3<std::uint32_t> anchor = load_axes<std::uint32_t>(arrays.anchor, *slot);
+    const Runner runner(grid, anchor, now(*slot));
+    if (grid.is_lost(runner.place(), anchor)) return true;
+    for (int row = 0; row < grid.row_count(); ++row) {
+      grid.for_each_run(arrays.cell_start, runner.place(), row, [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
+        for (; first < end; first += kLanes<Words>) {
+          const auto suspects = runner.suspects(load_axes<Words>(arrays.anchor, first));
+          if (!math::any(suspects)) continue;
+          for (std::uint32_t lane = 0; lane < kLanes<Words> && first + lane < end; ++lane) {
+            misses = misses || (suspects[lane] != 0 && runner.touches(now(first + lane)));
+          }
+        }
+      });
+    }
+  }
+  return misses;
 }
 
 }  // namespace

@@ -16,13 +16,16 @@ class PartLists {
  public:
   PartLists(const Arrays<Real>& arrays, Part<Real>& part, bool is_shared)
       : sums_((std::size_t{arrays.padded_count} + kSpareSlots) * sizeof(Quad<Real>)),
-        touches_(is_shared ? arrays.padded_count / kPage + 1 : 0) {
+        touches_(is_shared ? arrays.padded_count / kPage + 1 : 0),
+        runners_((part.end - part.first) / kAtomsPerRunner + 32) {
+    part.runners = runners_.data();
+    part.most_runners = static_cast<std::uint32_t>(runners_.size());
     part.sums = sums_.as<Quad<Real>>();
     part.touches = is_shared ? touches_.data() : nullptr;
     reserve_pairs(part.pairs, std::size_t{4} * (part.end - part.first));
   }
 
-  void build(const Arrays<Real>& arrays, const Kernels<Real>& kernels, Part<Real>& part) {
+  void build(const Arrays<Real>& arrays, const Kernels<Real>& kernels, Part<Real>& part, const std::uint32_t* new_slots) {
     std::ranges::fill(touches_, 0);
     part.pairs.groups = 0;
     part.pairs.longest_row = 0;
@@ -31,7 +34,19 @@ class PartLists {
         reserve_pairs(part.pairs, part.pairs.capacity + part.pairs.capacity / 2);
       }
     }
-    list_bonds(arrays, part);
+    if (arrays.tables.bonded.begin == nullptr) return;
+    // Bonds only need their atoms' new slots, but over time their order loses touch with that of the atoms.
+    if (builds_++ % kBuildsPerBondOrder == 0) {
+      list_bonds(arrays, part);
+    } else {
+      for (std::size_t bond = 0; bond < padded(part.bonds.count); ++bond) {
+        bond_first_[bond] = new_slots[bond_first_[bond]];
+        bond_second_[bond] = new_slots[bond_second_[bond]];
+      }
+    }
+    for (std::size_t bond = 0; bond < part.bonds.count && !touches_.empty(); ++bond) {
+      touches_[bond_first_[bond] / kPage] = touches_[bond_second_[bond] / kPage] = 1;
+    }
   }
 
   /// Untouched pages are not counted.
@@ -41,6 +56,12 @@ class PartLists {
   }
 
  private:
+  /// With more runners, building the lists is cheaper than looking around each.
+  static constexpr std::uint32_t kAtomsPerRunner = 24;
+  static constexpr int kBuildsPerBondOrder = 16;
+
+  static std::size_t padded(std::size_t bonds) { return (bonds + kBondsAtOnce - 1) / kBondsAtOnce * kBondsAtOnce; }
+
   void reserve_pairs(PairList& list, std::size_t capacity) {
     Pages owners(capacity * sizeof(std::uint32_t));
     Pages partners(4 * capacity * sizeof(std::uint32_t));
@@ -56,7 +77,6 @@ class PartLists {
   /// A bond belongs to the atom that comes first in id order.
   void list_bonds(const Arrays<Real>& arrays, Part<Real>& part) {
     const Partners bonded = arrays.tables.bonded;
-    if (bonded.begin == nullptr) return;
     std::size_t count = 0;
     for (std::uint32_t slot = part.first, end = std::min(part.end, arrays.count); slot < end; ++slot) {
       const std::uint32_t index = arrays.record[slot].index;
@@ -71,8 +91,7 @@ class PartLists {
       }
     }
     for (std::size_t bond = 0; bond < count; ++bond) bond_second_[bond] = arrays.slot_of[bond_second_[bond]];
-    for (std::size_t bond = 0; bond < count && !touches_.empty(); ++bond) touches_[bond_second_[bond] / kPage] = 1;
-    for (std::size_t bond = count; bond % kBondsAtOnce != 0; ++bond) {
+    for (std::size_t bond = count; bond < padded(count); ++bond) {
       for (auto* field : {&bond_first_, &bond_second_, &bond_type_}) (*field)[bond] = (*field)[0];
     }
     part.bonds = {bond_first_.data(), bond_second_.data(), bond_type_.data(), count};
@@ -85,6 +104,8 @@ class PartLists {
 
   Pages sums_;
   std::vector<std::uint8_t> touches_;
+  std::vector<std::uint32_t> runners_;
+  std::int64_t builds_ = 0;
   Pages owners_;
   Pages partners_;
   std::vector<std::uint32_t> bond_first_;

@@ -42,6 +42,17 @@ LOCKSTEP_INLINE void store(void* to, V value) {
   __builtin_memcpy(to, &value, sizeof value);
 }
 
+template <class V, class T>
+LOCKSTEP_INLINE Vec3<V> load_axes(const Vec3<T*>& arrays, std::uint32_t slot) {
+  return {load<V>(arrays[0] + slot), load<V>(arrays[1] + slot), load<V>(arrays[2] + slot)};
+}
+
+template <class V, class T>
+LOCKSTEP_INLINE void store_axes(const Vec3<T*>& arrays, std::uint32_t slot, const Vec3<V>& values) {
+  LOCKSTEP_UNROLL
+  for (int axis = 0; axis < 3; ++axis) store(arrays[axis] + slot, values[axis]);
+}
+
 template <class V, class Lane, int... Index>
 LOCKSTEP_INLINE V generate(const Lane& lane, std::integer_sequence<int, Index...> /*lanes*/) {
   return V{static_cast<ElementOf<V>>(lane(Index))...};
@@ -143,6 +154,18 @@ LOCKSTEP_INLINE void store_components(Quad<Real>* to, V (&components)[4]) {
   for (int k = 0; k < 4; ++k) {
     for_each_quad(components[k], [&](int quad, auto value) LOCKSTEP_LAMBDA { store(to + 4 * quad + k, value); });
   }
+}
+
+LOCKSTEP_INLINE Words look_up(const std::uint32_t* table, Words index) {
+#ifdef __AVX512F__
+  return Words(_mm512_mask_i32gather_epi32(__m512i{}, 0xffff, __m512i(index), table, 4));
+#else
+  std::uint32_t lanes[kLanes<Words>];
+  store(lanes, index);
+  // Else the compiler extracts each lane from the register, which is slower than reading it back.
+  asm("" : "+m"(lanes));
+  return generate<Words>([&](int lane) LOCKSTEP_LAMBDA { return table[lanes[lane]]; });
+#endif
 }
 
 /// One field of a table, from each lane's own column.

@@ -83,7 +83,7 @@ class SortedAtoms {
     start[cells] = arrays.count;
 
     team.each([&](int part) {
-      for (std::uint32_t slot = parts[part].first, end = real_end(part); slot < end; ++slot) source_[start[cell_[slot]] + rank_[slot]] = slot;
+      for (std::uint32_t slot = parts[part].first, end = real_end(part); slot < end; ++slot) source_[rank_[slot] += start[cell_[slot]]] = slot;
     });
     team.each([&](int part) { permute(parts[part].first, parts[part].end); });
     std::swap(arrays.position, arrays.next_position);
@@ -93,6 +93,9 @@ class SortedAtoms {
     std::swap(arrays.type, spare_type_);
     std::swap(arrays.record, spare_record_);
   }
+
+  /// By the slots before the last sort.
+  const std::uint32_t* new_slots() const { return rank_; }
 
   std::size_t bytes() const {
     std::size_t total = 0;
@@ -134,7 +137,7 @@ class SortedAtoms {
 
   std::vector<Pages> storage_;
   std::uint32_t* cell_ = nullptr;
-  std::uint32_t* rank_ = nullptr;    // within the cell
+  std::uint32_t* rank_ = nullptr;    // within the cell, and then among all
   std::uint32_t* source_ = nullptr;  // by new slot, the old one
   std::uint32_t* spare_id_ = nullptr;
   std::uint32_t* spare_groups_ = nullptr;

@@ -18,6 +18,33 @@ LOCKSTEP_INLINE uint4 load_16(const void* from) {
 #endif
 }
 
+/// For what is used once a step. It leaves the cache to the points, which are used a hundred times.
+__device__ __forceinline__ uint4 load_once(const void* from) {
+  uint4 words;
+  asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w) : "l"(from) : "memory");
+  return words;
+}
+
+__device__ __forceinline__ double load_once(const double* from) {
+  double value;
+  asm volatile("ld.global.L1::no_allocate.f64 %0, [%1];" : "=d"(value) : "l"(from) : "memory");
+  return value;
+}
+
+__device__ __forceinline__ void store_once(double* to, double value) {
+  asm volatile("st.global.L1::no_allocate.f64 [%0], %1;" ::"l"(to), "d"(value) : "memory");
+}
+
+template <class T>
+__device__ __forceinline__ void store_once(T* to, const T& value) {
+  LOCKSTEP_UNROLL
+  for (unsigned part = 0; part < sizeof(T) / sizeof(uint4); ++part) {
+    uint4 words;
+    __builtin_memcpy(&words, reinterpret_cast<const char*>(&value) + part * sizeof words, sizeof words);
+    asm volatile("st.global.L1::no_allocate.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<uint4*>(to) + part), "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w) : "memory");
+  }
+}
+
 struct TwoHalves {
   uint4 half[2];
 };
@@ -38,10 +65,13 @@ struct Sites {
   LOCKSTEP_INLINE Site load(std::uint32_t slot) const {
     return math::bit_cast<Site>(TwoHalves{{load_16(planes + slot), load_16(planes + (slot + stride))}});
   }
+  __device__ __forceinline__ Site load_once(std::uint32_t slot) const {
+    return math::bit_cast<Site>(TwoHalves{{gpu::load_once(planes + slot), gpu::load_once(planes + (slot + stride))}});
+  }
   __device__ __forceinline__ void store(std::uint32_t slot, const Site& site) const {
     const auto halves = math::bit_cast<TwoHalves>(site);
-    planes[slot] = halves.half[0];
-    planes[slot + stride] = halves.half[1];
+    store_once(planes + slot, halves.half[0]);
+    store_once(planes + (slot + stride), halves.half[1]);
   }
   __device__ __forceinline__ void fetch_ahead(std::uint32_t slot) const {
     prefetch(planes + slot);
@@ -54,11 +84,11 @@ struct Vectors {
   std::uint32_t stride;
 
   __device__ __forceinline__ Vec3<double> load(std::uint32_t slot) const {
-    return {planes[slot], planes[slot + stride], planes[slot + 2 * stride]};
+    return {load_once(planes + slot), load_once(planes + (slot + stride)), load_once(planes + (slot + 2 * stride))};
   }
   __device__ __forceinline__ void store(std::uint32_t slot, const Vec3<double>& values) const {
     LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) planes[slot + axis * stride] = values[axis];
+    for (int axis = 0; axis < 3; ++axis) store_once(planes + (slot + axis * stride), values[axis]);
   }
   __device__ __forceinline__ void fetch_ahead(std::uint32_t slot) const {
     LOCKSTEP_UNROLL

@@ -10,18 +10,23 @@ namespace {
 
 constexpr unsigned kAllLanes = 0xffffffffU;
 
-/// What threads tell the whole grid at the next barrier. Each has a field of its counter, above that for arrivals.
-enum Vote : unsigned { kVoteStale = 1, kVoteStop = 2, kVoteFault = 4, kVoteRunners = 8 };
-constexpr int kVotes = 4;
-constexpr int kFieldBits = 12;
-constexpr std::uint64_t kFieldMask = (1U << kFieldBits) - 1;
+/// What threads tell the whole grid at the next barrier. Each is a field of its counter, above the one for arrivals.
+constexpr std::uint64_t kArrivals = 0xfff;
+enum Vote : std::uint64_t {
+  kVoteStale = kArrivals << 12,
+  kVoteStop = kArrivals << 24,
+  kVoteFault = kArrivals << 36,
+  kVoteRunners = kArrivals << 48,
+};
 
 /// Every block holds the same progress and pass. They are in shared memory to leave the registers to the pair loop.
 struct BlockState {
   Progress progress;
+  BarrierState barrier;
   Pass pass;
-  unsigned votes;    // of this block, for the next barrier
-  unsigned carried;  // by any block, at any barrier since they were last cleared
+  Progress before_pass;   // what a fault goes back to
+  std::uint64_t votes;    // of this block, for the next barrier
+  std::uint64_t carried;  // by any block, at any barrier since they were last cleared
   std::uint32_t next_tile;
   std::uint32_t deferred;  // atoms that wait for the wide path
   std::uint32_t runners;
@@ -44,41 +49,49 @@ __device__ __forceinline__ unsigned lane() { return threadIdx.x % kWarp; }
 __device__ __forceinline__ unsigned warp() { return threadIdx.x / kWarp; }
 __device__ __forceinline__ unsigned warps() { return blockDim.x / kWarp; }
 
-__device__ __forceinline__ void vote(Vote what) { atomicOr(&block().votes, what); }
+__device__ __forceinline__ void vote(Vote what) {
+  const std::uint64_t one = what & -what;
+  atomicOr(reinterpret_cast<unsigned*>(&block().votes) + (one >> 32 != 0 ? 1 : 0), static_cast<unsigned>(one | one >> 32));
+}
+
+__device__ __forceinline__ bool is_carried(std::uint64_t votes) { return (block().carried & votes) != 0; }
 
 __device__ __forceinline__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
-/// Waits for every block, and gathers the votes in the same atomic operation. One thread of each block runs
-/// `meanwhile` after arriving, and `then` after the wait.
-template <class Meanwhile, class Then>
-__device__ __forceinline__ void grid_barrier(std::uint64_t* counters, Meanwhile meanwhile, Then then) {
-  __syncthreads();
+/// Waits for every block, and gathers the votes in the same atomic operation. One thread of each block runs `meanwhile`,
+/// in another warp than the one that waits. The block's threads must have met since their last vote or store.
+template <class Meanwhile>
+__device__ __forceinline__ void meet_other_blocks(std::uint64_t* counters, Meanwhile meanwhile) {
+  BlockState& state = block();
   if (threadIdx.x == 0) {
-    BlockState& state = block();
-    BarrierState& barrier = state.progress.barrier;
-    std::uint64_t* const counter = counters + barrier.turn * 16;
-    std::uint64_t arrival = 1;
-    for (int k = 0; k < kVotes; ++k) arrival |= std::uint64_t{state.votes >> k & 1} << kFieldBits * (k + 1);
-    asm volatile("red.release.gpu.global.add.u64 [%0], %1;" ::"l"(counter), "l"(arrival) : "memory");
+    const int turn = state.barrier.turn;
+    std::uint64_t* const counter = counters + turn * kCounterSpacing;
+    const std::uint64_t before = state.barrier.passed[turn];
+    const std::uint64_t carried = state.carried;
+    asm volatile("red.release.gpu.global.add.u64 [%0], %1;" ::"l"(counter), "l"(state.votes + 1) : "memory");
     state.votes = 0;
-    state.next_tile = warps();
-    meanwhile();
-
-    const std::uint64_t before = barrier.passed[barrier.turn];
+    state.barrier.turn = turn ^ 1;
     std::uint64_t now;
     do {
       asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(now) : "l"(counter) : "memory");
-    } while (((now - before) & kFieldMask) != gridDim.x);
-    barrier.passed[barrier.turn] = now;
-    barrier.turn ^= 1;
-    for (int k = 0; k < kVotes; ++k) state.carried |= ((now - before) >> kFieldBits * (k + 1) & kFieldMask) != 0 ? 1U << k : 0;
-    then();
+    } while (((now - before) & kArrivals) != gridDim.x);
+    state.barrier.passed[turn] = now;
+    state.carried = carried | ((now - before) & ~kArrivals);
+  } else if (threadIdx.x == kWarp) {
+    state.next_tile = warps();
+    meanwhile();
   }
   __syncthreads();
 }
 
+template <class Meanwhile>
+__device__ __forceinline__ void grid_barrier(std::uint64_t* counters, Meanwhile meanwhile) {
+  __syncthreads();
+  meet_other_blocks(counters, meanwhile);
+}
+
 __device__ __forceinline__ void grid_barrier(std::uint64_t* counters) {
-  grid_barrier(counters, [] {}, [] {});
+  grid_barrier(counters, [] {});
 }
 
 /// A thread's place in a tile.
@@ -160,7 +173,7 @@ __device__ __noinline__ void total_block_sums(reduce::Accumulator* sets, std::ui
   for (unsigned channel = blockIdx.x * warps() + warp(); channel < kChannels; channel += gridDim.x * warps()) {
     reduce::warp_clear(sets[next_set * kChannels + channel]);
   }
-  grid_barrier(counters, [&] { block().progress.sum_set = next_set; }, [] {});
+  grid_barrier(counters, [&] { block().progress.sum_set = next_set; });
   for (int channel = warp(); channel < count; channel += warps()) {
     const double total = reduce::warp_round(sets[set * kChannels + channel]);
     if (lane() == 0) block().totals[channel] = total;

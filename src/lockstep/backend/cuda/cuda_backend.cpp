@@ -6,11 +6,13 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <numbers>
 #include <optional>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -48,8 +50,8 @@ double list_volume(const CellGrid& grid, int dimension) {
 template <class Real>
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(const Problem& problem, const Atoms& atoms, double skin, int card)
-      : card_(card), stream_(card), geometry_(problem.geometry()), next_skin_(skin) {
+  CudaBackend(const Problem& problem, const Atoms& atoms, double skin, int card, int sharers)
+      : card_(card), sharers_(sharers), stream_(card), geometry_(problem.geometry()), next_skin_(skin) {
     check(cudaGetDeviceProperties(&properties_, card), "starting");
     launch_.count = static_cast<std::uint32_t>(atoms.size());
     launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
@@ -153,10 +155,11 @@ class CudaBackend final : public Backend {
   void choose_shape(const Problem& problem) {
     constexpr int kMostLaneBits = 4;
     constexpr std::uint32_t kLeastWarps = 4;
+    constexpr std::uint32_t kLeastResidentBlocks = 4;  // on fewer, throughput matters more than latency
     Lists& lists = launch_.lists;
-    const auto multiprocessors = static_cast<std::uint32_t>(knob("LS_BLOCKS", properties_.multiProcessorCount));
+    const auto multiprocessors = static_cast<std::uint32_t>(std::max(1, properties_.multiProcessorCount / sharers_));
     const auto fits = [&](int lane_bits) { return std::uint64_t{launch_.count} << lane_bits <= std::uint64_t{multiprocessors} * Resident::kThreads; };
-    is_resident_ = knob("LS_RES", launch_.count <= Resident::kMostAtoms && fits(0));
+    is_resident_ = multiprocessors >= kLeastResidentBlocks && launch_.count <= Resident::kMostAtoms && fits(0);
     while (is_resident_ && lists.lane_bits < kMostLaneBits && fits(lists.lane_bits + 1)) ++lists.lane_bits;
     lists.lane_bits = knob("LS_LANES", lists.lane_bits);
     // Each of an atom's lanes searches rows of its own.
@@ -181,7 +184,7 @@ class CudaBackend final : public Backend {
     const std::size_t slots = launch_.stride = ((launch_.lists.tiles >> launch_.lists.lane_bits) + 2) * kWarp;
     for (int copy = 0; copy < 2; ++copy) {
       launch_.sites[copy] = allocate<uint4>(2 * slots);
-      launch_.points[copy] = allocate<Point<Real>>(Streaming::kBias + slots) + Streaming::kBias;
+      launch_.points[copy] = allocate<Point<Real>>(slots);
       launch_.velocities[copy] = allocate<double>(3 * slots);
       launch_.records[copy] = allocate<Record>(slots);
     }
@@ -194,11 +197,12 @@ class CudaBackend final : public Backend {
     const std::size_t bond_entries = std::size_t{lists.tiles} * lists.bond_rows * kWarp;
     lists.bond_partner = allocate<std::uint32_t>(bond_entries);
     lists.bond_type = allocate<std::uint32_t>(problem.bonds.columns > 1 ? bond_entries : 0);
+    lists.stretches = allocate<std::uint32_t>(std::size_t{lists.tiles} * kWarp);
     lists.shape = allocate<RowShape>(slots);
 
     launch_.operations = allocate<Operation>(kMostOperations);
     launch_.sums = allocate<reduce::Accumulator>(std::size_t{3} * kChannels);
-    launch_.barrier_counters = allocate<std::uint64_t>(32);
+    launch_.barrier_counters = allocate<std::uint64_t>(std::size_t{2} * kCounterSpacing);
     launch_.findings = allocate<Findings>(1);
     const Findings nothing{};
     stream_.copy(launch_.findings, &nothing, sizeof nothing);
@@ -293,14 +297,20 @@ class CudaBackend final : public Backend {
     // The report arrives some microseconds before the driver would say that the kernel has ended.
     const std::atomic_ref<std::uint32_t> reported(report().launch);
     for (std::uint32_t turn = 1; reported.load(std::memory_order_acquire) != launch_.number; ++turn) {
-      if (turn % (1U << 22) == 0) check(cudaStreamSynchronize(stream_.get()), "running the kernel");
+      // Simulations that share a card outnumber the cores.
+      if (sharers_ > 1) std::this_thread::sleep_for(std::chrono::microseconds(50));
+      if (turn % (sharers_ > 1 ? 1U << 12 : 1U << 22) == 0) check(cudaStreamSynchronize(stream_.get()), "running the kernel");
     }
     launch_.progress = report().progress;
-    costs_ = {static_cast<double>(report().findings.building_cycles), static_cast<double>(report().findings.pair_cycles),
+    launch_.barrier = report().barrier;
+    // The rest of the pair loop's time is latency, which a thinner skin does not shorten.
+    const double per_pair_share = launch_.lists.lane_bits > 1 ? 0.6 : 1.0;
+    costs_ = {static_cast<double>(report().findings.building_cycles), per_pair_share * static_cast<double>(report().findings.pair_cycles),
               costs_.list_builds + report().list_builds};
   }
 
   const int card_;
+  const int sharers_;
   Stream stream_;
   cudaDeviceProp properties_{};
   const ListGeometry geometry_;
@@ -323,9 +333,9 @@ class CudaBackend final : public Backend {
 }  // namespace
 }  // namespace gpu
 
-std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card) {
-  if (problem.precision == Precision::mixed) return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, skin, card);
-  return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, skin, card);
+std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card, int sharers) {
+  if (problem.precision == Precision::mixed) return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, skin, card, sharers);
+  return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, skin, card, sharers);
 }
 
 }  // namespace lockstep

@@ -11,7 +11,7 @@ namespace {
 template <class Real>
 struct RowStart {
   __device__ __forceinline__ RowStart(const Launch<Real>& launch, const Seat& seat)
-      : first_entry(__ldcs(seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows))),
+      : first_entry(load_once(seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows))),
         point(load_whole(Current<Real>(launch).points() + seat.slot)),
         shape(launch.lists.shape[seat.slot]),
         first_partner(launch.lists.bond_rows > 0 ? *seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) : 0) {}

@@ -26,12 +26,11 @@ inline constexpr int kMostWarps = 32;
 // pairs has 16 bytes for each. The kernel comes in two layouts.
 
 /// For large systems, which are bound by memory. An atom has one lane, and a warp takes tile after tile.
-/// An entry holds a slot and six 16-bit offsets from kBias slots before it, where 0 is padding.
+/// An entry holds a slot and six 16-bit offsets from it, where 0 is padding.
 struct Streaming {
   static constexpr bool kIsResident = false;
   static constexpr int kThreads = LS_THREADS;
   static constexpr int kNeighboursPerEntry = 7;
-  static constexpr std::uint32_t kBias = 32;
 };
 
 /// For small systems, which are bound by latency. An atom has several lanes, and a warp keeps its one tile in registers
@@ -87,8 +86,12 @@ struct Lists {
   std::uint32_t staging;  ///< where in shared memory a resident block first writes its rows, in entries; 0 for nowhere
   std::uint32_t* bond_partner;
   std::uint32_t* bond_type;  ///< null if there is one type
+  std::uint32_t* stretches;  ///< one row for each tile: see warming.cuh
   RowShape* shape;           ///< by slot
 };
+
+/// In words, so that each counter has a cache line.
+inline constexpr int kCounterSpacing = 16;
 
 /// The state of the grid's barrier. Two counters take turns, so one can be read while a fast block adds to the other.
 struct BarrierState {
@@ -99,7 +102,6 @@ struct BarrierState {
 /// What one launch leaves for the next.
 struct Progress {
   PassSequence sequence;
-  BarrierState barrier;
   int moved;    ///< which copy of sites and points is current
   int sorted;   ///< which copy of velocities and records is
   int sum_set;  ///< which of the three sets of accumulators is next
@@ -118,6 +120,7 @@ struct Findings {
 /// In pinned host memory, followed by the operations.
 struct alignas(16) Report {
   Progress progress;
+  BarrierState barrier;
   Findings findings;
   Totals totals;
   std::uint32_t list_builds;
@@ -158,6 +161,7 @@ struct Launch {
   Report* report;
 
   Progress progress;
+  BarrierState barrier;
   bool observes;  ///< if the sequence gets done
   std::uint32_t number;
 };

@@ -3,6 +3,7 @@
 // Lists each atom's neighbours and bonds, by slot.
 
 #include "lockstep/backend/cuda/pair_rows.cuh"
+#include "lockstep/backend/cuda/warming.cuh"
 
 namespace lockstep::gpu {
 namespace {
@@ -55,7 +56,7 @@ __device__ __forceinline__ std::uint32_t test_candidates(const Launch<Real>& lau
 
 /// The whole warp goes through every loop together. Left to themselves, its lanes would drift apart for good.
 template <class Real, class Layout>
-__device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index, RowWriter<Layout>& writer) {
+__device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index, RowWriter<Layout>& writer, StretchFinder<Real>& stretches) {
   const Partners& excluded = launch.tables.excluded;
   const Vec3<std::uint32_t> here = load_whole(launch.anchors + seat.slot).place;
   const int rows = launch.grid.row_count();
@@ -74,6 +75,7 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
 #pragma unroll 1
   for (int round = 0; round < rows;) {
     Runs runs = next;
+    stretches.add(seat, round + static_cast<int>(seat.share), runs.later_first, runs.later_end);
     round += static_cast<int>(seat.lanes());
     if (round < rows) next = runs_of(round);
     while (true) {
@@ -116,9 +118,11 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
   for_each_tile<Layout>(lists, [&](const Seat& seat) {
     typename RowWriter<Layout>::Scratch scratch;
     RowWriter<Layout> writer(lists, seat, scratch);
+    StretchFinder<Real> stretches;
     const std::uint32_t index = launch.slot_of != nullptr ? Current<Real>(launch).records()[seat.slot].index : 0;
-    if (!is_thin && launch.grid.radius_squared > 0) list_neighbours(launch, seat, index, writer);
+    if (!is_thin && launch.grid.radius_squared > 0) list_neighbours(launch, seat, index, writer, stretches);
     const std::uint32_t length = writer.finish();
+    stretches.store(lists, seat, Layout::kIsResident ? seat.dealt(length) / Layout::kNeighboursPerEntry : length);
     const std::uint32_t bonds = list_bonds(launch, seat, index);
 
     if (seat.share == 0 && seat.slot < launch.count) {

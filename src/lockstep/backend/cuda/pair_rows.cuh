@@ -39,28 +39,18 @@ class RowWriter<Streaming> {
   __device__ __forceinline__ void write() {
     int next_word = 0;
     uint2 word{};
-    // Eight lanes load their points in one cycle only if their slots differ modulo 8. So where it has the choice, each
-    // lane takes the slot that is its turn. That saves a quarter of the cycles of the cache, which bounds the pair loop.
-    std::uint32_t turn = lane() + length_ * Streaming::kNeighboursPerEntry;
     const auto peek = [&] {
       if (word.y == 0 && next_word < word_count_) word = words_[next_word++];
-#ifdef LS_NOTURN
-      return static_cast<std::uint32_t>(__ffs(static_cast<int>(word.y)) - 1);
-#else
-      const std::uint32_t wanted = word.y & __funnelshift_l(0x01010101U, 0x01010101U, turn++ - word.x);
-      return static_cast<std::uint32_t>(31 - __clz(static_cast<int>(wanted != 0 ? wanted : word.y)));
-#endif
+      return word.x + __ffs(static_cast<int>(word.y)) - 1;
     };
 #pragma unroll 1
-    for (std::uint32_t bit = peek(); word.y != 0; bit = peek(), ++length_) {
-      const std::uint32_t first = word.x + bit;
-      word.y ^= 1U << bit;
-      // Words come in ascending order, except across a periodic face. One that is out of reach begins the next entry.
+    for (std::uint32_t first = peek(); word.y != 0; first = peek(), ++length_) {
+      word.y &= word.y - 1;
+      // Slots come in ascending order, except across a periodic face. One that is out of reach begins the next entry.
       const auto offset = [&] {
-        const std::uint32_t next = peek();
-        const std::uint32_t distance = word.x + next - first + Streaming::kBias;
-        const bool fits = word.y != 0 && distance - 1 < 0xffff;
-        if (fits) word.y ^= 1U << next;
+        const std::uint32_t distance = peek() - first;
+        const bool fits = word.y != 0 && distance <= 0xffff;
+        if (fits) word.y &= word.y - 1;
         return fits ? distance : 0;
       };
       const auto two_offsets = [&] {
@@ -141,9 +131,9 @@ __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>
   constexpr std::uint32_t kRowsAhead = 3;
 #pragma unroll 1
   for (; length > 0; --length) {
-    const Point<Real>* const base = points - Streaming::kBias + next.x;
+    const Point<Real>* const base = points + next.x;
     const std::uint32_t pairs[3] = {next.y, next.z, next.w};
-    const auto offset = [&](int k) { return k == 0 ? Streaming::kBias : half_of(pairs[(k - 1) / 2], (k - 1) % 2); };
+    const auto offset = [&](int k) { return k == 0 ? 0 : half_of(pairs[(k - 1) / 2], (k - 1) % 2); };
     LOCKSTEP_UNROLL
     for (int first = 0; first < Streaming::kNeighboursPerEntry; first += AtOnce) {
       if (first > 0 && offset(first) == 0) break;
@@ -152,11 +142,11 @@ __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>
       for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) there[k - first] = load_whole(base + offset(k));
       if (first == 0) {
         row += kWarp;
-        if (length > 1) next = __ldcs(row);
+        if (length > 1) next = load_once(row);
         if (length > kRowsAhead) prefetch(row + (kRowsAhead - 1) * kWarp);
       }
       LOCKSTEP_UNROLL
-      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) visit(there[k - first], k == first || offset(k) != 0);
+      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) visit(there[k - first], k == 0 || offset(k) != 0);
     }
   }
 }

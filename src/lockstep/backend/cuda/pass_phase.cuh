@@ -4,6 +4,7 @@
 
 #include "lockstep/backend/cuda/interactions.cuh"
 #include "lockstep/backend/cuda/runner_phase.cuh"
+#include "lockstep/backend/cuda/warming.cuh"
 #include "lockstep/backend/wide_path.hpp"
 
 namespace lockstep::gpu {
@@ -62,9 +63,9 @@ __device__ __forceinline__ void time_pairs(Work work) {
 template <class Real>
 struct Body {
   __device__ __forceinline__ Body(const Launch<Real>& launch, std::uint32_t slot, BitsOf<Real> type)
-      : site(Current<Real>(launch).sites().load(slot)),
+      : site(Current<Real>(launch).sites().load_once(slot)),
         velocity(Current<Real>(launch).velocities().load(slot)),
-        anchor(load_whole(launch.anchors + slot).place),
+        anchor(math::bit_cast<Anchor>(load_once(launch.anchors + slot)).place),
         mass(Current<Real>(launch).mass(type)) {}
 
   Site site;
@@ -96,7 +97,7 @@ __device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std:
   }
   const Vec3<std::uint32_t> place = locate(space, body.site.position, point);
   if (!owns) return;
-  current.points(1)[slot] = point;
+  store_once(current.points(1) + slot, point);
   current.sites(1).store(slot, body.site);
   note_move<Layout>(launch, slot, place, body.anchor);
 }
@@ -165,14 +166,16 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
     for (std::uint32_t row = 1; row < launch.lists.bond_rows; ++row) {
       prefetch(seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) + row * kWarp);
     }
-#ifndef LS_NONEXT
-    // About the tile that this warp will take next.
-    if (const Seat later(0, seat.tile + warps()); later.tile < launch.lists.tiles) {
-      prefetch(launch.lists.shape + later.slot);
-      prefetch(later.first_entry(launch.lists.neighbours, launch.lists.pair_rows));
-      prefetch(later.first_entry(launch.lists.neighbours, launch.lists.pair_rows) + kWarp);
-      if (launch.lists.bond_rows > 0) prefetch(later.first_entry(launch.lists.bond_partner, launch.lists.bond_rows));
-    }
+#ifdef LS_OWN
+    warm(launch, *seat.first_entry(launch.lists.stretches, 1));
+#else
+    // A tile warms the cache for the one that its warp is likely to take next.
+    const std::uint32_t taken = seat.tile - blockIdx.x * launch.lists.tiles_per_block;
+    const std::uint32_t* const stretches = seat.first_entry(launch.lists.stretches, 1);
+    const bool has_later = taken + warps() < launch.lists.tiles_per_block && seat.tile + warps() < launch.lists.tiles;
+    const std::uint32_t later = has_later ? stretches[warps() * kWarp] : 0;
+    if (taken < warps()) warm(launch, *stretches);
+    warm(launch, later);
 #endif
     ForceSum<Real> sum;
     time_pairs([&] { for_each_pair<LS_BYTES, Streaming>(launch, seat, start, sum.taker()); });
@@ -193,13 +196,16 @@ template <class Real>
 class ResidentTile {
  public:
   __device__ __forceinline__ explicit ResidentTile(const Launch<Real>& launch)
-      : launch_(launch), seat_(resident_seat(launch.lists)), start_(launch, seat_), body_(launch, seat_.slot, start_.point.type) {}
+      : launch_(launch), seat_(resident_seat(launch.lists)), start_(launch, seat_), body_(launch, seat_.slot, start_.point.type), stretches_(*seat_.first_entry(launch.lists.stretches, 1)) {}
 
   __device__ __forceinline__ void visit() {
     const Current<Real> current(launch_);
     Vec3<double> force;
     bool has_force = true;
     if (block().pass.computes_forces) {
+#ifndef LS_COLD
+      if (seat_.lane_bits <= 1) warm(launch_, stretches_);
+#endif
       Vec3<double> first_partner{};
       if (start_.shape.bonds != 0) first_partner = current.sites().load(start_.first_partner).position;
       ForceSum<Real> sum;
@@ -219,6 +225,7 @@ class ResidentTile {
   const Seat seat_;
   RowStart<Real> start_;
   Body<Real> body_;
+  const std::uint32_t stretches_;
 };
 
 }  // namespace

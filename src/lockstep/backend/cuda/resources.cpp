@@ -26,12 +26,14 @@ void Stream::copy(void* to, const void* from, std::size_t bytes) const {
   check(cudaStreamSynchronize(get()), "copying");
 }
 
+void Buffer::Free::operator()(void* memory) const { stream != nullptr ? cudaFreeAsync(memory, stream) : cudaFreeHost(memory); }
+
 Buffer Buffer::on_card(std::size_t bytes, const Stream& stream) {
   Buffer buffer;
   if (bytes == 0) return buffer;
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), fmt::format("allocating {} bytes", bytes).c_str());
-  buffer.memory_.reset(memory);
+  check(cudaMallocAsync(&memory, bytes, stream.get()), fmt::format("allocating {} bytes", bytes).c_str());
+  buffer.memory_ = {memory, Free{stream.get()}};
   buffer.bytes_ = bytes;
   check(cudaMemsetAsync(memory, 0, bytes, stream.get()), "clearing memory");
   return buffer;
@@ -41,7 +43,7 @@ Buffer Buffer::pinned(std::size_t bytes) {
   Buffer buffer;
   void* memory = nullptr;
   check(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped), "pinning host memory");
-  buffer.memory_ = {memory, cudaFreeHost};
+  buffer.memory_ = {memory, Free{nullptr}};
   buffer.bytes_ = bytes;
   std::memset(memory, 0, bytes);
   return buffer;

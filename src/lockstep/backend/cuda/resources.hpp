@@ -41,7 +41,13 @@ class Buffer {
   std::size_t bytes() const { return bytes_; }
 
  private:
-  std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
+  /// Freeing in the order of a stream does not wait for other simulations on the card.
+  struct Free {
+    cudaStream_t stream;  // null for pinned memory
+    void operator()(void* memory) const;
+  };
+
+  std::unique_ptr<void, Free> memory_;
   std::size_t bytes_ = 0;
 };
 

@@ -22,14 +22,18 @@ __device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint3
     vote(kVoteStale);
     return;
   }
+  // With more, a pair is about to be missed anyway.
+  constexpr std::uint32_t kAtomsPerRunner = 64;
   const std::uint32_t earlier = atomicAdd(&block().runners, 1);
   runner_slots(launch)[earlier] = slot;
-  vote(earlier > launch.lists.tiles_per_block * kWarp / CellGrid::kAtomsPerRunner + kWarp ? kVoteStale : kVoteRunners);
+  vote(kVoteRunners);
+  if (earlier > launch.lists.tiles_per_block * kWarp / kAtomsPerRunner + kWarp) vote(kVoteStale);
 }
 
 template <class Real>
 __device__ __forceinline__ void check_runners(const Launch<Real>& launch) {
   constexpr std::uint32_t kThreadsPerRow = 4;
+  constexpr int kAtOnce = 10;
   BlockState& state = block();
   const CellGrid& grid = launch.grid;
   const Sites sites = Current<Real>(launch).sites();
@@ -40,16 +44,27 @@ __device__ __forceinline__ void check_runners(const Launch<Real>& launch) {
   const std::uint32_t tasks = state.runners * per_runner;
   for (std::uint32_t task = threadIdx.x; task < tasks; task += blockDim.x) {
     const std::uint32_t slot = runner_slots(launch)[task / per_runner];
-    const Vec3<std::uint32_t> from = anchor(slot);
-    const Vec3<std::uint32_t> to = now(slot);
-    grid.for_each_run(launch.cell_start, to, task % per_runner / kThreadsPerRow, [&](std::uint32_t first, std::uint32_t end) {
-#pragma unroll 2
-      for (std::uint32_t other = first + task % kThreadsPerRow; other < end; other += kThreadsPerRow) {
-        if (grid.is_suspect(from, to, anchor(other)) && grid.touch(to, now(other))) vote(kVoteStale);
+    const Runner runner(grid, anchor(slot), now(slot));
+    grid.for_each_run(launch.cell_start, runner.place(), task % per_runner / kThreadsPerRow, [&](std::uint32_t first, std::uint32_t end) {
+      for (first += task % kThreadsPerRow; first < end; first += kAtOnce * kThreadsPerRow) {
+        // Loads go out together: this phase is all latency.
+        Vec3<std::uint32_t> others[kAtOnce];
+        LOCKSTEP_UNROLL
+        for (int k = 0; k < kAtOnce; ++k) others[k] = anchor(min(first + k * kThreadsPerRow, end - 1));
+        std::uint32_t suspects = 0;
+        LOCKSTEP_UNROLL
+        for (int k = 0; k < kAtOnce; ++k) suspects |= runner.suspects(others[k]) ? 1U << k : 0;
+        for (; suspects != 0; suspects &= suspects - 1) {
+          const std::uint32_t other = first + (__ffs(static_cast<int>(suspects)) - 1) * kThreadsPerRow;
+          if (other < end && runner.touches(now(other))) vote(kVoteStale);
+        }
       }
     });
   }
-  grid_barrier(launch.barrier_counters, [&] { state.runners = 0; }, [&] { state.carried &= ~kVoteRunners; });
+  // The barrier adds to the votes that are carried.
+  __syncthreads();
+  if (threadIdx.x == 0) state.carried &= ~kVoteRunners;
+  meet_other_blocks(launch.barrier_counters, [&] { state.runners = 0; });
 }
 
 }  // namespace

@@ -25,25 +25,17 @@ __device__ __forceinline__ void for_each_slot(std::uint32_t count, Work work) {
   for (std::uint32_t slot = first; slot < count; slot += gridDim.x * blockDim.x) work(slot);
 }
 
-/// Cells are scanned four at a time, up to and including the one after the last.
-__device__ __forceinline__ std::uint32_t fours_of(const CellGrid& grid) { return grid.cell_count() / 4 + 1; }
-
-/// Turns the cells' counts into their first slots. Each warp scans one stretch. If there are few cells, every block
-/// scans them all and writes the same values, which is quicker than waiting for each other twice.
+/// Turns the cells' counts into their first slots, and clears the counts. Each warp scans one stretch.
 template <class Real>
 __device__ __forceinline__ void scan_cells(const Launch<Real>& launch) {
-  constexpr std::uint32_t kMostRoundsAlone = 8;
-  const std::uint32_t fours = fours_of(launch.grid);
-  const bool is_alone = fours <= kMostRoundsAlone * blockDim.x;
-  const std::uint32_t threads = is_alone ? blockDim.x : gridDim.x * blockDim.x;
-  const std::uint32_t blocks_before = is_alone ? 0 : blockIdx.x;
-  const std::uint32_t per_warp = (fours + threads - 1) / threads * kWarp;
-  const std::uint32_t first = (blocks_before * warps() + warp()) * per_warp;
+  // Four cells at a time, up to and including the one after the last.
+  const std::uint32_t fours = launch.grid.cell_count() / 4 + 1;
+  const std::uint32_t per_warp = (fours + gridDim.x * blockDim.x - 1) / (gridDim.x * blockDim.x) * kWarp;
+  const std::uint32_t first = (blockIdx.x * warps() + warp()) * per_warp;
   const std::uint32_t end = min(first + per_warp, fours);
-  const auto* const counts = reinterpret_cast<const uint4*>(launch.cell_count);
+  auto* const counts = reinterpret_cast<uint4*>(launch.cell_count);
 
   std::uint32_t own = 0;
-#pragma unroll 4
   for (std::uint32_t at = first + lane(); at < end; at += kWarp) {
     const uint4 four = counts[at];
     own += four.x + four.y + four.z + four.w;
@@ -51,15 +43,16 @@ __device__ __forceinline__ void scan_cells(const Launch<Real>& launch) {
   own = warp_sum(own);
   if (lane() == 0) warp_count[warp()] = own;
   __syncthreads();
-  if (!is_alone) {
+  if (warp() == 0) {
     const std::uint32_t total = warp_sum(lane() < warps() ? warp_count[lane()] : 0);
-    if (threadIdx.x == 0) launch.block_count[blockIdx.x] = total;
-    grid_barrier(launch.barrier_counters);
+    if (lane() == 0) launch.block_count[blockIdx.x] = total;
   }
+  grid_barrier(launch.barrier_counters);
+  if (first >= end) return;
 
   std::uint32_t before = lane() < warp() ? warp_count[lane()] : 0;
 #pragma unroll 5
-  for (unsigned other = lane(); other < blocks_before && first < end; other += kWarp) before += launch.block_count[other];
+  for (unsigned other = lane(); other < blockIdx.x; other += kWarp) before += launch.block_count[other];
   before = warp_sum(before);
   for (std::uint32_t base = first; base < end; base += kWarp) {
     const std::uint32_t at = base + lane();
@@ -74,13 +67,9 @@ __device__ __forceinline__ void scan_cells(const Launch<Real>& launch) {
     const std::uint32_t start = before + through - in_four;
     if (at < end) {
       reinterpret_cast<uint4*>(launch.cell_start)[at] = {start, start + four.x, start + four.x + four.y, start + in_four - four.w};
+      counts[at] = uint4{};
     }
     before += __shfl_sync(kAllLanes, through, kWarp - 1);
-  }
-  if (is_alone) {
-    __syncthreads();
-  } else {
-    grid_barrier(launch.barrier_counters);
   }
 }
 
@@ -95,6 +84,7 @@ __device__ __forceinline__ void sort_atoms(const Launch<Real>& launch) {
   });
   grid_barrier(launch.barrier_counters);
   scan_cells(launch);
+  grid_barrier(launch.barrier_counters);
 
   for_each_slot(launch.count, [&](std::uint32_t from) {
     const uint2 place = launch.cell_and_rank[from];
@@ -115,9 +105,7 @@ __device__ __forceinline__ void sort_atoms(const Launch<Real>& launch) {
       [] {
         block().progress.moved ^= 1;
         block().progress.sorted ^= 1;
-      },
-      [] {});
-  for_each_slot(fours_of(launch.grid), [&](std::uint32_t at) { reinterpret_cast<uint4*>(launch.cell_count)[at] = uint4{}; });
+      });
 }
 
 }  // namespace

@@ -27,8 +27,9 @@ __device__ __forceinline__ void enter(const Launch<Real>& launch) {
   __syncthreads();
   if (threadIdx.x == 0) {
     block() = {.progress = launch.progress,
+               .barrier = launch.barrier,
                .pass = launch.progress.sequence.next(operations()),
-               .carried = launch.progress.is_stale ? kVoteStale : 0U,
+               .carried = launch.progress.is_stale ? kVoteStale : std::uint64_t{0},
                .next_tile = warps(),
                .started = clock64()};
   }
@@ -50,34 +51,13 @@ __device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
   __syncthreads();
 }
 
-/// The step from one pass to the next, which one thread of each block takes.
-class Advance {
- public:
-  __device__ __forceinline__ void plan() {
-    sequence_ = block().progress.sequence;
-    sequence_.complete(block().pass);
-    next_ = sequence_.next(operations());
-    if (clock64() - block().started > kMostCyclesPerLaunch) block().votes |= kVoteStop;
-  }
-
-  /// After a fault the sequence stays where it is.
-  __device__ __forceinline__ void commit() const {
-    BlockState& state = block();
-    if ((state.carried & kVoteFault) != 0) return;
-    state.progress.moved ^= state.pass.moves ? 1 : 0;
-    state.progress.sequence = sequence_;
-    state.pass = next_;
-  }
-
- private:
-  PassSequence sequence_;
-  Pass next_;
-};
-
-template <class Real>
-__device__ __forceinline__ void finish_plain_pass(const Launch<Real>& launch) {
-  Advance advance;
-  grid_barrier(launch.barrier_counters, [&] { advance.plan(); }, [&] { advance.commit(); });
+/// One thread of each block goes on to the next pass.
+__device__ __forceinline__ void plan_next_pass() {
+  BlockState& state = block();
+  state.before_pass = state.progress;
+  state.progress.moved ^= state.pass.moves ? 1 : 0;
+  state.progress.sequence.complete(state.pass);
+  state.pass = state.progress.sequence.next(operations());
 }
 
 /// The block must have passed a barrier since its visits.
@@ -86,16 +66,14 @@ __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
   BlockState& state = block();
   if (state.deferred != 0) finish_deferred<Layout>(launch);
   if (!state.pass.gathers) {
-    finish_plain_pass(launch);
+    grid_barrier(launch.barrier_counters, plan_next_pass);
     return;
   }
   Operation& operation = operations()[state.pass.stop];
   total_block_sums(launch.sums, launch.barrier_counters, sum_count(operation));
   if (threadIdx.x == 0) {
     resolve(operation, state.totals, state.pass.clock);
-    Advance advance;
-    advance.plan();
-    advance.commit();
+    plan_next_pass();
   }
   __syncthreads();
 }
@@ -105,7 +83,7 @@ __device__ __forceinline__ void run_passes(Streaming /*layout*/, const Launch<Re
   for_each_tile<Streaming>(launch.lists, [&](const Seat& seat) { visit_streaming_tile(launch, seat); });
   __syncthreads();
   finish_pass<Streaming>(launch);
-  if ((block().carried & (kVoteRunners | kVoteStale | kVoteFault)) == kVoteRunners) check_runners(launch);
+  if (is_carried(kVoteRunners) && !is_carried(kVoteStale | kVoteFault)) check_runners(launch);
 }
 
 /// Goes on for as long as nothing else needs the registers.
@@ -113,12 +91,14 @@ template <class Real>
 __device__ __forceinline__ void run_passes(Resident /*layout*/, const Launch<Real>& launch) {
   const BlockState& state = block();
   ResidentTile<Real> tile(launch);
-  while (true) {
+  constexpr int kMostPasses = 1000;  // between two looks at the clock
+  for (int passes = 0;;) {
     tile.visit();
+    const bool gathers = state.pass.gathers;
     __syncthreads();
-    if (state.deferred != 0 || state.pass.gathers) break;
-    finish_plain_pass(launch);
-    if (state.carried != 0 || state.progress.sequence.is_done()) return;
+    if (state.deferred != 0 || gathers) break;
+    meet_other_blocks(launch.barrier_counters, plan_next_pass);
+    if (state.carried != 0 || state.progress.sequence.is_done() || ++passes == kMostPasses) return;
   }
   finish_pass<Resident>(launch);
 }
@@ -132,8 +112,9 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   copy_operations(&report + 1, operations(), launch.operation_count);
   if (threadIdx.x < kChannels) report.totals.channel[threadIdx.x] = finish_total(threadIdx.x, state.totals[threadIdx.x], true);
   if (threadIdx.x == kWarp) {
-    state.progress.is_stale = (state.carried & kVoteStale) != 0;
-    report.progress = state.progress;
+    state.progress.is_stale = is_carried(kVoteStale);
+    report.progress = is_carried(kVoteFault) ? state.before_pass : state.progress;
+    report.barrier = state.barrier;
     report.list_builds = state.list_builds;
   }
   if (threadIdx.x == 2 * kWarp) report.findings = *launch.findings;
@@ -145,24 +126,26 @@ template <class Real, class Layout>
 __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_constant__ Launch<Real> launch) {
   BlockState& state = block();
   enter(launch);
-  while (!state.progress.sequence.is_done() && (state.carried & kVoteFault) == 0) {
+  while (!state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
     if (state.pass.computes_forces) {
       // Between steps the host can replace the lists.
-      if ((state.carried & kVoteStop) != 0) break;
-      if ((state.carried & kVoteStale) != 0) rebuild<Layout>(launch);
+      if (is_carried(kVoteStop)) break;
+      if (is_carried(kVoteStale)) rebuild<Layout>(launch);
     }
+    if (threadIdx.x == 0 && clock64() - state.started > kMostCyclesPerLaunch) vote(kVoteStop);
     run_passes(Layout{}, launch);
   }
   if (threadIdx.x == 0) {
     atomicAdd(&launch.findings->building_cycles, state.building_cycles);
     atomicAdd(&launch.findings->pair_cycles, state.pair_cycles);
   }
-  if (launch.observes && state.progress.sequence.is_done()) {
+  if (launch.observes && state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
     tally_atoms<Layout>(launch);
     total_block_sums(launch.sums, launch.barrier_counters, kChannels);
   } else {
     grid_barrier(launch.barrier_counters);
   }
+  finish_warming();
   leave(launch);
 }
 
