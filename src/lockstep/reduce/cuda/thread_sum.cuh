@@ -91,17 +91,32 @@ class ThreadSum {
     }
   }
 
+  template <int Count>
+  static __device__ __forceinline__ Extent measure(const Real* x, const Real* y) {
+    Extent extent{0, Extent::kNone};
+    if constexpr (Factors == 1 && sizeof(Real) == sizeof(float)) {
+      // As floats, so that only the two ends need widening yet. Taking one off turns a zero into a NaN above all else.
+#pragma unroll
+      for (int i = 0; i < Count; ++i) {
+        const std::uint32_t size = high_word(x[i]) & ~kSignBit;
+        extent = {max(extent.largest, size), min(extent.smallest, size - 1)};
+      }
+      return {high_word(double{__uint_as_float(extent.largest)}), high_word(double{__uint_as_float(extent.smallest)})};
+    } else {
+#pragma unroll
+      for (int i = 0; i < Count; ++i) {
+        const std::uint32_t size = high_word(rounded_term(x[i], y[i])) & ~kSignBit;
+        const bool zero = x[i] == 0 || (Factors == 2 && y[i] == 0);
+        extent = {max(extent.largest, size), min(extent.smallest, zero ? Extent::kNone : size)};
+      }
+      return extent;
+    }
+  }
+
   /// Returns false, and adds nothing, unless every lane's terms fit a window.
   template <int Count>
   __device__ __forceinline__ bool add_to_window(Table<Factors>& table, const Real* x, const Real* y) {
-    Extent extent{0, Extent::kNone};
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const std::uint32_t size = high_word(rounded_term(x[i], y[i])) & ~kSignBit;
-      const bool zero = x[i] == 0 || (Factors == 2 && y[i] == 0);
-      extent = {max(extent.largest, size), min(extent.smallest, zero ? Extent::kNone : size)};
-    }
-
+    const Extent extent = measure<Count>(x, y);
     // A warp pays for every path that any of its lanes takes, so its lanes all take the same one.
     const bool stays = window_.holds(extent, kPrecision) && terms_ + Count <= Window::kCapacity;
     if (!__all_sync(kAllLanes, stays)) {
