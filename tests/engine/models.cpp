@@ -30,7 +30,8 @@ void add_random_types(System& system, Random& random) {
   system.masses.clear();
   for (int type = 1; type <= types; ++type) {
     system.masses.push_back(random.between(0.7, 3));
-    pair.coefficients[{type, type}] = {{random.between(0.3, 1.9), random.between(0.8, 1.02)}, cutoff * random.between(0.8, 1)};
+    pair.coefficients[{type, type}] = {{random.between(0.3, 1.9), random.between(0.8, 1.02)},
+                                       cutoff * random.between(0.8, 1)};
   }
   for (Atom& atom : system.atoms) atom.type = 1 + random.below(types);
   if (random.one_in(12)) pair = {};
@@ -59,8 +60,10 @@ std::vector<Fix> random_fixes(Random& random) {
   std::vector<Fix> fixes{{"move", random.one_in(4) ? group() : kGroupAll, Nve{}}};
   if (random.one_in(2)) fixes.push_back({"bath", group(), Langevin{1, random.one_in(2) ? 1.0 : 0.2, 0.5, 77}});
   if (random.one_in(3)) fixes.push_back({"push", group(), AverageForce{{0.5, std::nullopt, 0.0}}});
-  if (random.one_in(3)) fixes.push_back({"drift", group(), RemoveMomentum{1 + random.below(7), {true, random.one_in(2), true}}});
-  if (random.one_in(3)) fixes.push_back({"heat", kGroupAll, RescaleTemperature{1 + random.below(7), 1, 2, 0.01, 0.7, {}}});
+  if (random.one_in(3))
+    fixes.push_back({"drift", group(), RemoveMomentum{1 + random.below(7), {true, random.one_in(2), true}}});
+  if (random.one_in(3))
+    fixes.push_back({"heat", kGroupAll, RescaleTemperature{1 + random.below(7), 1, 2, 0.01, 0.7, {}}});
   return fixes;
 }
 
@@ -84,7 +87,9 @@ void shrink_units(Model& model) {
   model.fixes.resize(1);
 }
 
-void absorb(std::uint64_t& hash, double value) { hash = std::rotl(hash ^ std::bit_cast<std::uint64_t>(value), 23) * 0x9e3779b97f4a7c15U; }
+void absorb(std::uint64_t& hash, double value) {
+  hash = std::rotl(hash ^ std::bit_cast<std::uint64_t>(value), 23) * 0x9e3779b97f4a7c15U;
+}
 
 }  // namespace
 
@@ -154,7 +159,8 @@ Model network(int side) {
     const int y = (atom.id - 1) / side % side;
     const int z = (atom.id - 1) / side / side;
     atom.position = {2.0 * x + 1, 2.0 * y + 1, 2.0 * z + 1};
-    for (const AtomId next : {id_at(x + 1, y, z), id_at(x, y + 1, z), id_at(x, y, z + 1)}) system.bonds.push_back({1, atom.id, next});
+    for (const AtomId next : {id_at(x + 1, y, z), id_at(x, y + 1, z), id_at(x, y, z + 1)})
+      system.bonds.push_back({1, atom.id, next});
   }
   return model;
 }
@@ -162,7 +168,8 @@ Model network(int side) {
 Model random_model(std::uint64_t seed) {
   Random random(seed);
   const bool is_flat = random.one_in(4);
-  Vec3<int> cells{1 + random.below(is_flat ? 24 : 9), 1 + random.below(is_flat ? 24 : 9), is_flat ? 1 : 1 + random.below(9)};
+  Vec3<int> cells{1 + random.below(is_flat ? 24 : 9), 1 + random.below(is_flat ? 24 : 9),
+                  is_flat ? 1 : 1 + random.below(9)};
   if (random.one_in(4)) cells = {6, 6, 6};
   if (random.one_in(3)) std::swap(cells[random.below(is_flat ? 2 : 3)] *= 2, cells[0]);
   if (is_flat) cells[2] = 1;
@@ -201,7 +208,9 @@ Model random_model(std::uint64_t seed) {
 }
 
 Snapshot::Snapshot(Simulation& simulation)
-    : state(state_hash(simulation.system())), observables(simulation.observe()), warned(!simulation.take_warnings().empty()) {
+    : state(state_hash(simulation.system())),
+      observables(simulation.observe()),
+      warned(!simulation.take_warnings().empty()) {
   for (const Atom& atom : simulation.system().atoms) {
     for (const double force : atom.force.component) absorb(forces, force);
   }
@@ -210,7 +219,8 @@ Snapshot::Snapshot(Simulation& simulation)
 
 std::uint64_t Snapshot::digest() const {
   std::uint64_t hash = state ^ std::rotl(forces, 1);
-  for (const double value : {observables.pair_energy, observables.bond_energy, observables.kinetic_energy}) absorb(hash, value);
+  for (const double value : {observables.pair_energy, observables.bond_energy, observables.kinetic_energy})
+    absorb(hash, value);
   for (const double value : observables.pressure_tensor) absorb(hash, value);
   for (const auto& output : outputs) {
     for (const double value : output) absorb(hash, value);
@@ -219,9 +229,10 @@ std::uint64_t Snapshot::digest() const {
 }
 
 std::ostream& operator<<(std::ostream& out, const Snapshot& snapshot) {
-  return out << std::hex << "state " << snapshot.state << ", forces " << snapshot.forces << ", digest " << snapshot.digest()
-             << std::dec << std::setprecision(17) << ", pair " << snapshot.observables.pair_energy << ", bond "
-             << snapshot.observables.bond_energy << ", pressure " << snapshot.observables.pressure << ", warned " << snapshot.warned;
+  return out << std::hex << "state " << snapshot.state << ", forces " << snapshot.forces << ", digest "
+             << snapshot.digest() << std::dec << std::setprecision(17) << ", pair " << snapshot.observables.pair_energy
+             << ", bond " << snapshot.observables.bond_energy << ", pressure " << snapshot.observables.pressure
+             << ", warned " << snapshot.warned;
 }
 
 }  // namespace lockstep::testing

@@ -55,7 +55,8 @@ TEST_P(SameBits, AtAnySkinThreadCountOutputIntervalOrSplit) {
       Simulation simulation = golden.make().start(varied, skin);
       while (simulation.step() < kGoldenSteps) {
         if (simulation.step() == 0 || random.one_in(3)) simulation.begin_run(simulation.step(), kGoldenSteps);
-        simulation.advance(std::min<std::int64_t>(random.below(150), kGoldenSteps - simulation.step()), random.one_in(2));
+        simulation.advance(std::min<std::int64_t>(random.below(150), kGoldenSteps - simulation.step()),
+                           random.one_in(2));
         if (random.one_in(2)) simulation.observe();
         if (random.one_in(4)) simulation.system();
       }
@@ -81,7 +82,8 @@ TEST_P(SameBits, AsTheReferenceOnRandomSystems) {
   int completed = 0;
   for (int seed = 0; seed < systems; ++seed) {
     const Model model = random_model(seed);
-    const double cutoff = model.system.force_field.pair.style.empty() ? 1 : model.system.force_field.pair.between(1, 1).cutoff;
+    const double cutoff =
+        model.system.force_field.pair.style.empty() ? 1 : model.system.force_field.pair.between(1, 1).cutoff;
     Options varied = options();
     varied.threads = 1 + seed % 5;
     const auto expected = outcome(model, reference(), 0, 24);

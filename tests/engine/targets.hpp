@@ -32,19 +32,24 @@ inline std::vector<Target> in_both_precisions(std::vector<Target> targets) {
 
 inline std::vector<Target> cpu_targets() {
   std::vector<Target> targets;
-  for (const auto set : {reduce::InstructionSet::portable, reduce::InstructionSet::avx2, reduce::InstructionSet::avx512}) {
-    targets.push_back({std::string(reduce::name_of(set)), {.device = Device::cpu, .threads = 1, .instruction_set = set, .tune = false}});
+  for (const auto set :
+       {reduce::InstructionSet::portable, reduce::InstructionSet::avx2, reduce::InstructionSet::avx512}) {
+    targets.push_back({std::string(reduce::name_of(set)),
+                       {.device = Device::cpu, .threads = 1, .instruction_set = set, .tune = false}});
   }
   return in_both_precisions(targets);
 }
 
 /// On a small share of the card, even the tests' systems take the layout of large ones.
 inline std::vector<Target> gpu_targets() {
-  return in_both_precisions({{"cuda", {.device = Device::gpu, .instruction_set = {}, .tune = false}},
-                             {"cuda_shared", {.device = Device::gpu, .instruction_set = {}, .tune = false, .gpu_sharers = 40}}});
+  return in_both_precisions(
+      {{"cuda", {.device = Device::gpu, .instruction_set = {}, .tune = false}},
+       {"cuda_shared", {.device = Device::gpu, .instruction_set = {}, .tune = false, .gpu_sharers = 40}}});
 }
 
-inline std::vector<Target> reference_targets() { return in_both_precisions({{"reference", {.device = Device::reference, .instruction_set = {}}}}); }
+inline std::vector<Target> reference_targets() {
+  return in_both_precisions({{"reference", {.device = Device::reference, .instruction_set = {}}}});
+}
 
 class OnTarget : public ::testing::TestWithParam<Target> {
  protected:
@@ -55,7 +60,9 @@ class OnTarget : public ::testing::TestWithParam<Target> {
   }
 
   static const Options& options() { return GetParam().options; }
-  static Options reference() { return {.device = Device::reference, .precision = options().precision, .instruction_set = {}}; }
+  static Options reference() {
+    return {.device = Device::reference, .precision = options().precision, .instruction_set = {}};
+  }
 };
 
 }  // namespace lockstep::testing
@@ -63,6 +70,6 @@ class OnTarget : public ::testing::TestWithParam<Target> {
 #define LOCKSTEP_TEST_ON(Prefix, Suite, targets) \
   INSTANTIATE_TEST_SUITE_P(Prefix, Suite, ::testing::ValuesIn(targets), ::testing::PrintToStringParamName())
 
-#define LOCKSTEP_TEST_ON_TUNED_BACKENDS(Suite)  \
+#define LOCKSTEP_TEST_ON_TUNED_BACKENDS(Suite) \
   LOCKSTEP_TEST_ON(Cpu, Suite, cpu_targets()); \
   LOCKSTEP_TEST_ON(Gpu, Suite, gpu_targets())

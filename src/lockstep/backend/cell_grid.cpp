@@ -45,7 +45,8 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   };
   const auto count = static_cast<double>(atoms);
   int x_cells_per_radius = kFinestXCellsPerRadius;
-  while (x_cells_per_radius > kCoarsestXCellsPerRadius && count_cells(x_cells_per_radius) > 2 * count) --x_cells_per_radius;
+  while (x_cells_per_radius > kCoarsestXCellsPerRadius && count_cells(x_cells_per_radius) > 2 * count)
+    --x_cells_per_radius;
   while (count_cells(x_cells_per_radius) > std::min(static_cast<double>(most_cells(atoms)), 2e9)) {
     int longest = 0;
     for (int axis = 1; axis < 3; ++axis) {

@@ -43,7 +43,9 @@ struct CellGrid {
   /// No grid for this many atoms has more cells.
   static std::size_t most_cells(std::size_t atoms) { return 6 * atoms + 4096; }
 
-  LOCKSTEP_INLINE std::uint32_t cell_count() const { return static_cast<std::uint32_t>(cells[0]) * cells[1] * cells[2]; }
+  LOCKSTEP_INLINE std::uint32_t cell_count() const {
+    return static_cast<std::uint32_t>(cells[0]) * cells[1] * cells[2];
+  }
   LOCKSTEP_INLINE int row_count() const { return (2 * reach[1] + 1) * (2 * reach[2] + 1); }
 
   template <class Words>
@@ -109,8 +111,10 @@ struct CellGrid {
     for (int axis = 2; axis > 0; --axis) {
       const int offset = axis == 1 ? dy : dz;
       const Words folded = anchor[axis] * folds[axis];
-      const Floats within = math::to_real(math::bit_cast<Ints>(folded * static_cast<std::uint32_t>(cells[axis]) >> 1)) * 0x1p-31F;
-      const Floats rows_between = offset > 0 ? static_cast<float>(offset) - within : within - static_cast<float>(offset + 1);
+      const Floats within =
+          math::to_real(math::bit_cast<Ints>(folded * static_cast<std::uint32_t>(cells[axis]) >> 1)) * 0x1p-31F;
+      const Floats rows_between =
+          offset > 0 ? static_cast<float>(offset) - within : within - static_cast<float>(offset + 1);
       const Floats gap = rows_between * (offset == 0 ? 0.0F : width[axis]);
       left = math::fma(-gap, gap, left);
       Ints cell = math::bit_cast<Ints>(cell_at(axis, folded)) + offset;
@@ -137,10 +141,13 @@ struct CellGrid {
     return chord(anchor, row - layer * (2 * reach[1] + 1) - reach[1], layer - reach[2]);
   }
 
-  /// Calls visit(first, end) for the runs of slots in one row around a place. `cell_start` gives each cell's first slot.
+  /// Calls visit(first, end) for the runs of slots in one row around a place. `cell_start` gives each cell's first
+  /// slot.
   template <class Visit>
-  LOCKSTEP_INLINE void for_each_run(const std::uint32_t* cell_start, const Vec3<std::uint32_t>& place, int row, Visit visit) const {
-    for (auto part = chord(place, row); part.first != part.end; part = {part.row, part.row, part.wrapped_end, part.row}) {
+  LOCKSTEP_INLINE void for_each_run(const std::uint32_t* cell_start, const Vec3<std::uint32_t>& place, int row,
+                                    Visit visit) const {
+    for (auto part = chord(place, row); part.first != part.end;
+         part = {part.row, part.row, part.wrapped_end, part.row}) {
       visit(cell_start[part.first], cell_start[part.end]);
     }
   }

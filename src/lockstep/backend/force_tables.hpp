@@ -26,7 +26,9 @@ struct FieldTable {
   int stride;
   const Real* fields;
 
-  LOCKSTEP_INLINE const Real* row(int field) const { return fields + field * stride; }  // NOLINT(bugprone-implicit-widening-of-multiplication-result)
+  LOCKSTEP_INLINE const Real* row(int field) const {
+    return fields + field * stride;
+  }  // NOLINT(bugprone-implicit-widening-of-multiplication-result)
 
   /// What load_potential needs to put one column in every lane of T.
   template <class T>

@@ -42,7 +42,7 @@ void check_values(const StyleInfo& style, const PairCoefficients& column, std::s
   if (column.values.size() != style.coefficients.size()) {
     throw Error(fmt::format("{} needs {} coefficients for {}", style.name, style.coefficients.size(), owner));
   }
-  if (!std::ranges::all_of(column.values, math::is_finite) || !math::is_finite(column.cutoff) || column.cutoff < 0) {
+  if (!math::all_finite(column.values) || !math::is_finite(column.cutoff) || column.cutoff < 0) {
     throw Error(fmt::format("the {} coefficients of {} are not finite, or the cutoff is negative", style.name, owner));
   }
 }
@@ -68,7 +68,8 @@ Columns bond_columns(const System& system) {
   columns.coefficients.resize(system.bond_types);
   for (int type = 1; type <= system.bond_types && !field.style.empty(); ++type) {
     const auto set = field.coefficients.find(type);
-    if (set == field.coefficients.end()) throw Error(fmt::format("the coefficients of bond type {} are not set", type));
+    if (set == field.coefficients.end())
+      throw Error(fmt::format("the coefficients of bond type {} are not set: give them with bond_coeff", type));
     columns.coefficients[type - 1].values = set->second;
     check_values(bond_styles()[columns.style], columns.coefficients[type - 1], fmt::format("bond type {}", type));
   }
@@ -110,13 +111,15 @@ FieldValues tabulate(const Columns& columns, const KernelUnits& units, Make make
       std::vector<double> values = columns.coefficients[column].values;
       auto value = values.begin();
       for (const Coefficient& kind : Style::kCoefficients) {
-        const int exponent = kind.energy_power * std::ilogb(units.energy()) + kind.length_power * std::ilogb(units.length);
+        const int exponent =
+            kind.energy_power * std::ilogb(units.energy()) + kind.length_power * std::ilogb(units.length);
         *value = std::ldexp(*value, -exponent);
         ++value;
       }
       const std::vector<double> fields = make(tag, values, columns.coefficients[column].cutoff / units.length);
       table.fields.resize(fields.size() * table.stride);
-      for (std::size_t field = 0; field < fields.size(); ++field) table.fields[field * table.stride + column] = fields[field];
+      for (std::size_t field = 0; field < fields.size(); ++field)
+        table.fields[field * table.stride + column] = fields[field];
     }
   });
   return table;
@@ -137,10 +140,13 @@ void check_box(const Box& box) {
 }
 
 std::vector<TypeMass> list_masses(const System& system) {
-  if (system.atom_types() > kMostAtomTypes) throw Error(fmt::format("there are more than {} atom types", kMostAtomTypes));
+  if (system.atom_types() > kMostAtomTypes)
+    throw Error(fmt::format("there are more than {} atom types", kMostAtomTypes));
   std::vector<TypeMass> masses;
   for (const double mass : system.masses) {
-    if (!(mass > 0)) throw Error(fmt::format("the mass of atom type {} is not set", masses.size() + 1));
+    if (!(mass > 0))
+      throw Error(fmt::format("the mass of atom type {} is not set: give it with mass, or in the data file",
+                              masses.size() + 1));
     masses.push_back({mass, 1 / mass, std::sqrt(mass)});
   }
   if (masses.empty()) throw Error("there are no atom types");
@@ -151,18 +157,20 @@ void check_atoms(const System& system) {
   if (system.atoms.size() > kMostAtoms) throw Error(fmt::format("there are more than {} atoms", kMostAtoms));
   AtomId last = 0;
   for (const Atom& atom : system.atoms) {
-    if (atom.id <= last) throw Error(fmt::format("atom {} is out of order: ids must be positive and ascending", atom.id));
+    if (atom.id <= last)
+      throw Error(fmt::format("atom {} is out of order: ids must be positive and ascending", atom.id));
     last = atom.id;
     if (atom.type < 1 || atom.type > system.atom_types()) {
       throw Error(fmt::format("atom {} has the unknown type {}", atom.id, atom.type));
     }
-    if (!std::ranges::all_of(atom.velocity.component, math::is_finite)) {
+    if (!math::all_finite(atom.velocity.component)) {
       throw Error(fmt::format("the velocity of atom {} is not finite", atom.id));
     }
     const Atom& first = system.atoms.front();
     if (system.box.dimension == 2 && atom.position[2] != first.position[2]) {
-      throw Error(fmt::format("the atoms of a two-dimensional system must share one z, but atom {} has {} and atom {} has {}",
-                              first.id, first.position[2], atom.id, atom.position[2]));
+      throw Error(
+          fmt::format("the atoms of a two-dimensional system must share one z, but atom {} has {} and atom {} has {}",
+                      first.id, first.position[2], atom.id, atom.position[2]));
     }
   }
 }

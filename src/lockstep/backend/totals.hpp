@@ -48,7 +48,8 @@ template <class T>
 class FastTally {
  public:
   LOCKSTEP_INLINE void add(const Vec3<T>& separation, T distance_squared, const Interaction<T>& interaction) {
-    const T size = math::fma(math::abs(interaction.force_over_distance), distance_squared, math::abs(interaction.energy));
+    const T size =
+        math::fma(math::abs(interaction.force_over_distance), distance_squared, math::abs(interaction.energy));
     load_ += size < EnergySum<T>::kTermLimit ? size : math::splat<T>(EnergySum<T>::kTotalLimit);
     energy_.add(interaction.energy);
     for_each_product(scaled(interaction.force_over_distance, separation), separation,

@@ -24,7 +24,8 @@ struct WideTerms {
   LOCKSTEP_INLINE double in_channel(int channel, int energy_channel) const {
     double term = channel == energy_channel ? energy : 0;
     LOCKSTEP_UNROLL
-    for (int component = 0; component < 6; ++component) term = channel == kVirial + component ? virial[component] : term;
+    for (int component = 0; component < 6; ++component)
+      term = channel == kVirial + component ? virial[component] : term;
     return term;
   }
 };
@@ -128,9 +129,7 @@ struct WideForce {
   Vec3<double> force;
   bool is_strained;
 
-  LOCKSTEP_INLINE bool is_finite() const {
-    return math::is_finite(force[0]) && math::is_finite(force[1]) && math::is_finite(force[2]);
-  }
+  LOCKSTEP_INLINE bool is_finite() const { return math::all_finite(force.component); }
 };
 
 /// A GPU thread has room for one accumulator, so it takes the axes one at a time.
@@ -153,8 +152,8 @@ LOCKSTEP_INLINE WideForce wide_force(const ForceTables<Real>& tables, const View
 
 /// Adds the atom's interactions to the sums of `count` channels. Over all atoms, each is counted twice.
 template <class Real, class View>
-LOCKSTEP_INLINE void wide_tally(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, int first_channel,
-                                int count, reduce::Accumulator* sums) {
+LOCKSTEP_INLINE void wide_tally(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot,
+                                int first_channel, int count, reduce::Accumulator* sums) {
   const auto take_as = [&](int energy_channel) LOCKSTEP_LAMBDA {
     return [=](const WideTerms& terms) LOCKSTEP_LAMBDA {
       for (int k = 0; k < count; ++k) sums[k].add(round_energy(terms.in_channel(first_channel + k, energy_channel)));

@@ -42,7 +42,8 @@ struct Compiler {
   }
 
   Ramp ramp(double start, double stop) const {
-    return {start, stop - start, run.ramp_start, static_cast<double>(std::max<std::int64_t>(run.ramp_stop - run.ramp_start, 1))};
+    return {start, stop - start, run.ramp_start,
+            static_cast<double>(std::max<std::int64_t>(run.ramp_stop - run.ramp_start, 1))};
   }
 
   void operator()(const Nve& /*nve*/) const {
@@ -55,7 +56,8 @@ struct Compiler {
     if (!(run.timestep > 0)) throw Error(fmt::format("fix {} needs a positive time step", fix.id));
     const double per_temperature = 24 / (bath.damping_time * run.timestep);
     const Ramp variance = ramp(per_temperature * bath.start_temperature, per_temperature * bath.stop_temperature);
-    add(kOnForces, operation::Langevin{1 / bath.damping_time, variance, std::sqrt(variance.start), {bath.seed, noise_stream(fix.id)}});
+    add(kOnForces, operation::Langevin{
+                       1 / bath.damping_time, variance, std::sqrt(variance.start), {bath.seed, noise_stream(fix.id)}});
   }
 
   void operator()(const RemoveMomentum& removal) const {
@@ -66,7 +68,7 @@ struct Compiler {
     add(kEndOfStep,
         operation::RescaleTemperature{ramp(rescale.start_temperature, rescale.stop_temperature), rescale.window,
                                       rescale.fraction, run.dimension,
-                                      rescale.removed_degrees_of_freedom.value_or(run.dimension), outputs[0], 1, false},
+                                      rescale.removed_degrees_of_freedom.value_or(run.dimension), outputs[0], 1, 0},
         rescale.every);
   }
 
@@ -94,7 +96,8 @@ void check_fix(const Fix& fix) {
   std::visit(
       [&](const auto& style) {
         if constexpr (requires { style.every; }) require(style.every > 0, "the interval must be positive");
-        if constexpr (requires { style.damping_time; }) require(style.damping_time > 0, "the damping time must be positive");
+        if constexpr (requires { style.damping_time; })
+          require(style.damping_time > 0, "the damping time must be positive");
         if constexpr (requires { style.start_temperature; }) {
           require(style.start_temperature >= 0 && style.stop_temperature >= 0, "a temperature cannot be negative");
         }
@@ -132,8 +135,10 @@ void CompiledFixes::read_outputs(FixOutputs& outputs) const {
       outputs.at(fix_ids_[index]) = {total[0], total[1], total[2]};
     } else if (operation.kind == Operations::index_of<operation::RescaleTemperature>()) {
       const auto& rescale = operation.as<operation::RescaleTemperature>();
-      if (rescale.met_zero_temperature) {
-        throw Error(fmt::format("fix {} cannot rescale a temperature of zero; give the atoms velocities first", fix_ids_[index]));
+      if (rescale.step_at_rest != 0) {
+        throw Error(
+            fmt::format("fix {} cannot rescale a temperature of zero, at step {}; give the atoms velocities first",
+                        fix_ids_[index], rescale.step_at_rest));
       }
       outputs.at(fix_ids_[index]) = {rescale.energy_removed};
     }

@@ -48,7 +48,8 @@ void check_options(const Options& options) {
   if (options.device != Device::gpu || (options.gpu >= 0 && options.gpu < gpu_count())) return;
   const GpuSurvey survey = survey_gpus();
   std::string cards = survey.cards.empty() ? survey.why_none : "the cards are";
-  for (const GpuInfo& card : survey.cards) cards += fmt::format("{} {} ({})", card.index == 0 ? "" : ",", card.index, card.name);
+  for (const GpuInfo& card : survey.cards)
+    cards += fmt::format("{} {} ({})", card.index == 0 ? "" : ",", card.index, card.name);
   throw Error(fmt::format("there is no GPU {}: {}", options.gpu, cards));
 }
 
@@ -66,7 +67,8 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
     const auto useful = static_cast<int>(atoms.size() / kLeastAtomsPerThread);
     threads = std::max(1, std::min({threads, useful, available_cores()}));
   }
-  return make_cpu_backend(problem, atoms, skin, options.instruction_set.value_or(reduce::best_instruction_set()), threads);
+  return make_cpu_backend(problem, atoms, skin, options.instruction_set.value_or(reduce::best_instruction_set()),
+                          threads);
 }
 
 }  // namespace lockstep

@@ -28,8 +28,9 @@ std::string describe_broken_bond(const System& system, const Problem& problem, s
     }
     const WideTerms terms = wide::bond_terms(tables->bonds, static_cast<int>(tables->bond_type[at]), separation);
     if (WideForce{terms.force, false}.is_finite()) continue;
-    return fmt::format("its {} bond to atom {} is broken, at a length of {:.6g}. Check the start, or shorten the time step",
-                       system.force_field.bond.style, other.id, distance(system, atom, other));
+    return fmt::format(
+        "its {} bond to atom {} is broken, at a length of {:.6g}. Check the start, or shorten the time step",
+        system.force_field.bond.style, other.id, distance(system, atom, other));
   }
   return {};
 }
@@ -51,7 +52,8 @@ std::string describe_fault(const Fault& fault, std::int64_t step, const System& 
   if (fault.kind() == Fault::Kind::jump) {
     return fmt::format(
         "the run blew up at step {}: atom {} moved half a box length or more. Atoms may overlap, or the time step may "
-        "be too long", step + 1, fault.id());
+        "be too long",
+        step + 1, fault.id());
   }
   const auto index = static_cast<std::uint32_t>(find_atom(system.atoms, fault.id()).value_or(0));
   std::string cause = problem.precision == Precision::mixed ? describe_broken_bond<float>(system, problem, index)

@@ -13,8 +13,8 @@ struct Observables {
   double tail_energy = 0;
   double bond_energy = 0;
   double kinetic_energy = 0;
-  double temperature = 0;            ///< over dimension * (atoms - 1) degrees of freedom
-  double pressure = 0;               ///< with the tail correction
+  double temperature = 0;             ///< over dimension * (atoms - 1) degrees of freedom
+  double pressure = 0;                ///< with the tail correction
   SymmetricTensor pressure_tensor{};  ///< likewise
   SymmetricTensor virial{};           ///< the sum of r f over pairs and bonds
 

@@ -30,8 +30,8 @@ Observables to_observables(const Totals& totals, const Problem& problem, std::si
   result.temperature = atoms > 1 ? twice_kinetic / (dimension * static_cast<double>(atoms - 1)) : 0;
   for (int component = 0; component < 6; ++component) {
     result.virial[component] = totals.channel[kVirial + component] * problem.units.energy();
-    result.pressure_tensor[component] =
-        (kinetic[component] + result.virial[component]) / problem.box.volume() + (component < 3 ? problem.tail_pressure : 0);
+    result.pressure_tensor[component] = (kinetic[component] + result.virial[component]) / problem.box.volume() +
+                                        (component < 3 ? problem.tail_pressure : 0);
   }
   // A lone atom has no temperature, and so no kinetic pressure.
   const double trace = (atoms > 1 ? twice_kinetic : 0) + (result.virial[0] + result.virial[1] + result.virial[2]);
@@ -226,8 +226,9 @@ const Observables& Simulation::observe() {
   state.require_forces();
   if (!state.observed) {
     const Totals totals = state.backend->observe();
-    if (!std::ranges::all_of(totals.channel, math::is_finite)) {
-      throw Error(fmt::format("the run blew up: the energy or the pressure is not finite at step {}", state.clock.step));
+    if (!math::all_finite(totals.channel)) {
+      throw Error(
+          fmt::format("the run blew up: the energy or the pressure is not finite at step {}", state.clock.step));
     }
     state.observed = to_observables(totals, *state.problem, state.system.atoms.size());
   }
@@ -239,7 +240,8 @@ std::vector<std::string> Simulation::take_warnings() { return std::exchange(stat
 RunStatistics Simulation::statistics() const {
   if (!state_->backend) return {};
   const BackendStatistics backend = state_->backend->statistics();
-  return {backend.name, backend.threads, backend.bytes, state_->backend->costs().list_builds - state_->builds_before_run, state_->tuner.skin()};
+  return {backend.name, backend.threads, backend.bytes,
+          state_->backend->costs().list_builds - state_->builds_before_run, state_->tuner.skin()};
 }
 
 }  // namespace lockstep

@@ -18,7 +18,7 @@ namespace lockstep {
 struct RunStatistics {
   std::string backend;  ///< such as "cpu (avx2, 4 threads)"
   int threads = 1;
-  std::size_t bytes = 0;  ///< held by the back end
+  std::size_t bytes = 0;         ///< held by the back end
   std::int64_t list_builds = 0;  ///< since begin_run
   double skin = 0;
 };

@@ -17,7 +17,10 @@ double cube(double x) { return x * x * x; }
 }  // namespace
 
 SkinTuner::SkinTuner(double first_guess, double cutoff, bool is_on)
-    : skin_(std::min(first_guess, kThickest * cutoff)), cutoff_(cutoff), is_on_(is_on && cutoff > 0), window_(kFirstWindow) {
+    : skin_(std::min(first_guess, kThickest * cutoff)),
+      cutoff_(cutoff),
+      is_on_(is_on && cutoff > 0),
+      window_(kFirstWindow) {
   if (is_on_) skin_ = std::max(skin_, kThinnest * cutoff);
 }
 

@@ -42,18 +42,22 @@ PairCoefficients PairField::between(int type_i, int type_j) const {
   const bool mixes = low != high && info != nullptr && std::ranges::none_of(info->coefficients, [](const auto& c) {
                        return c.mixes_as == MixesAs::never;
                      });
-  if (!mixes) throw Error(fmt::format("the pair coefficients of atom types {} {} are not set", low, high));
+  if (!mixes)
+    throw Error(
+        fmt::format("the pair coefficients of atom types {} {} are not set: give them with pair_coeff", low, high));
 
   const PairCoefficients a = between(low, low);
   const PairCoefficients b = between(high, high);
   const auto kinds = info->coefficients;
-  const auto size = static_cast<std::size_t>(std::ranges::find(kinds, MixesAs::length, &Coefficient::mixes_as) - kinds.begin());
+  const auto size =
+      static_cast<std::size_t>(std::ranges::find(kinds, MixesAs::length, &Coefficient::mixes_as) - kinds.begin());
   const double mismatch = size < kinds.size() ? size_mismatch(mixing, a.values.at(size), b.values.at(size)) : 1;
 
   PairCoefficients mixed{.values = {}, .cutoff = mix_lengths(mixing, a.cutoff, b.cutoff)};
   for (std::size_t k = 0; k < kinds.size(); ++k) {
-    mixed.values.push_back(kinds[k].mixes_as == MixesAs::length ? mix_lengths(mixing, a.values.at(k), b.values.at(k))
-                                                                : std::sqrt(a.values.at(k) * b.values.at(k)) * mismatch);
+    mixed.values.push_back(kinds[k].mixes_as == MixesAs::length
+                               ? mix_lengths(mixing, a.values.at(k), b.values.at(k))
+                               : std::sqrt(a.values.at(k) * b.values.at(k)) * mismatch);
   }
   return mixed;
 }

@@ -118,7 +118,8 @@ double pow(double base, double exponent) {
   }
   if (exponent == 2) return base * base;
   // Past 2^64 even the neighbours of 1 leave the range.
-  if (base == 0 || base == kInfinity || std::abs(exponent) > 0x1p64) return (base > 1) == (exponent > 0) ? kInfinity : 0;
+  if (base == 0 || base == kInfinity || std::abs(exponent) > 0x1p64)
+    return (base > 1) == (exponent > 0) ? kInfinity : 0;
   return rounded_exp(wide_log(base) * Wide{exponent});
 }
 

@@ -13,7 +13,8 @@ namespace lockstep {
 template <class Real>
 inline constexpr int kForceQuantumBits = sizeof(Real) == 4 ? 19 : 50;
 
-/// An atom's force fits an integer as wide as Real if the magnitudes of its interactions' forces add up to less than this.
+/// An atom's force fits an integer as wide as Real if the magnitudes of its interactions' forces add up to less than
+/// this.
 template <class Real>
 inline constexpr Real kFastForceLimit = static_cast<Real>(sizeof(Real) == 4 ? 0x1.fp30 : 0x1.fp62);
 

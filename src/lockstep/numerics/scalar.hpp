@@ -74,6 +74,13 @@ LOCKSTEP_INLINE double abs(double x) { return ::fabs(x); }
 LOCKSTEP_INLINE bool any(bool mask) { return mask; }
 LOCKSTEP_INLINE bool is_finite(double x) { return abs(x) <= 0x1.fffffffffffffp1023; }
 
+template <class Doubles>
+LOCKSTEP_INLINE bool all_finite(const Doubles& values) {
+  bool all = true;
+  for (const double value : values) all = all && is_finite(value);
+  return all;
+}
+
 /// 1 / x, correctly rounded, for 2^-126 <= |x| <= 2^126. Nearer to zero it may give NaN.
 LOCKSTEP_INLINE float reciprocal(float x) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900

@@ -23,7 +23,9 @@ template <class T, int Count>
 using Vector = typename VectorOf<T, Count>::type;
 
 template <class V>
-concept IsVector = !std::is_class_v<V> && !std::is_pointer_v<V> && requires(V v) { v[0]; };
+concept IsVector = !std::is_class_v<V> && !std::is_pointer_v<V> && requires(V v) {
+  v[0];
+};
 
 template <IsVector V>
 struct LaneTraits<V> {

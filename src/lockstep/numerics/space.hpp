@@ -19,10 +19,10 @@ struct Space {
   Vec3<double> hi;
   Vec3<double> length;
   Vec3<double> half_length;
-  Vec3<double> origin;       ///< of the grid
-  Vec3<double> grid_scale;   ///< from a position to the grid; 0 for z in two dimensions
-  Vec3<int> window_shift;    ///< the fraction's bits below the coordinate
-  Vec3<Real> spacing;        ///< of coordinates, in the length unit
+  Vec3<double> origin;      ///< of the grid
+  Vec3<double> grid_scale;  ///< from a position to the grid; 0 for z in two dimensions
+  Vec3<int> window_shift;   ///< the fraction's bits below the coordinate
+  Vec3<Real> spacing;       ///< of coordinates, in the length unit
   Real inverse_length_unit;
 
   template <class Doubles>

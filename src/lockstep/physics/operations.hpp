@@ -15,6 +15,8 @@ using Operations = TypeList<operation::Kick, operation::KickAndDrift, operation:
                             operation::AverageForce, operation::RemoveMomentum, operation::RescaleTemperature>;
 
 template <class Kind>
-concept NeedsSums = requires { Kind::kSums; };
+concept NeedsSums = requires {
+  Kind::kSums;
+};
 
 }  // namespace lockstep

@@ -16,6 +16,8 @@ using BondStyles = TypeList<FeneBond, HarmonicBond, Zero>;
 
 /// A bond style that can be stretched past its formula has kStrainWarning, and is_strained in its Potential.
 template <class Style>
-concept WarnsOfStrain = requires { Style::kStrainWarning; };
+concept WarnsOfStrain = requires {
+  Style::kStrainWarning;
+};
 
 }  // namespace lockstep

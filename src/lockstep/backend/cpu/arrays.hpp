@@ -92,8 +92,8 @@ struct Part {
   std::uint32_t end;
   PairList pairs;
   BondList bonds;
-  Quad<Real>* sums;       ///< its own force sums for every slot, in quanta; zero between steps
-  std::uint8_t* touches;  ///< by page: whether it adds to any sum there; null if there is one part
+  Quad<Real>* sums;        ///< its own force sums for every slot, in quanta; zero between steps
+  std::uint8_t* touches;   ///< by page: whether it adds to any sum there; null if there is one part
   std::uint32_t* runners;  ///< slots: see CellGrid
   std::uint32_t most_runners;
 };

@@ -13,7 +13,8 @@ using AtomWords = LanesOf<std::uint32_t, Doubles>;
 
 /// Writes the points for new positions, and returns their anchors.
 template <class Real>
-LOCKSTEP_INLINE Vec3<AtomWords> store_points(const Arrays<Real>& arrays, std::uint32_t slot, const Vec3<Doubles>& position) {
+LOCKSTEP_INLINE Vec3<AtomWords> store_points(const Arrays<Real>& arrays, std::uint32_t slot,
+                                             const Vec3<Doubles>& position) {
   using Coordinates = LanesOf<BitsOf<Real>, Doubles>;
   const Space<Real>& space = arrays.tables.space;
   const auto fraction = space.fractions(position);
@@ -97,7 +98,8 @@ class PassRunner {
       });
     }
     for_each_vector(page, [&](std::uint32_t slot, AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
-      const Vec3<Doubles> force = pass_.computes_forces ? take_force(slot, part_.sums + slot) : load_axes<Doubles>(arrays_.force, slot);
+      const Vec3<Doubles> force =
+          pass_.computes_forces ? take_force(slot, part_.sums + slot) : load_axes<Doubles>(arrays_.force, slot);
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
         atom.force[axis] = force[axis];
@@ -130,7 +132,8 @@ class PassRunner {
       force[axis] = math::to_double(math::bit_cast<SignedOf<Sums>>(components[axis])) * arrays_.tables.force_quantum;
     }
     const Sums overflow = components[3] / kGuardRange;
-    if (__builtin_expect(arrays_.is_wide_only || math::any(overflow != 0), 0)) return take_wide_forces(slot, force, overflow);
+    if (__builtin_expect(arrays_.is_wide_only || math::any(overflow != 0), 0))
+      return take_wide_forces(slot, force, overflow);
     return force;
   }
 
@@ -158,7 +161,8 @@ class PassRunner {
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
         const Doubles position = atom.position[axis];
-        is_unusual |= space.is_outside(axis, position) | space.is_jump(axis, load<Doubles>(arrays_.position[axis] + slot), position);
+        is_unusual |= space.is_outside(axis, position) |
+                      space.is_jump(axis, load<Doubles>(arrays_.position[axis] + slot), position);
         store(arrays_.next_position[axis] + slot, position);
       }
       if (__builtin_expect(math::any(is_unusual), 0)) wrap(slot);

@@ -83,7 +83,8 @@ class CpuBackend final : public Backend {
       return kernels_.tally_interactions(arrays(), part, sums);
     };
     const auto from_wide_path = [&](const Part<Real>& part, reduce::Accumulator* sums) {
-      for (std::uint32_t slot = part.first; slot < std::min(part.end, arrays().count); ++slot) wide_tally_at(arrays(), slot, sums);
+      for (std::uint32_t slot = part.first; slot < std::min(part.end, arrays().count); ++slot)
+        wide_tally_at(arrays(), slot, sums);
       return true;
     };
     const bool is_wide = arrays().is_wide_only || !tally(from_lists);
@@ -98,7 +99,8 @@ class CpuBackend final : public Backend {
   BackendStatistics statistics() const override {
     std::size_t bytes = tables_.bytes() + atoms_.bytes();
     for (std::size_t part = 0; part < parts_.size(); ++part) bytes += lists_[part].bytes(parts_[part]);
-    return {fmt::format("cpu ({}, {} thread{})", reduce::name_of(instruction_set_), team_.size(), team_.size() == 1 ? "" : "s"),
+    return {fmt::format("cpu ({}, {} thread{})", reduce::name_of(instruction_set_), team_.size(),
+                        team_.size() == 1 ? "" : "s"),
             team_.size(), bytes};
   }
 
@@ -142,7 +144,8 @@ class CpuBackend final : public Backend {
 
   void build_lists() {
     arrays().grid = CellGrid::make(geometry_, arrays().count, skin_, 1);
-    atoms_.sort(team_, parts_, [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
+    atoms_.sort(team_, parts_,
+                [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
     team_.each([&](int part) { kernels_.place(arrays(), parts_[part]); });
     is_stale_ = false;
     ++costs_.list_builds;
@@ -150,8 +153,9 @@ class CpuBackend final : public Backend {
     arrays().is_wide_only = tables_->is_thin();
     if (arrays().is_wide_only) return;
     team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part], atoms_.new_slots()); });
-    // A guard could wrap around if an atom had twice kMostFastTerms pairs. Twenty-two balls of half the radius cover its
-    // neighbourhood. The atoms in the fullest would all be neighbours, so their rows would hold a 44th of that number.
+    // A guard could wrap around if an atom had twice kMostFastTerms pairs. Twenty-two balls of half the radius cover
+    // its neighbourhood. The atoms in the fullest would all be neighbours, so their rows would hold a 44th of that
+    // number.
     arrays().is_wide_only = most_bonds_ > kMostFastTerms || std::ranges::any_of(parts_, [](const Part<Real>& part) {
                               return part.pairs.longest_row > kMostFastTerms / 22;
                             });

@@ -98,12 +98,14 @@ class PairEvaluator {
         points_(arrays.point),
         streams_(streams),
         first_potential_(load_truncated<Style, V>(table_.template column<V>(0))),
-        owner_factor_(generate<Bits>([&](int lane) LOCKSTEP_LAMBDA { return lane % 4 == 3 ? -arrays.tables.atom_types : 1; })) {}
+        owner_factor_(
+            generate<Bits>([&](int lane) LOCKSTEP_LAMBDA { return lane % 4 == 3 ? -arrays.tables.atom_types : 1; })) {}
 
   /// Sets the batch's geometry. Returns each pair's column, with the sign bit set for padding.
   LOCKSTEP_INLINE Bits measure(std::size_t group, Batch<V>& batch) const {
     Bits difference[4];
-    Bits owner = load_quads<Bits>([&](int stream) LOCKSTEP_LAMBDA { return at_offset(points_, streams_.owner(group, stream)); });
+    Bits owner =
+        load_quads<Bits>([&](int stream) LOCKSTEP_LAMBDA { return at_offset(points_, streams_.owner(group, stream)); });
     if constexpr (!OneType) owner *= owner_factor_;
     LOCKSTEP_UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -123,10 +125,11 @@ class PairEvaluator {
     Bits padding = column;
     if constexpr (!OneType) {
       padding &= kSpareMark<Real>;
-      potential = load_truncated<Style, V>(
-          [&](int field) LOCKSTEP_LAMBDA { return look_up<V>(table_, field, column ^ padding); });
+      potential = load_truncated<Style, V>([&](int field)
+                                               LOCKSTEP_LAMBDA { return look_up<V>(table_, field, column ^ padding); });
     }
-    const auto within = batch.distance_squared < math::bit_cast<V>(math::bit_cast<Bits>(potential.cutoff_squared) | padding);
+    const auto within =
+        batch.distance_squared < math::bit_cast<V>(math::bit_cast<Bits>(potential.cutoff_squared) | padding);
     const Interaction<V> interaction = potential(batch.distance_squared);
     batch.interaction = {within ? interaction.force_over_distance : V{}, within ? interaction.energy : V{}};
   }
@@ -168,9 +171,12 @@ __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const
     const Bits on_owner = with_guard_negated((terms[0] + terms[1]) + (terms[2] + terms[3]));
     LOCKSTEP_UNROLL
     for (int k = 0; k < 4; ++k) {
-      for_each_quad(terms[k], [&](int stream, auto quad) LOCKSTEP_LAMBDA { subtract_quad(at_offset(sums, streams.partner(group, stream, k)), quad); });
+      for_each_quad(terms[k], [&](int stream, auto quad) LOCKSTEP_LAMBDA {
+        subtract_quad(at_offset(sums, streams.partner(group, stream, k)), quad);
+      });
     }
-    for_each_quad(on_owner, [&](int stream, auto quad) LOCKSTEP_LAMBDA { add_quad(at_offset(sums, streams.owner(group, stream)), quad); });
+    for_each_quad(on_owner, [&](int stream, auto quad)
+                                LOCKSTEP_LAMBDA { add_quad(at_offset(sums, streams.owner(group, stream)), quad); });
   };
 
   constexpr std::size_t kStretch = 32;
@@ -207,7 +213,8 @@ class BondEvaluator {
       const Vec3<Doubles> here = positions(bonds_.first + first + at);
       const Vec3<Doubles> there = positions(bonds_.second + first + at);
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis) store(separations[axis] + at, space_.bond_separation(axis, here[axis], there[axis]));
+      for (int axis = 0; axis < 3; ++axis)
+        store(separations[axis] + at, space_.bond_separation(axis, here[axis], there[axis]));
     }
     for (std::size_t at = 0; at < count; at += kLanes<V>) {
       Batch<V> batch;
@@ -219,9 +226,10 @@ class BondEvaluator {
       });
       if constexpr (WarnsOfStrain<Style>) strained_ |= potential.is_strained(batch.distance_squared);
       batch.interaction = potential(batch.distance_squared);
-      if (at + kLanes<V> > count) {
+      if (at + kLanes < V >> count) {
         const auto is_real = lane_numbers<V>() < static_cast<Real>(count - at);
-        batch.interaction = {is_real ? batch.interaction.force_over_distance : V{}, is_real ? batch.interaction.energy : V{}};
+        batch.interaction = {is_real ? batch.interaction.force_over_distance : V{},
+                             is_real ? batch.interaction.energy : V{}};
       }
       take(batch);
     }
@@ -297,7 +305,8 @@ bool add_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
 template <class V>
 class BatchTally {
  public:
-  LOCKSTEP_INLINE BatchTally(reduce::Accumulator* sums, int energy_channel) : sums_(sums), energy_channel_(energy_channel) {}
+  LOCKSTEP_INLINE BatchTally(reduce::Accumulator* sums, int energy_channel)
+      : sums_(sums), energy_channel_(energy_channel) {}
 
   LOCKSTEP_INLINE void add(const Batch<V>& batch) {
     tally_.add(batch.separation, batch.distance_squared, batch.interaction);
@@ -309,8 +318,10 @@ class BatchTally {
     holds_ = holds_ && tally_.holds();
     double parts[kInteractionChannels][4 * kLanes<V>];
     std::size_t count[kInteractionChannels] = {};
-    tally_.for_each_part(energy_channel_, [&](int channel, double part) LOCKSTEP_LAMBDA { parts[channel][count[channel]++] = part; });
-    for (int channel = 0; channel < kInteractionChannels; ++channel) accumulate(sums_[channel], parts[channel], count[channel]);
+    tally_.for_each_part(energy_channel_,
+                         [&](int channel, double part) LOCKSTEP_LAMBDA { parts[channel][count[channel]++] = part; });
+    for (int channel = 0; channel < kInteractionChannels; ++channel)
+      accumulate(sums_[channel], parts[channel], count[channel]);
     tally_ = {};
     return holds_;
   }

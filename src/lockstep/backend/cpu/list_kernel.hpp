@@ -128,7 +128,8 @@ class PairLister {
     const Words owner = math::splat<Words>(slot * kOffsetPerSlot<Real>);
     store(list_.owner + list_.groups, owner);
     store(list_.owner + list_.groups + kWidth, owner);
-    for (std::size_t group = std::size_t{2} * kWidth; group < groups; ++group) list_.owner[list_.groups + group] = owner[0];
+    for (std::size_t group = std::size_t{2} * kWidth; group < groups; ++group)
+      list_.owner[list_.groups + group] = owner[0];
     list_.groups += groups;
     list_.longest_row = length > list_.longest_row ? static_cast<std::uint32_t>(length) : list_.longest_row;
     return true;
@@ -137,10 +138,12 @@ class PairLister {
   LOCKSTEP_INLINE void mark_pages(std::uint32_t first, std::uint32_t end) {
     part_.touches[first / kPage] = 1;
     part_.touches[end / kPage] = 1;
-    for (std::uint32_t page = first / kPage + 1; __builtin_expect(page < end / kPage, 0); ++page) part_.touches[page] = 1;
+    for (std::uint32_t page = first / kPage + 1; __builtin_expect(page < end / kPage, 0); ++page)
+      part_.touches[page] = 1;
   }
 
-  LOCKSTEP_INLINE std::size_t keep_near(std::uint32_t slot, std::uint32_t lane, std::uint32_t chunks, std::uint32_t* const to) const {
+  LOCKSTEP_INLINE std::size_t keep_near(std::uint32_t slot, std::uint32_t lane, std::uint32_t chunks,
+                                        std::uint32_t* const to) const {
     const Vec3<Words> here{math::splat<Words>(arrays_.anchor[0][slot]), math::splat<Words>(arrays_.anchor[1][slot]),
                            math::splat<Words>(arrays_.anchor[2][slot])};
     const Exclusions exclusions = HasExclusions ? exclusions_[lane] : Exclusions{};
@@ -151,8 +154,10 @@ class PairLister {
     for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
       const Words others = chunk_first_[chunk] + lane_numbers<Words>();
       const Words offsets = others * kOffsetPerSlot<Real>;
-      Words chosen = math::bit_cast<Words>(grid.excess(here, load_axes<Words>(anchor, chunk_first_[chunk]))) & (others - chunk_end_[chunk]);
-      if constexpr (HasExclusions) chosen = offsets == exclusions.held[0] || offsets == exclusions.held[1] ? Words{} : chosen;
+      Words chosen = math::bit_cast<Words>(grid.excess(here, load_axes<Words>(anchor, chunk_first_[chunk]))) &
+                     (others - chunk_end_[chunk]);
+      if constexpr (HasExclusions)
+        chosen = offsets == exclusions.held[0] || offsets == exclusions.held[1] ? Words{} : chosen;
       next += pack(next, offsets, chosen);
     }
     for (std::uint32_t at = exclusions.rest; at < exclusions.end; ++at) {
@@ -202,15 +207,16 @@ bool misses_a_pair(const Arrays<Real>& arrays, const Part<Real>& part, std::uint
     const Runner runner(grid, anchor, now(*slot));
     if (grid.is_lost(runner.place(), anchor)) return true;
     for (int row = 0; row < grid.row_count(); ++row) {
-      grid.for_each_run(arrays.cell_start, runner.place(), row, [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
-        for (; first < end; first += kLanes<Words>) {
-          const auto suspects = runner.suspects(load_axes<Words>(arrays.anchor, first));
-          if (!math::any(suspects)) continue;
-          for (std::uint32_t lane = 0; lane < kLanes<Words> && first + lane < end; ++lane) {
-            misses = misses || (suspects[lane] != 0 && runner.touches(now(first + lane)));
-          }
-        }
-      });
+      grid.for_each_run(arrays.cell_start, runner.place(), row,
+                        [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
+                          for (; first < end; first += kLanes<Words>) {
+                            const auto suspects = runner.suspects(load_axes<Words>(arrays.anchor, first));
+                            if (!math::any(suspects)) continue;
+                            for (std::uint32_t lane = 0; lane < kLanes<Words> && first + lane < end; ++lane) {
+                              misses = misses || (suspects[lane] != 0 && runner.touches(now(first + lane)));
+                            }
+                          }
+                        });
     }
   }
   return misses;

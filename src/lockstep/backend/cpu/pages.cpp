@@ -16,7 +16,8 @@ constexpr std::size_t kCacheLine = 64;
 }  // namespace
 
 Pages::Pages(std::size_t bytes)
-    : mapping_(mmap(nullptr, bytes + kSystemPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)),
+    : mapping_(mmap(nullptr, bytes + kSystemPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                    -1, 0)),
       bytes_(bytes) {
   if (mapping_ == MAP_FAILED) throw Error(fmt::format("out of memory: {} more bytes are needed", bytes));
 #ifdef MADV_HUGEPAGE

@@ -25,7 +25,8 @@ class PartLists {
     reserve_pairs(part.pairs, std::size_t{4} * (part.end - part.first));
   }
 
-  void build(const Arrays<Real>& arrays, const Kernels<Real>& kernels, Part<Real>& part, const std::uint32_t* new_slots) {
+  void build(const Arrays<Real>& arrays, const Kernels<Real>& kernels, Part<Real>& part,
+             const std::uint32_t* new_slots) {
     std::ranges::fill(touches_, 0);
     part.pairs.groups = 0;
     part.pairs.longest_row = 0;

@@ -143,7 +143,8 @@ LOCKSTEP_INLINE void transpose(V (&v)[4]) {
 template <class V, class Real>
 LOCKSTEP_INLINE void load_components(const Quad<Real>* from, V (&components)[4]) {
   LOCKSTEP_UNROLL
-  for (int k = 0; k < 4; ++k) components[k] = load_quads<V>([&](int quad) LOCKSTEP_LAMBDA { return from + 4 * quad + k; });
+  for (int k = 0; k < 4; ++k)
+    components[k] = load_quads<V>([&](int quad) LOCKSTEP_LAMBDA { return from + 4 * quad + k; });
   transpose(components);
 }
 

@@ -23,7 +23,8 @@ class SortedAtoms {
     arrays.count = static_cast<std::uint32_t>(atoms.size());
     arrays.padded_count = (arrays.count / kPage + 1) * kPage;
     for (int axis = 0; axis < 3; ++axis) {
-      allocate(arrays.position[axis], arrays.next_position[axis], arrays.velocity[axis], arrays.force[axis], arrays.anchor[axis]);
+      allocate(arrays.position[axis], arrays.next_position[axis], arrays.velocity[axis], arrays.force[axis],
+               arrays.anchor[axis]);
     }
     allocate(arrays.id, arrays.groups, arrays.type, arrays.record, arrays.point, arrays.slot_of);
     allocate(cell_, rank_, source_, spare_id_, spare_groups_, spare_type_, spare_record_);
@@ -44,7 +45,8 @@ class SortedAtoms {
       arrays.record[slot] = {atom.image, slot};
       source_[slot] = slot;
     }
-    for (std::uint32_t spare = 0; spare < kSpareSlots; ++spare) arrays.point[arrays.padded_count + spare].w = kSpareMark<Real>;
+    for (std::uint32_t spare = 0; spare < kSpareSlots; ++spare)
+      arrays.point[arrays.padded_count + spare].w = kSpareMark<Real>;
   }
 
   void store(Atoms& atoms) const {
@@ -76,14 +78,18 @@ class SortedAtoms {
 
     std::vector<std::uint32_t> before(team.size() + 1);
     if (team.size() > 1) {
-      team.each([&](int part) { before[part + 1] = std::accumulate(start + share(part), start + share(part + 1), 0U); });
+      team.each(
+          [&](int part) { before[part + 1] = std::accumulate(start + share(part), start + share(part + 1), 0U); });
       std::partial_sum(before.begin(), before.end(), before.begin());
     }
-    team.each([&](int part) { std::exclusive_scan(start + share(part), start + share(part + 1), start + share(part), before[part]); });
+    team.each([&](int part) {
+      std::exclusive_scan(start + share(part), start + share(part + 1), start + share(part), before[part]);
+    });
     start[cells] = arrays.count;
 
     team.each([&](int part) {
-      for (std::uint32_t slot = parts[part].first, end = real_end(part); slot < end; ++slot) source_[rank_[slot] += start[cell_[slot]]] = slot;
+      for (std::uint32_t slot = parts[part].first, end = real_end(part); slot < end; ++slot)
+        source_[rank_[slot] += start[cell_[slot]]] = slot;
     });
     team.each([&](int part) { permute(parts[part].first, parts[part].end); });
     std::swap(arrays.position, arrays.next_position);

@@ -10,7 +10,8 @@
 namespace lockstep::cpu {
 
 /// Threads that share the parts of a loop. Each prefers its own part, whose memory it has cached, and then takes any
-/// that nobody has begun. So unlike at an OpenMP barrier, nobody waits for a thread that is asleep or has lost its core.
+/// that nobody has begun. So unlike at an OpenMP barrier, nobody waits for a thread that is asleep or has lost its
+/// core.
 class Team {
  public:
   explicit Team(int size);

@@ -11,7 +11,9 @@ namespace {
 LOCKSTEP_INLINE uint4 load_16(const void* from) {
 #ifdef __CUDA_ARCH__
   uint4 words;
-  asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w) : "l"(from));
+  asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+               : "l"(from));
   return words;
 #else
   return *static_cast<const uint4*>(from);
@@ -21,8 +23,26 @@ LOCKSTEP_INLINE uint4 load_16(const void* from) {
 /// For what is used once a step. It leaves the cache to the points, which are used a hundred times.
 __device__ __forceinline__ uint4 load_once(const void* from) {
   uint4 words;
-  asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w) : "l"(from) : "memory");
+  asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+               : "l"(from)
+               : "memory");
   return words;
+}
+
+__device__ __forceinline__ uint4 load_entry(const uint4* from) {
+#ifdef LS_EVICT
+  uint4 words;
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
+               : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+               : "l"(from), "l"(policy)
+               : "memory");
+  return words;
+#else
+  return load_once(from);
+#endif
 }
 
 __device__ __forceinline__ double load_once(const double* from) {
@@ -41,7 +61,9 @@ __device__ __forceinline__ void store_once(T* to, const T& value) {
   for (unsigned part = 0; part < sizeof(T) / sizeof(uint4); ++part) {
     uint4 words;
     __builtin_memcpy(&words, reinterpret_cast<const char*>(&value) + part * sizeof words, sizeof words);
-    asm volatile("st.global.L1::no_allocate.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<uint4*>(to) + part), "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w) : "memory");
+    asm volatile("st.global.L1::no_allocate.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<uint4*>(to) + part),
+                 "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w)
+                 : "memory");
   }
 }
 
@@ -101,11 +123,19 @@ template <class Real>
 struct Current {
   __device__ __forceinline__ explicit Current(const Launch<Real>& launch) : launch(launch) {}
 
-  __device__ __forceinline__ Sites sites(int flip = 0) const { return {launch.sites[block().progress.moved ^ flip], launch.stride}; }
-  __device__ __forceinline__ Point<Real>* points(int flip = 0) const { return launch.points[block().progress.moved ^ flip]; }
-  __device__ __forceinline__ Vectors velocities(int flip = 0) const { return {launch.velocities[block().progress.sorted ^ flip], launch.stride}; }
+  __device__ __forceinline__ Sites sites(int flip = 0) const {
+    return {launch.sites[block().progress.moved ^ flip], launch.stride};
+  }
+  __device__ __forceinline__ Point<Real>* points(int flip = 0) const {
+    return launch.points[block().progress.moved ^ flip];
+  }
+  __device__ __forceinline__ Vectors velocities(int flip = 0) const {
+    return {launch.velocities[block().progress.sorted ^ flip], launch.stride};
+  }
   __device__ __forceinline__ Vectors forces() const { return velocities(1); }
-  __device__ __forceinline__ Record* records(int flip = 0) const { return launch.records[block().progress.sorted ^ flip]; }
+  __device__ __forceinline__ Record* records(int flip = 0) const {
+    return launch.records[block().progress.sorted ^ flip];
+  }
 
   __device__ __forceinline__ TypeMass mass(BitsOf<Real> type) const {
     TypeMass mass = launch.first_mass;
@@ -118,9 +148,11 @@ struct Current {
 
 /// Sets the point's coordinates from a position, and returns its anchor.
 template <class Real>
-__device__ __forceinline__ Vec3<std::uint32_t> locate(const Space<Real>& space, const Vec3<double>& position, Point<Real>& point) {
+__device__ __forceinline__ Vec3<std::uint32_t> locate(const Space<Real>& space, const Vec3<double>& position,
+                                                      Point<Real>& point) {
   const Vec3<std::uint64_t> fraction = space.fractions(position);
-  point.coordinate = {space.coordinate(0, fraction[0]), space.coordinate(1, fraction[1]), space.coordinate(2, fraction[2])};
+  point.coordinate = {space.coordinate(0, fraction[0]), space.coordinate(1, fraction[1]),
+                      space.coordinate(2, fraction[2])};
   return space.anchors(fraction);
 }
 
@@ -136,14 +168,17 @@ struct WideView {
       : launch(current.launch), sites(current.sites()), points(current.points()), records(current.records()) {}
 
   LOCKSTEP_INLINE Vec3<double> position(std::uint32_t slot) const { return sites.load(slot).position; }
-  LOCKSTEP_INLINE Vec3<std::uint64_t> fraction(std::uint32_t slot) const { return launch.tables.space.fractions(position(slot)); }
+  LOCKSTEP_INLINE Vec3<std::uint64_t> fraction(std::uint32_t slot) const {
+    return launch.tables.space.fractions(position(slot));
+  }
   LOCKSTEP_INLINE int type(std::uint32_t slot) const { return static_cast<int>(points[slot].type); }
   LOCKSTEP_INLINE std::uint32_t index(std::uint32_t slot) const { return records[slot].index; }
   LOCKSTEP_INLINE std::uint32_t slot_of(std::uint32_t index) const { return launch.slot_of[index]; }
 
   template <class Visit>
   LOCKSTEP_INLINE void for_each_candidate(std::uint32_t slot, Visit visit) const {
-    launch.grid.for_each_near(launch.cell_start, [&](std::uint32_t at) { return launch.anchors[at].place; }, slot, visit);
+    launch.grid.for_each_near(
+        launch.cell_start, [&](std::uint32_t at) { return launch.anchors[at].place; }, slot, visit);
   }
 };
 

@@ -51,15 +51,19 @@ __device__ __forceinline__ unsigned warps() { return blockDim.x / kWarp; }
 
 __device__ __forceinline__ void vote(Vote what) {
   const std::uint64_t one = what & -what;
-  atomicOr(reinterpret_cast<unsigned*>(&block().votes) + (one >> 32 != 0 ? 1 : 0), static_cast<unsigned>(one | one >> 32));
+  atomicOr(reinterpret_cast<unsigned*>(&block().votes) + (one >> 32 != 0 ? 1 : 0),
+           static_cast<unsigned>(one | one >> 32));
 }
 
 __device__ __forceinline__ bool is_carried(std::uint64_t votes) { return (block().carried & votes) != 0; }
 
-__device__ __forceinline__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+__device__ __forceinline__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
 
-/// Waits for every block, and gathers the votes in the same atomic operation. One thread of each block runs `meanwhile`,
-/// in another warp than the one that waits. The block's threads must have met since their last vote or store.
+/// Waits for every block, and gathers the votes in the same atomic operation. One thread of each block runs
+/// `meanwhile`, in another warp than the one that waits. The block's threads must have met since their last vote or
+/// store.
 template <class Meanwhile>
 __device__ __forceinline__ void meet_other_blocks(std::uint64_t* counters, Meanwhile meanwhile) {
   BlockState& state = block();
@@ -102,12 +106,17 @@ struct Seat {
   unsigned share;      ///< which of the atom's lanes this is
 
   __device__ __forceinline__ Seat(int lane_bits, std::uint32_t tile)
-      : lane_bits(lane_bits), tile(tile), slot((tile << (5 - lane_bits)) + (lane() >> lane_bits)), share(lane() & (lanes() - 1)) {}
+      : lane_bits(lane_bits),
+        tile(tile),
+        slot((tile << (5 - lane_bits)) + (lane() >> lane_bits)),
+        share(lane() & (lanes() - 1)) {}
 
   __device__ __forceinline__ unsigned lanes() const { return 1U << lane_bits; }
 
   /// How many of an atom's items this lane gets, when they are dealt in turn.
-  __device__ __forceinline__ std::uint32_t dealt(std::uint32_t items) const { return (items + lanes() - 1 - share) >> lane_bits; }
+  __device__ __forceinline__ std::uint32_t dealt(std::uint32_t items) const {
+    return (items + lanes() - 1 - share) >> lane_bits;
+  }
 
   /// This lane's entry in the tile's first row.
   template <class T>
@@ -117,18 +126,36 @@ struct Seat {
 };
 
 /// A resident kernel has a tile for every warp, though the last ones may be empty.
-__device__ __forceinline__ Seat resident_seat(const Lists& lists) { return {lists.lane_bits, blockIdx.x * warps() + warp()}; }
+__device__ __forceinline__ Seat resident_seat(const Lists& lists) {
+  return {lists.lane_bits, blockIdx.x * warps() + warp()};
+}
 
-/// Each block has a stretch of tiles, which share their neighbours in its cache. Its warps take them as they get free.
+/// Each streaming block has consecutive tiles, which share their neighbours in its cache. It goes through them forwards
+/// and backwards in turn, so that a pass begins with what the last one left in the card's cache.
+struct TileOrder {
+  __device__ __forceinline__ explicit TileOrder(const Lists& lists)
+      : first(blockIdx.x * lists.tiles_per_block), count(min(lists.tiles_per_block, lists.tiles - first)) {}
+
+  __device__ __forceinline__ std::uint32_t tile(std::uint32_t turn) const {
+#ifdef LS_FORWARD
+    return first + turn;
+#else
+    return first + (block().progress.moved == 0 ? turn : count - 1 - turn);
+#endif
+  }
+
+  std::uint32_t first;
+  std::uint32_t count;
+};
+
+/// Calls work(seat, turn). The warps of a streaming block take their turns as they get free.
 template <class Layout, class Work>
 __device__ __forceinline__ void for_each_tile(const Lists& lists, Work work) {
   if constexpr (Layout::kIsResident) {
-    work(resident_seat(lists));
+    work(resident_seat(lists), warp());
   } else {
-    for (std::uint32_t taken = warp(); taken < lists.tiles_per_block;) {
-      const std::uint32_t tile = blockIdx.x * lists.tiles_per_block + taken;
-      if (tile >= lists.tiles) break;
-      work(Seat(0, tile));
+    for (std::uint32_t taken = warp(); taken < TileOrder(lists).count;) {
+      work(Seat(0, TileOrder(lists).tile(taken)), taken);
       if (lane() == 0) taken = atomicAdd(&block().next_tile, 1);
       taken = __shfl_sync(kAllLanes, taken, 0);
     }

@@ -68,7 +68,13 @@ class CudaBackend final : public Backend {
   ~CudaBackend() override {
     cudaSetDevice(card_);
     cudaStreamSynchronize(stream_.get());
-    if (knob("LS_SHOW", 0)) fmt::print(stderr, "[lanes {} blocks {}x{} rows {} cells {}x{}x{} builds {} build_us/each {:.1f} pair_us {:.0f} launches {}]\n", 1 << launch_.lists.lane_bits, blocks_, threads_, launch_.lists.pair_rows, launch_.grid.cells[0], launch_.grid.cells[1], launch_.grid.cells[2], costs_.list_builds, costs_.building / blocks_ / 1980 / costs_.list_builds, costs_.pairs / blocks_ / 1980, launch_.number);
+    if (knob("LS_SHOW", 0))
+      fmt::print(
+          stderr,
+          "[lanes {} blocks {}x{} rows {} cells {}x{}x{} builds {} build_us/each {:.1f} pair_us {:.0f} launches {}]\n",
+          1 << launch_.lists.lane_bits, blocks_, threads_, launch_.lists.pair_rows, launch_.grid.cells[0],
+          launch_.grid.cells[1], launch_.grid.cells[2], costs_.list_builds,
+          costs_.building / blocks_ / 1980 / costs_.list_builds, costs_.pairs / blocks_ / 1980, launch_.number);
   }
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool then_observe) override {
@@ -96,8 +102,10 @@ class CudaBackend final : public Backend {
     const Progress& progress = launch_.progress;
     const std::vector<Record> records = download(launch_.records[progress.sorted], launch_.count);
     const std::vector<uint4> sites = download(launch_.sites[progress.moved], std::size_t{2} * launch_.stride);
-    const std::vector<double> velocities = download(launch_.velocities[progress.sorted], std::size_t{3} * launch_.stride);
-    const std::vector<double> forces = download(launch_.velocities[1 - progress.sorted], std::size_t{3} * launch_.stride);
+    const std::vector<double> velocities =
+        download(launch_.velocities[progress.sorted], std::size_t{3} * launch_.stride);
+    const std::vector<double> forces =
+        download(launch_.velocities[1 - progress.sorted], std::size_t{3} * launch_.stride);
     for (std::uint32_t slot = 0; slot < launch_.count; ++slot) {
       Atom& atom = atoms[records[slot].index];
       atom.image = records[slot].image;
@@ -144,7 +152,8 @@ class CudaBackend final : public Backend {
 
   void copy_first_columns(const Problem& problem) {
     const auto copy = [](Real* to, const FieldValues& table) {
-      for (std::size_t at = 0; at < table.fields.size(); at += table.stride) *to++ = static_cast<Real>(table.fields[at]);
+      for (std::size_t at = 0; at < table.fields.size(); at += table.stride)
+        *to++ = static_cast<Real>(table.fields[at]);
     };
     copy(launch_.first_pair, problem.pairs);
     copy(launch_.first_bond, problem.bonds);
@@ -158,7 +167,9 @@ class CudaBackend final : public Backend {
     constexpr std::uint32_t kLeastResidentBlocks = 4;  // on fewer, throughput matters more than latency
     Lists& lists = launch_.lists;
     const auto multiprocessors = static_cast<std::uint32_t>(std::max(1, properties_.multiProcessorCount / sharers_));
-    const auto fits = [&](int lane_bits) { return std::uint64_t{launch_.count} << lane_bits <= std::uint64_t{multiprocessors} * Resident::kThreads; };
+    const auto fits = [&](int lane_bits) {
+      return std::uint64_t{launch_.count} << lane_bits <= std::uint64_t{multiprocessors} * Resident::kThreads;
+    };
     is_resident_ = multiprocessors >= kLeastResidentBlocks && launch_.count <= Resident::kMostAtoms && fits(0);
     while (is_resident_ && lists.lane_bits < kMostLaneBits && fits(lists.lane_bits + 1)) ++lists.lane_bits;
     lists.lane_bits = knob("LS_LANES", lists.lane_bits);
@@ -172,10 +183,14 @@ class CudaBackend final : public Backend {
     kernel_ = is_resident_ ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>();
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel_), "loading the kernel, which needs sm_75 or later");
-    threads_ = std::min<std::uint32_t>(kWarp * lists.tiles_per_block, attributes.maxThreadsPerBlock);
+    // No more warps than it takes to finish in the fewest rounds, so that the last round is as full as the others.
+    const std::uint32_t rounds = divide_up(lists.tiles_per_block, attributes.maxThreadsPerBlock / kWarp);
+    threads_ = knob("LS_T", kWarp * divide_up(lists.tiles_per_block, rounds));
     // Half of a multiprocessor's memory is left to its cache.
     most_shared_bytes_ = std::max(properties_.sharedMemPerBlockOptin / 2, (kMostOperations + 1) * sizeof(Operation));
-    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(most_shared_bytes_)), "loading the kernel");
+    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(most_shared_bytes_)),
+          "loading the kernel");
     if (is_resident_) lists.tiles = blocks_ * lists.tiles_per_block;
   }
 
@@ -197,7 +212,7 @@ class CudaBackend final : public Backend {
     const std::size_t bond_entries = std::size_t{lists.tiles} * lists.bond_rows * kWarp;
     lists.bond_partner = allocate<std::uint32_t>(bond_entries);
     lists.bond_type = allocate<std::uint32_t>(problem.bonds.columns > 1 ? bond_entries : 0);
-    lists.stretches = allocate<std::uint32_t>(std::size_t{lists.tiles} * kWarp);
+    lists.stretches = allocate<std::uint32_t>(is_resident_ ? 0 : std::size_t{lists.tiles} * kWarp);
     lists.shape = allocate<RowShape>(slots);
 
     launch_.operations = allocate<Operation>(kMostOperations);
@@ -222,15 +237,19 @@ class CudaBackend final : public Backend {
       });
     }
     send(launch_.records[0], [](const Atom& atom, std::uint32_t index) { return Record{atom.image, index}; });
-    send(launch_.points[0], [](const Atom& atom, std::uint32_t /*index*/) { return Point<Real>{{}, static_cast<BitsOf<Real>>(atom.type - 1)}; });
+    send(launch_.points[0], [](const Atom& atom, std::uint32_t /*index*/) {
+      return Point<Real>{{}, static_cast<BitsOf<Real>>(atom.type - 1)};
+    });
     for (int axis = 0; axis < 3; ++axis) {
-      send(launch_.velocities[0] + axis * launch_.stride, [&](const Atom& atom, std::uint32_t /*index*/) { return atom.velocity[axis]; });
+      send(launch_.velocities[0] + axis * launch_.stride,
+           [&](const Atom& atom, std::uint32_t /*index*/) { return atom.velocity[axis]; });
     }
   }
 
   /// The card has the plan already if it is the one that it last reported.
   void upload(const StepPlan& plan) {
-    if (plan.operations.size() > kMostOperations) throw Error(fmt::format("a GPU can run at most {} fixes", kMostOperations / 2));
+    if (plan.operations.size() > kMostOperations)
+      throw Error(fmt::format("a GPU can run at most {} fixes", kMostOperations / 2));
     const std::size_t bytes = plan.operations.size() * sizeof(Operation);
     launch_.operation_count = static_cast<int>(plan.operations.size());
     if (bytes == 0 || std::memcmp(plan.operations.data(), reported_operations(), bytes) == 0) return;
@@ -243,7 +262,8 @@ class CudaBackend final : public Backend {
     double length = std::max(expected_length_, static_cast<double>(report().findings.longest));
     if (!next_skin_ && length <= launch_.lists.crowded_length) return;
     if (next_skin_) {
-      launch_.grid = CellGrid::make(geometry_, launch_.count, *std::exchange(next_skin_, std::nullopt), rows_per_radius_);
+      launch_.grid =
+          CellGrid::make(geometry_, launch_.count, *std::exchange(next_skin_, std::nullopt), rows_per_radius_);
       if (old_volume > 0) length *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
       reserve_cells();
     }
@@ -291,21 +311,22 @@ class CudaBackend final : public Backend {
     launch_.lists.staging = stages ? shared_bytes / sizeof(uint4) : 0;
     shared_bytes += stages ? staged_bytes : 0;
     void* arguments[] = {&launch_};
-    check(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, arguments,
-                                      shared_bytes, stream_.get()),
+    check(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, arguments, shared_bytes, stream_.get()),
           "launching the kernel");
     // The report arrives some microseconds before the driver would say that the kernel has ended.
     const std::atomic_ref<std::uint32_t> reported(report().launch);
     for (std::uint32_t turn = 1; reported.load(std::memory_order_acquire) != launch_.number; ++turn) {
       // Simulations that share a card outnumber the cores.
       if (sharers_ > 1) std::this_thread::sleep_for(std::chrono::microseconds(50));
-      if (turn % (sharers_ > 1 ? 1U << 12 : 1U << 22) == 0) check(cudaStreamSynchronize(stream_.get()), "running the kernel");
+      if (turn % (sharers_ > 1 ? 1U << 12 : 1U << 22) == 0)
+        check(cudaStreamSynchronize(stream_.get()), "running the kernel");
     }
     launch_.progress = report().progress;
     launch_.barrier = report().barrier;
     // The rest of the pair loop's time is latency, which a thinner skin does not shorten.
     const double per_pair_share = launch_.lists.lane_bits > 1 ? 0.6 : 1.0;
-    costs_ = {static_cast<double>(report().findings.building_cycles), per_pair_share * static_cast<double>(report().findings.pair_cycles),
+    costs_ = {static_cast<double>(report().findings.building_cycles),
+              per_pair_share * static_cast<double>(report().findings.pair_cycles),
               costs_.list_builds + report().list_builds};
   }
 
@@ -333,8 +354,10 @@ class CudaBackend final : public Backend {
 }  // namespace
 }  // namespace gpu
 
-std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card, int sharers) {
-  if (problem.precision == Precision::mixed) return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, skin, card, sharers);
+std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card,
+                                           int sharers) {
+  if (problem.precision == Precision::mixed)
+    return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, skin, card, sharers);
   return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, skin, card, sharers);
 }
 

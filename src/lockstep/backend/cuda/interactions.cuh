@@ -11,10 +11,11 @@ namespace {
 template <class Real>
 struct RowStart {
   __device__ __forceinline__ RowStart(const Launch<Real>& launch, const Seat& seat)
-      : first_entry(load_once(seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows))),
+      : first_entry(load_entry(seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows))),
         point(load_whole(Current<Real>(launch).points() + seat.slot)),
         shape(launch.lists.shape[seat.slot]),
-        first_partner(launch.lists.bond_rows > 0 ? *seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) : 0) {}
+        first_partner(launch.lists.bond_rows > 0 ? *seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows)
+                                                 : 0) {}
 
   uint4 first_entry;
   Point<Real> point;
@@ -23,7 +24,8 @@ struct RowStart {
 };
 
 template <int AtOnce, class Layout, class Style, bool OneType, class Real, class Take>
-__device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start, Take take) {
+__device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, const Seat& seat,
+                                                 const RowStart<Real>& start, Take take) {
   static_assert(2 + kFieldCount<Style> <= kMostFields);
   const ForceTables<Real>& tables = launch.tables;
   const int first_column = static_cast<int>(start.point.type) * tables.atom_types;
@@ -39,16 +41,19 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
     const Real distance_squared = math::norm_squared(separation);
     const Interaction<Real> interaction = potential(distance_squared);
     const bool interacts = distance_squared < potential.cutoff_squared && is_real;
-    take(separation, distance_squared, Interaction<Real>{interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0});
+    take(separation, distance_squared,
+         Interaction<Real>{interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0});
   };
-  read_row<AtOnce>(Layout{}, Current<Real>(launch).points(), seat, seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows),
-                   start.first_entry, start.shape.length, interact);
+  read_row<AtOnce>(Layout{}, Current<Real>(launch).points(), seat,
+                   seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows), start.first_entry,
+                   start.shape.length, interact);
 }
 
 /// Calls take(separation, distance squared, interaction) for each neighbour, with zeros for one beyond the cutoff.
 /// `Bytes` of points are loaded before the first is used: as many as the caller has registers for.
 template <int Bytes, class Layout, class Real, class Take>
-__device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start, Take take) {
+__device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start,
+                                              Take take) {
   constexpr int kAtOnce = Bytes > sizeof(Point<Real>) ? Bytes / sizeof(Point<Real>) : 1;
   PairStyles::visit(launch.tables.pairs.style, [&](auto tag) {
     using Style = typename decltype(tag)::Type;
@@ -79,7 +84,8 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
       const std::uint32_t next = row + 1 < rows ? partners[(row + 1) * kWarp] : 0;
       Vec3<Real> separation;
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], there[axis]);
+      for (int axis = 0; axis < 3; ++axis)
+        separation[axis] = tables.space.bond_separation(axis, here[axis], there[axis]);
       if (row + 1 < rows) there = sites.load(next).position;
 
       auto potential = load_potential<Style, Real>([&](int field) { return launch.first_bond[field]; });
@@ -96,10 +102,12 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
 }
 
 template <class Real, class Take>
-__device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start, Take take) {
+__device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start,
+                                              Take take) {
   if (start.shape.bonds == 0) return false;
   const Sites sites = Current<Real>(launch).sites();
-  return for_each_bond(launch, seat, start.shape, sites.load(seat.slot).position, sites.load(start.first_partner).position, take);
+  return for_each_bond(launch, seat, start.shape, sites.load(seat.slot).position,
+                       sites.load(start.first_partner).position, take);
 }
 
 }  // namespace

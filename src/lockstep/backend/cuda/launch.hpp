@@ -13,12 +13,6 @@
 
 namespace lockstep::gpu {
 
-#ifndef LS_THREADS
-#define LS_THREADS 768
-#endif
-#ifndef LS_BYTES
-#define LS_BYTES 64
-#endif
 inline constexpr int kWarp = 32;
 inline constexpr int kMostWarps = 32;
 
@@ -29,7 +23,7 @@ inline constexpr int kMostWarps = 32;
 /// An entry holds a slot and six 16-bit offsets from it, where 0 is padding.
 struct Streaming {
   static constexpr bool kIsResident = false;
-  static constexpr int kThreads = LS_THREADS;
+  static constexpr int kThreads = 768;  // leaves each 80 registers
   static constexpr int kNeighboursPerEntry = 7;
 };
 
@@ -113,7 +107,7 @@ struct Findings {
   Fault fault;
   unsigned long long building_cycles;  // NOLINT(google-runtime-int): the type that atomicAdd takes
   unsigned long long pair_cycles;      // NOLINT(google-runtime-int)
-  std::uint32_t longest;           ///< of an atom that was crowded
+  std::uint32_t longest;               ///< of an atom that was crowded
   std::uint32_t strains;
 };
 

@@ -22,7 +22,8 @@ struct Runs {
 };
 
 template <class Real>
-__device__ __forceinline__ Runs find_runs(const Launch<Real>& launch, const Vec3<std::uint32_t>& here, int row, bool is_wanted) {
+__device__ __forceinline__ Runs find_runs(const Launch<Real>& launch, const Vec3<std::uint32_t>& here, int row,
+                                          bool is_wanted) {
   const auto chord = launch.grid.chord(here, row);
   const std::uint32_t* const start = launch.cell_start;
   Runs runs;
@@ -49,14 +50,16 @@ __device__ __forceinline__ std::uint32_t test_candidates(const Launch<Real>& lau
     LOCKSTEP_UNROLL
     for (int k = 0; k < AtOnce; ++k) there[k] = load_whole(launch.anchors + at + (AtOnce - 1 - k));
     LOCKSTEP_UNROLL
-    for (const Anchor& other : there) near = __funnelshift_l(__float_as_uint(launch.grid.excess(here, other.place)), near, 1);
+    for (const Anchor& other : there)
+      near = __funnelshift_l(__float_as_uint(launch.grid.excess(here, other.place)), near, 1);
   }
   return near & (bit_of(length, 0) - 1);
 }
 
 /// The whole warp goes through every loop together. Left to themselves, its lanes would drift apart for good.
 template <class Real, class Layout>
-__device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index, RowWriter<Layout>& writer, StretchFinder<Real>& stretches) {
+__device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index,
+                                                RowWriter<Layout>& writer, StretchFinder<Real>& stretches) {
   const Partners& excluded = launch.tables.excluded;
   const Vec3<std::uint32_t> here = load_whole(launch.anchors + seat.slot).place;
   const int rows = launch.grid.row_count();
@@ -69,24 +72,35 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
   // Two exclusions, all that a bead of a chain has, stay in registers.
   const std::uint32_t first_excluded = excluded.first(index);
   const std::uint32_t end_excluded = excluded.end(index);
-  const auto excluded_slot = [&](std::uint32_t at) { return at < end_excluded ? launch.slot_of[excluded.partner[at]] : seat.slot; };
+  const auto excluded_slot = [&](std::uint32_t at) {
+    return at < end_excluded ? launch.slot_of[excluded.partner[at]] : seat.slot;
+  };
   const std::uint32_t held[2] = {excluded_slot(first_excluded), excluded_slot(first_excluded + 1)};
 
 #pragma unroll 1
   for (int round = 0; round < rows;) {
     Runs runs = next;
-    stretches.add(seat, round + static_cast<int>(seat.share), runs.later_first, runs.later_end);
+    if constexpr (!Layout::kIsResident) stretches.add(round, runs.later_first, runs.later_end);
+#ifndef LS_NOTOUCH
+    // Between them, the lanes' few touches cover the warp's candidates, which then arrive together.
+    constexpr std::uint32_t kTouches = Layout::kIsResident ? 8 : 2;
+    LOCKSTEP_UNROLL
+    for (std::uint32_t k = 0; k < kTouches; ++k) {
+      touch(launch.anchors + (runs.later_first + (runs.later_end - runs.later_first) * (k + 1) / kTouches));
+    }
+#endif
     round += static_cast<int>(seat.lanes());
     if (round < rows) next = runs_of(round);
     while (true) {
       if (runs.first == runs.end) runs = {runs.later_first, runs.later_end, 0, 0};
       const std::uint32_t length = min(runs.end - runs.first, static_cast<std::uint32_t>(kWarp));
       if (!__any_sync(kAllLanes, length != 0)) break;
-      std::uint32_t near = test_candidates<Layout::kIsResident ? 8 : 4>(launch, here, runs.first, length);
+      std::uint32_t near = test_candidates < Layout::kIsResident ? 8 : 4 > (launch, here, runs.first, length);
       __syncwarp();
       near &= ~(bit_of(seat.slot, runs.first) | bit_of(held[0], runs.first) | bit_of(held[1], runs.first));
 #pragma unroll 1
-      for (std::uint32_t at = first_excluded + 2; at < end_excluded && near != 0; ++at) near &= ~bit_of(excluded_slot(at), runs.first);
+      for (std::uint32_t at = first_excluded + 2; at < end_excluded && near != 0; ++at)
+        near &= ~bit_of(excluded_slot(at), runs.first);
       writer.add(runs.first, near);
       runs.first += length;
     }
@@ -105,7 +119,8 @@ __device__ __forceinline__ std::uint32_t list_bonds(const Launch<Real>& launch, 
   for (std::uint32_t row = 0; row < rows; ++row) {
     const std::uint32_t bond = first + seat.share + (row << seat.lane_bits);
     seat.first_entry(lists.bond_partner, lists.bond_rows)[row * kWarp] = launch.slot_of[bonded.partner[bond]];
-    if (lists.bond_type != nullptr) seat.first_entry(lists.bond_type, lists.bond_rows)[row * kWarp] = launch.tables.bond_type[bond];
+    if (lists.bond_type != nullptr)
+      seat.first_entry(lists.bond_type, lists.bond_rows)[row * kWarp] = launch.tables.bond_type[bond];
   }
   return count;
 }
@@ -115,14 +130,14 @@ template <class Layout, class Real>
 __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
   const Lists& lists = launch.lists;
   const bool is_thin = launch.tables.is_thin();
-  for_each_tile<Layout>(lists, [&](const Seat& seat) {
+  for_each_tile<Layout>(lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
     typename RowWriter<Layout>::Scratch scratch;
     RowWriter<Layout> writer(lists, seat, scratch);
     StretchFinder<Real> stretches;
     const std::uint32_t index = launch.slot_of != nullptr ? Current<Real>(launch).records()[seat.slot].index : 0;
     if (!is_thin && launch.grid.radius_squared > 0) list_neighbours(launch, seat, index, writer, stretches);
     const std::uint32_t length = writer.finish();
-    stretches.store(lists, seat, Layout::kIsResident ? seat.dealt(length) / Layout::kNeighboursPerEntry : length);
+    if constexpr (!Layout::kIsResident) stretches.store(lists, seat, length);
     const std::uint32_t bonds = list_bonds(launch, seat, index);
 
     if (seat.share == 0 && seat.slot < launch.count) {
@@ -131,7 +146,9 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
         vote(kVoteStop);
       }
       const bool fits = !is_thin && length <= lists.most_length && bonds <= lists.bond_rows << seat.lane_bits;
-      lists.shape[seat.slot] = fits ? RowShape{static_cast<std::uint16_t>(length), static_cast<std::uint16_t>(bonds), 0, 0} : RowShape{0, 0, 1, 0};
+      lists.shape[seat.slot] =
+          fits ? RowShape{static_cast<std::uint16_t>(length), static_cast<std::uint16_t>(bonds), 0, 0}
+               : RowShape{0, 0, 1, 0};
     }
   });
   __syncthreads();

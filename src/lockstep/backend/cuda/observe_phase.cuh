@@ -16,7 +16,8 @@ __device__ __noinline__ void tally_deferred(const Launch<Real>& launch) {
     for (int channel = 0; channel < kInteractionChannels && is_deferred; ++channel) {
       reduce::Accumulator sum{};
       wide_tally(launch.tables, view, slot, channel, 1, &sum);
-      reduce::detail::merge_shares(reduce::detail::Access::limbs(block_sums[channel]), reduce::detail::Access::limbs(sum), 0, 1);
+      reduce::detail::merge_shares(reduce::detail::Access::limbs(block_sums[channel]),
+                                   reduce::detail::Access::limbs(sum), 0, 1);
     }
   });
 }
@@ -24,7 +25,7 @@ __device__ __noinline__ void tally_deferred(const Launch<Real>& launch) {
 template <class Layout, class Real>
 __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
   const Current<Real> current(launch);
-  for_each_tile<Layout>(launch.lists, [&](const Seat& seat) {
+  for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
     const RowStart<Real> start(launch, seat);
     FastTally<Real> tally;
     const auto take = [&](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
@@ -45,7 +46,8 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
     const bool owns = seat.share == 0 && seat.slot < launch.count;
     const Vec3<double> velocity = owns ? current.velocities().load(seat.slot) : Vec3<double>{};
     const double mass = current.mass(start.point.type).mass;
-    for_each_product(scaled(mass, velocity), velocity, [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
+    for_each_product(scaled(mass, velocity), velocity,
+                     [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
     if (owns && is_wide) defer(launch.lists, seat.slot);
   });
   __syncthreads();

@@ -80,7 +80,8 @@ class RowWriter<Resident> {
       : most_(lists.most_length),
         lane_bits_(seat.lane_bits),
         row_(seat.first_entry(lists.neighbours, lists.pair_rows)),
-        staged_(lists.staging != 0 ? dynamic_storage + lists.staging + (warp() * lists.pair_rows * kWarp + lane()) : row_),
+        staged_(lists.staging != 0 ? dynamic_storage + lists.staging + (warp() * lists.pair_rows * kWarp + lane())
+                                   : row_),
         slots_(reinterpret_cast<std::uint16_t*>(staged_ - seat.share)) {
     length() = 0;
     __syncwarp();
@@ -100,7 +101,8 @@ class RowWriter<Resident> {
 
   __device__ __forceinline__ std::uint32_t finish() {
     __syncwarp();
-    const std::uint32_t rows = staged_ == row_ || length() > most_ ? 0 : (length() + (8U << lane_bits_) - 1) / 8 >> lane_bits_;
+    const std::uint32_t rows =
+        staged_ == row_ || length() > most_ ? 0 : (length() + (8U << lane_bits_) - 1) / 8 >> lane_bits_;
     for (std::uint32_t row = 0; row < rows; ++row) row_[row * kWarp] = staged_[row * kWarp];
     return length();
   }
@@ -126,8 +128,8 @@ __device__ __forceinline__ std::uint32_t half_of(std::uint32_t word, int half) {
 }
 
 template <int AtOnce, class Real, class Visit>
-__device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>* points, const Seat& /*seat*/, const uint4* row,
-                                         uint4 next, std::uint32_t length, Visit visit) {
+__device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>* points, const Seat& /*seat*/,
+                                         const uint4* row, uint4 next, std::uint32_t length, Visit visit) {
   constexpr std::uint32_t kRowsAhead = 3;
 #pragma unroll 1
   for (; length > 0; --length) {
@@ -139,21 +141,23 @@ __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>
       if (first > 0 && offset(first) == 0) break;
       Point<Real> there[AtOnce];
       LOCKSTEP_UNROLL
-      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) there[k - first] = load_whole(base + offset(k));
+      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k)
+        there[k - first] = load_whole(base + offset(k));
       if (first == 0) {
         row += kWarp;
-        if (length > 1) next = load_once(row);
+        if (length > 1) next = load_entry(row);
         if (length > kRowsAhead) prefetch(row + (kRowsAhead - 1) * kWarp);
       }
       LOCKSTEP_UNROLL
-      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k) visit(there[k - first], k == 0 || offset(k) != 0);
+      for (int k = first; k < first + AtOnce && k < Streaming::kNeighboursPerEntry; ++k)
+        visit(there[k - first], k == 0 || offset(k) != 0);
     }
   }
 }
 
 template <int AtOnce, class Real, class Visit>
-__device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>* points, const Seat& seat, const uint4* row,
-                                         uint4 next, std::uint32_t length, Visit visit) {
+__device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>* points, const Seat& seat,
+                                         const uint4* row, uint4 next, std::uint32_t length, Visit visit) {
 #pragma unroll 1
   for (auto left = static_cast<int>(seat.dealt(length)); left > 0; left -= Resident::kNeighboursPerEntry) {
     const std::uint32_t pairs[4] = {next.x, next.y, next.z, next.w};

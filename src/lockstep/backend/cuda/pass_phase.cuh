@@ -28,13 +28,15 @@ struct ForceSum {
   __device__ __forceinline__ auto taker() {
     return [this](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(interaction.force_over_distance * separation[axis]);
+      for (int axis = 0; axis < 3; ++axis)
+        quanta[axis] += to_quanta(interaction.force_over_distance * separation[axis]);
       bound = math::fma(math::abs(interaction.force_over_distance), distance_bound(distance_squared), bound);
     };
   }
 
   /// Gives all the atom's lanes the force. Returns false if it needs the wide path.
-  __device__ __forceinline__ bool finish(const Launch<Real>& launch, const Seat& seat, RowShape shape, Vec3<double>& force) {
+  __device__ __forceinline__ bool finish(const Launch<Real>& launch, const Seat& seat, RowShape shape,
+                                         Vec3<double>& force) {
     LOCKSTEP_UNROLL
     for (int level = 0; level < 5; ++level) {
       if (level >= seat.lane_bits) break;
@@ -108,7 +110,8 @@ __device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool own
                                             const Vec3<double>& force, Body<Real>& body, Point<Real>& point) {
   const Current<Real> current(launch);
   const Pass& pass = block().pass;
-  AtomState<double> atom{body.site.position, body.velocity, force, body.mass.mass, body.mass.inverse, body.mass.root, body.site.id, body.site.groups};
+  AtomState<double> atom{body.site.position, body.velocity,  force,        body.mass.mass,
+                         body.mass.inverse,  body.mass.root, body.site.id, body.site.groups};
   apply_operations(operations(), pass, atom);
   body.velocity = atom.velocity;
   if (owns) current.velocities().store(slot, atom.velocity);
@@ -153,7 +156,7 @@ __device__ __forceinline__ bool claim(const Launch<Real>& launch, const Seat& se
 }
 
 template <class Real>
-__device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch, const Seat& seat) {
+__device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch, const Seat& seat, std::uint32_t turn) {
   const Current<Real> current(launch);
   Vec3<double> force;
   Point<Real> point;
@@ -166,19 +169,16 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
     for (std::uint32_t row = 1; row < launch.lists.bond_rows; ++row) {
       prefetch(seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) + row * kWarp);
     }
-#ifdef LS_OWN
-    warm(launch, *seat.first_entry(launch.lists.stretches, 1));
-#else
     // A tile warms the cache for the one that its warp is likely to take next.
-    const std::uint32_t taken = seat.tile - blockIdx.x * launch.lists.tiles_per_block;
-    const std::uint32_t* const stretches = seat.first_entry(launch.lists.stretches, 1);
-    const bool has_later = taken + warps() < launch.lists.tiles_per_block && seat.tile + warps() < launch.lists.tiles;
-    const std::uint32_t later = has_later ? stretches[warps() * kWarp] : 0;
-    if (taken < warps()) warm(launch, *stretches);
+    const TileOrder order(launch.lists);
+    const auto stretches_of = [&](std::uint32_t turn) {
+      return launch.lists.stretches[std::size_t{order.tile(turn)} * kWarp + lane()];
+    };
+    const std::uint32_t later = turn + warps() < order.count ? stretches_of(turn + warps()) : 0;
+    if (turn < warps()) warm(launch, stretches_of(turn));
     warm(launch, later);
-#endif
     ForceSum<Real> sum;
-    time_pairs([&] { for_each_pair<LS_BYTES, Streaming>(launch, seat, start, sum.taker()); });
+    time_pairs([&] { for_each_pair<64, Streaming>(launch, seat, start, sum.taker()); });
     if (for_each_bond(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
     has_force = sum.finish(launch, seat, start.shape, force);
     point.type = start.point.type;
@@ -196,21 +196,22 @@ template <class Real>
 class ResidentTile {
  public:
   __device__ __forceinline__ explicit ResidentTile(const Launch<Real>& launch)
-      : launch_(launch), seat_(resident_seat(launch.lists)), start_(launch, seat_), body_(launch, seat_.slot, start_.point.type), stretches_(*seat_.first_entry(launch.lists.stretches, 1)) {}
+      : launch_(launch),
+        seat_(resident_seat(launch.lists)),
+        start_(launch, seat_),
+        body_(launch, seat_.slot, start_.point.type) {}
 
   __device__ __forceinline__ void visit() {
     const Current<Real> current(launch_);
     Vec3<double> force;
     bool has_force = true;
     if (block().pass.computes_forces) {
-#ifndef LS_COLD
-      if (seat_.lane_bits <= 1) warm(launch_, stretches_);
-#endif
       Vec3<double> first_partner{};
       if (start_.shape.bonds != 0) first_partner = current.sites().load(start_.first_partner).position;
       ForceSum<Real> sum;
       time_pairs([&] { for_each_pair<128, Resident>(launch_, seat_, start_, sum.taker()); });
-      if (start_.shape.bonds != 0 && for_each_bond(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
+      if (start_.shape.bonds != 0 &&
+          for_each_bond(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
         atomicAdd(&launch_.findings->strains, 1);
       }
       has_force = sum.finish(launch_, seat_, start_.shape, force);
@@ -225,7 +226,6 @@ class ResidentTile {
   const Seat seat_;
   RowStart<Real> start_;
   Body<Real> body_;
-  const std::uint32_t stretches_;
 };
 
 }  // namespace

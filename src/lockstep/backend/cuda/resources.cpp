@@ -26,7 +26,9 @@ void Stream::copy(void* to, const void* from, std::size_t bytes) const {
   check(cudaStreamSynchronize(get()), "copying");
 }
 
-void Buffer::Free::operator()(void* memory) const { stream != nullptr ? cudaFreeAsync(memory, stream) : cudaFreeHost(memory); }
+void Buffer::Free::operator()(void* memory) const {
+  stream != nullptr ? cudaFreeAsync(memory, stream) : cudaFreeHost(memory);
+}
 
 Buffer Buffer::on_card(std::size_t bytes, const Stream& stream) {
   Buffer buffer;

@@ -24,7 +24,8 @@ class Stream {
   void copy(void* to, const void* from, std::size_t bytes) const;
 
  private:
-  std::unique_ptr<std::remove_pointer_t<cudaStream_t>, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
+  std::unique_ptr<std::remove_pointer_t<cudaStream_t>, cudaError_t (*)(cudaStream_t)> stream_{nullptr,
+                                                                                              cudaStreamDestroy};
 };
 
 /// Zeroed memory on the card, or pinned memory on the host that the card can write.

@@ -10,13 +10,14 @@ namespace {
 /// A block notes its runners in its own stretch of an array that is idle between sorts.
 template <class Real>
 __device__ __forceinline__ std::uint32_t* runner_slots(const Launch<Real>& launch) {
-  return reinterpret_cast<std::uint32_t*>(launch.cell_and_rank) + std::size_t{blockIdx.x} * launch.lists.tiles_per_block * kWarp;
+  return reinterpret_cast<std::uint32_t*>(launch.cell_and_rank) +
+         std::size_t{blockIdx.x} * launch.lists.tiles_per_block * kWarp;
 }
 
 /// A small system builds its lists in hardly more time than looking would take.
 template <class Layout, class Real>
-__device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint32_t slot, const Vec3<std::uint32_t>& now,
-                                          const Vec3<std::uint32_t>& anchor) {
+__device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint32_t slot,
+                                          const Vec3<std::uint32_t>& now, const Vec3<std::uint32_t>& anchor) {
   if (!launch.grid.is_runner(now, anchor)) return;
   if (Layout::kIsResident || launch.grid.is_lost(now, anchor)) {
     vote(kVoteStale);
@@ -38,28 +39,33 @@ __device__ __forceinline__ void check_runners(const Launch<Real>& launch) {
   const CellGrid& grid = launch.grid;
   const Sites sites = Current<Real>(launch).sites();
   const auto anchor = [&](std::uint32_t slot) { return load_whole(launch.anchors + slot).place; };
-  const auto now = [&](std::uint32_t slot) { return Space<Real>::anchors(launch.tables.space.fractions(sites.load(slot).position)); };
+  const auto now = [&](std::uint32_t slot) {
+    return Space<Real>::anchors(launch.tables.space.fractions(sites.load(slot).position));
+  };
 
   const std::uint32_t per_runner = grid.row_count() * kThreadsPerRow;
   const std::uint32_t tasks = state.runners * per_runner;
   for (std::uint32_t task = threadIdx.x; task < tasks; task += blockDim.x) {
     const std::uint32_t slot = runner_slots(launch)[task / per_runner];
     const Runner runner(grid, anchor(slot), now(slot));
-    grid.for_each_run(launch.cell_start, runner.place(), task % per_runner / kThreadsPerRow, [&](std::uint32_t first, std::uint32_t end) {
-      for (first += task % kThreadsPerRow; first < end; first += kAtOnce * kThreadsPerRow) {
-        // Loads go out together: this phase is all latency.
-        Vec3<std::uint32_t> others[kAtOnce];
-        LOCKSTEP_UNROLL
-        for (int k = 0; k < kAtOnce; ++k) others[k] = anchor(min(first + k * kThreadsPerRow, end - 1));
-        std::uint32_t suspects = 0;
-        LOCKSTEP_UNROLL
-        for (int k = 0; k < kAtOnce; ++k) suspects |= runner.suspects(others[k]) ? 1U << k : 0;
-        for (; suspects != 0; suspects &= suspects - 1) {
-          const std::uint32_t other = first + (__ffs(static_cast<int>(suspects)) - 1) * kThreadsPerRow;
-          if (other < end && runner.touches(now(other))) vote(kVoteStale);
-        }
-      }
-    });
+    grid.for_each_run(launch.cell_start, runner.place(), task % per_runner / kThreadsPerRow,
+                      [&](std::uint32_t first, std::uint32_t end) {
+                        for (first += task % kThreadsPerRow; first < end; first += kAtOnce * kThreadsPerRow) {
+                          // Loads go out together: this phase is all latency.
+                          Vec3<std::uint32_t> others[kAtOnce];
+                          LOCKSTEP_UNROLL
+                          for (int k = 0; k < kAtOnce; ++k)
+                            others[k] = anchor(min(first + k * kThreadsPerRow, end - 1));
+                          std::uint32_t suspects = 0;
+                          LOCKSTEP_UNROLL
+                          for (int k = 0; k < kAtOnce; ++k) suspects |= runner.suspects(others[k]) ? 1U << k : 0;
+                          for (; suspects != 0; suspects &= suspects - 1) {
+                            const std::uint32_t other =
+                                first + (__ffs(static_cast<int>(suspects)) - 1) * kThreadsPerRow;
+                            if (other < end && runner.touches(now(other))) vote(kVoteStale);
+                          }
+                        }
+                      });
   }
   // The barrier adds to the votes that are carried.
   __syncthreads();

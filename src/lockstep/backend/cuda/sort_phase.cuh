@@ -66,7 +66,8 @@ __device__ __forceinline__ void scan_cells(const Launch<Real>& launch) {
     }
     const std::uint32_t start = before + through - in_four;
     if (at < end) {
-      reinterpret_cast<uint4*>(launch.cell_start)[at] = {start, start + four.x, start + four.x + four.y, start + in_four - four.w};
+      reinterpret_cast<uint4*>(launch.cell_start)[at] = {start, start + four.x, start + four.x + four.y,
+                                                         start + in_four - four.w};
       counts[at] = uint4{};
     }
     before += __shfl_sync(kAllLanes, through, kWarp - 1);
@@ -100,12 +101,10 @@ __device__ __forceinline__ void sort_atoms(const Launch<Real>& launch) {
     current.points(1)[to] = point;
     if (launch.slot_of != nullptr) launch.slot_of[record.index] = to;
   });
-  grid_barrier(
-      launch.barrier_counters,
-      [] {
-        block().progress.moved ^= 1;
-        block().progress.sorted ^= 1;
-      });
+  grid_barrier(launch.barrier_counters, [] {
+    block().progress.moved ^= 1;
+    block().progress.sorted ^= 1;
+  });
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The one kernel. It stays on the card for many steps, with a barrier across the grid between passes, and decides by
-// itself when to sort and list again. Styles and operations are switches inside it, so it is compiled only once for each
-// precision (LOCKSTEP_REAL) and layout (LOCKSTEP_LAYOUT), however many there are.
+// itself when to sort and list again. Styles and operations are switches inside it, so it is compiled only once for
+// each precision (LOCKSTEP_REAL) and layout (LOCKSTEP_LAYOUT), however many there are.
 
 #include "lockstep/backend/cuda/list_phase.cuh"
 #include "lockstep/backend/cuda/observe_phase.cuh"
@@ -80,7 +80,8 @@ __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
 
 template <class Real>
 __device__ __forceinline__ void run_passes(Streaming /*layout*/, const Launch<Real>& launch) {
-  for_each_tile<Streaming>(launch.lists, [&](const Seat& seat) { visit_streaming_tile(launch, seat); });
+  for_each_tile<Streaming>(launch.lists,
+                           [&](const Seat& seat, std::uint32_t turn) { visit_streaming_tile(launch, seat, turn); });
   __syncthreads();
   finish_pass<Streaming>(launch);
   if (is_carried(kVoteRunners) && !is_carried(kVoteStale | kVoteFault)) check_runners(launch);
@@ -110,7 +111,8 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   Report& report = *launch.report;
   copy_operations(launch.operations, operations(), launch.operation_count);
   copy_operations(&report + 1, operations(), launch.operation_count);
-  if (threadIdx.x < kChannels) report.totals.channel[threadIdx.x] = finish_total(threadIdx.x, state.totals[threadIdx.x], true);
+  if (threadIdx.x < kChannels)
+    report.totals.channel[threadIdx.x] = finish_total(threadIdx.x, state.totals[threadIdx.x], true);
   if (threadIdx.x == kWarp) {
     state.progress.is_stale = is_carried(kVoteStale);
     report.progress = is_carried(kVoteFault) ? state.before_pass : state.progress;
@@ -119,7 +121,8 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   }
   if (threadIdx.x == 2 * kWarp) report.findings = *launch.findings;
   __syncthreads();
-  if (threadIdx.x == 0) asm volatile("st.release.sys.u32 [%0], %1;" ::"l"(&report.launch), "r"(launch.number) : "memory");
+  if (threadIdx.x == 0)
+    asm volatile("st.release.sys.u32 [%0], %1;" ::"l"(&report.launch), "r"(launch.number) : "memory");
 }
 
 template <class Real, class Layout>

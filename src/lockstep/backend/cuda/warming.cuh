@@ -11,8 +11,18 @@
 namespace lockstep::gpu {
 namespace {
 
-/// A tile's stretches take one word for each lane: lane r has the first sector of row r, and the last lane the number
-/// of sectors that all of them get.
+/// Brings a sector into the cache without waiting. An asynchronous copy is the one load that needs no register to land
+/// in.
+__device__ __forceinline__ void touch(const void* sector) {
+#if __CUDA_ARCH__ >= 800
+  __shared__ std::uint32_t landing[kWarp];
+  const auto to = static_cast<std::uint32_t>(__cvta_generic_to_shared(landing + lane()));
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(sector));
+#endif
+}
+
+/// A streaming tile's stretches take one word for each lane: lane r has the first sector of row r, and the last lane
+/// the number of sectors that all of them get.
 constexpr unsigned kSpanLane = kWarp - 1;
 constexpr std::uint32_t kSectorBytes = 32;
 
@@ -20,14 +30,12 @@ constexpr std::uint32_t kSectorBytes = 32;
 template <class Real>
 class StretchFinder {
  public:
-  /// The whole warp calls this, each lane with its run of slots in its own row.
-  __device__ __forceinline__ void add(const Seat& seat, int row, std::uint32_t first, std::uint32_t end) {
+  /// The whole warp calls this, each lane with its run of slots in the row.
+  __device__ __forceinline__ void add(int row, std::uint32_t first, std::uint32_t end) {
 #if __CUDA_ARCH__ >= 800
     constexpr std::uint32_t kSlotsPerSector = kSectorBytes / sizeof(Point<Real>);
-    if (seat.lane_bits > 1) return;
-    const unsigned peers = seat.lane_bits == 0 ? kAllLanes : 0x55555555U << seat.share;
-    const std::uint32_t least = __reduce_min_sync(peers, first != end ? first : ~0U) / kSlotsPerSector;
-    const std::uint32_t most = __reduce_max_sync(peers, first != end ? end : 0) / kSlotsPerSector;
+    const std::uint32_t least = __reduce_min_sync(kAllLanes, first != end ? first : ~0U) / kSlotsPerSector;
+    const std::uint32_t most = __reduce_max_sync(kAllLanes, first != end ? end : 0) / kSlotsPerSector;
     if (most == 0) return;
     if (static_cast<int>(lane()) == row) word_ = least;
     // A tile that spans two rows of cells has two stretches in each, of which the first is enough.
@@ -38,9 +46,8 @@ class StretchFinder {
   /// With few neighbours the gathers wait too seldom for this to pay.
   __device__ __forceinline__ void store(const Lists& lists, const Seat& seat, std::uint32_t rows_of_pairs) const {
     constexpr std::uint32_t kLeastRows = 5;
-    const std::uint32_t span = max(span_, __shfl_xor_sync(kAllLanes, span_, 1));
     const bool pays = __any_sync(kAllLanes, rows_of_pairs >= kLeastRows);
-    *seat.first_entry(lists.stretches, 1) = lane() != kSpanLane ? word_ : pays ? span : 0;
+    *seat.first_entry(lists.stretches, 1) = lane() != kSpanLane ? word_ : pays ? span_ : 0;
   }
 
  private:
@@ -51,9 +58,6 @@ class StretchFinder {
 /// The whole warp calls this with a tile's words. It does not wait.
 template <class Real>
 __device__ __forceinline__ void warm(const Launch<Real>& launch, std::uint32_t word) {
-#if __CUDA_ARCH__ >= 800
-  // An asynchronous copy is the one load that fills the cache and needs no register to land in.
-  __shared__ std::uint32_t landing[kWarp];
   const std::uint32_t span = __shfl_sync(kAllLanes, word, kSpanLane);
   if (span == 0) return;
   const std::uint32_t sectors = span * launch.grid.row_count();
@@ -61,15 +65,13 @@ __device__ __forceinline__ void warm(const Launch<Real>& launch, std::uint32_t w
   const auto inverse_span = static_cast<std::uint32_t>(__fdividef(65536.0F, static_cast<float>(span))) + 1;
   // Each lane reads from a bank of its own.
   const char* const points = reinterpret_cast<const char*>(Current<Real>(launch).points()) + lane() / 4 * 4;
-  const auto to = static_cast<std::uint32_t>(__cvta_generic_to_shared(landing + lane()));
 #pragma unroll 2
   for (std::uint32_t first = 0; first < sectors; first += kWarp) {
     const std::uint32_t at = min(first + lane(), sectors - 1);
     const std::uint32_t row = at * inverse_span >> 16;
     const std::uint32_t sector = min(__shfl_sync(kAllLanes, word, static_cast<int>(row)) + (at - row * span), last);
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(points + std::size_t{sector} * kSectorBytes));
+    touch(points + std::size_t{sector} * kSectorBytes);
   }
-#endif
 }
 
 /// Before a kernel ends.

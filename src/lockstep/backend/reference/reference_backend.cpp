@@ -84,8 +84,14 @@ class ReferenceBackend final : public Backend {
 
   void visit(const StepPlan& plan, const Pass& pass, Atom& atom, PassSums& sums, Outcome& outcome) const {
     const TypeMass mass = tables_->masses[atom.type - 1];
-    AtomState<double> state{atom.position, atom.velocity, atom.force, mass.mass, mass.inverse,
-                            mass.root,     static_cast<std::uint32_t>(atom.id), atom.groups};
+    AtomState<double> state{atom.position,
+                            atom.velocity,
+                            atom.force,
+                            mass.mass,
+                            mass.inverse,
+                            mass.root,
+                            static_cast<std::uint32_t>(atom.id),
+                            atom.groups};
     apply_operations(plan.operations.data(), pass, state);
     if (pass.gathers) {
       double terms[kMostSums];

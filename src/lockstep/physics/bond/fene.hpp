@@ -39,7 +39,8 @@ struct FeneBond {
       const T held_slack = is_strained(distance_squared) ? math::splat<T>(0.1) : free_slack;
       const Interaction<T> repulsion = core(distance_squared);
       const auto in_core = distance_squared < core_squared;
-      const T force = math::fma(-stiffness, math::reciprocal(held_slack), in_core ? repulsion.force_over_distance : T{});
+      const T force =
+          math::fma(-stiffness, math::reciprocal(held_slack), in_core ? repulsion.force_over_distance : T{});
       return {free_slack > math::splat<T>(-3) ? force : math::splat<T>(NAN),
               math::fma(energy_scale, math::kernel_log(held_slack), in_core ? repulsion.energy + core_energy : T{})};
     }
@@ -48,7 +49,7 @@ struct FeneBond {
   static Potential<double> make(Coefficients c) {
     constexpr double kCubeRootOfTwo = 1.2599210498948732;
     const double limit_squared = c[1] * c[1];
-    return {c[0], 1 / limit_squared,          -0.5 * c[0] * limit_squared, kCubeRootOfTwo * c[3] * c[3],
+    return {c[0], 1 / limit_squared,        -0.5 * c[0] * limit_squared, kCubeRootOfTwo * c[3] * c[3],
             c[2], LjCut::make(c.subspan(2))};
   }
 

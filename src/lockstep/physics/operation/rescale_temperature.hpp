@@ -14,7 +14,7 @@ struct RescaleTemperature {
   int removed_degrees_of_freedom;
   double energy_removed;
   double factor;
-  bool met_zero_temperature;  ///< no factor can heat atoms at rest
+  std::int64_t step_at_rest;  ///< the first at which it found the atoms at rest, which no factor can heat; else 0
 
   template <class D>
   LOCKSTEP_INLINE void terms(const AtomState<D>& atom, D (&terms)[kMostSums]) const {
@@ -30,7 +30,7 @@ struct RescaleTemperature {
     const double wanted = target.at(clock.step);
     if (!(math::abs(temperature - wanted) > window)) return;
     if (temperature == 0) {
-      met_zero_temperature = true;
+      step_at_rest = step_at_rest == 0 ? clock.step : step_at_rest;
       return;
     }
     const double next = fraction * wanted + (1 - fraction) * temperature;
