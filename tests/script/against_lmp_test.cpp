@@ -153,6 +153,7 @@ TEST_F(AgainstLmp, FixesAndTheirOutputs) {
       mixture + "fix f some aveforce 0.5 0 0" + columns + "f_f[3] c_thermo_pe c_thermo_press[4]" + digits + " norm no",
       mixture + "unfix move\nfix f some nve\ntimestep 0.002\nrun 5\nreset_timestep 103\ntimestep 0.004" + columns +
           digits,
+      "timestep 0.001\nunits lj" + mixture + columns + digits,
       "dimension 2\n" + replaced(replaced(kLiquid, "fcc", "hex"), "0 4 0 4 0 4", "0 9 0 6 -0.1 0.1") +
           "fix move all nve\nfix flat all enforce2d" + columns + "press" + digits,
   });

@@ -212,6 +212,20 @@ TEST_F(ReportedFault, ABlownUpRunStopsAndPrintsNoNan) {
   }
 }
 
+TEST_F(ReportedFault, LikelySlipsGetAWarning) {
+  const std::string halves = kLiquid + "group low id 1:99\ngroup high id > 99\nfix a low nve\nfix b high nve\n";
+  const std::string bonded = dimer(9, 1, 2) + "fix move all nve\n";
+  for (const auto& [sound, slip, warning] :
+       {std::tuple{halves, "group high id 99\n", "fixes `a` and `b` both integrate"},
+        {halves, "fix c all nve\n", "fixes `b` and `c` both integrate"},
+        {halves + "thermo_style multi\nthermo_modify norm no\n", "thermo_style one\n", "discards the settings"},
+        {bonded + "bond_style zero\nbond_coeff *\n", "bond_style none\n", "no `bond_style`"}}) {
+    EXPECT_FALSE(contains(screen_of(sound + "run 1"), "WARNING"));
+    EXPECT_TRUE(contains(screen_of(sound + slip + "run 1"), warning));
+  }
+  EXPECT_TRUE(contains(screen_of("timestep 0.001\nunits lj"), "WARNING: `units` puts the time step back"));
+}
+
 TEST_F(SameBits, OutputAndHintsBetweenRuns) {
   const std::uint64_t unbroken = hash_after(kLiquid + kBath + "run 60");
   for (const char* between :
@@ -221,6 +235,12 @@ TEST_F(SameBits, OutputAndHintsBetweenRuns) {
         "neighbor 0.1 bin\nneigh_modify every 5\ncomm_modify cutoff 9\nbalance 1.1 rcb\nsuffix off"}) {
     EXPECT_EQ(hash_after(kLiquid + kBath + "run 23\n" + between + "\nrun 37 pre no post no"), unbroken) << between;
   }
+}
+
+TEST_F(SameBits, APrintAfterAnAtomIsSetOutsideTheBox) {
+  const std::string moved = kLiquid + "set atom 1 x -0.4 y 0.4 z 0.4\n";
+  const std::string by_position = "velocity all create 1 7 loop geom\n";
+  EXPECT_EQ(hash_after(moved + "print $(pe)\n" + by_position), hash_after(moved + by_position));
 }
 
 TEST_F(SameBits, ARampSplitWithStartAndStop) {

@@ -131,9 +131,20 @@ TEST_F(DataFile, UntidyFilesReadLikeCleanOnes) {
 
 TEST_F(DataFile, CoefficientsOfAnotherStyleGetAWarning) {
   EXPECT_FALSE(contains(screen_of(reading(kUntidyData)), "WARNING"));
-  EXPECT_TRUE(contains(screen_of(reading(replaced(kUntidyData, "# harmonic", "# gromos"))), "WARNING: data:26: "));
+  EXPECT_FALSE(contains(screen_of(reading(replaced(kUntidyData, "# harmonic", "# harmonic/kk"))), "WARNING"));
+  for (const char* other : {"# gromos", "# harmonic/shift"}) {
+    EXPECT_TRUE(contains(screen_of(reading(replaced(kUntidyData, "# harmonic", other))), "WARNING: data:26: "));
+  }
   const std::string without_forces = replaced(reading(kUntidyData), "harmonic", "zero nocoeff");
   EXPECT_FALSE(contains(screen_of(replaced(without_forces, "run 0", "bond_coeff * 1 2 3\nrun 0")), "WARNING"));
+}
+
+TEST_F(DataFile, AFlatSystemHasNoVelocityAlongZ) {
+  write_file("data", "flat\n\n1 atoms\n1 atom types\n\nAtoms\n\n1 1 0 0 0\n\nVelocities\n\n1 2 3 4\n");
+  const std::string screen = screen_of("dimension 2\nread_data data\nprint '$(vy[1]) $(vz[1])'");
+  EXPECT_EQ(numeric_rows(screen), (Table{{3, 0}}));
+  EXPECT_TRUE(contains(screen, "WARNING: data:12: "));
+  EXPECT_TRUE(contains(error_of("dimension 2\nread_data data\nset atom 1 vz 1"), "input:3: a two-dimensional"));
 }
 
 TEST_F(DataFile, EachFaultNamesItsLine) {
@@ -211,7 +222,7 @@ TEST_F(Program, TheLogHasTheShapeThatReadersExpect) {
   for (const char* part : {", mixed precision)\n", "(numerics version ", "\nrun $n\nrun 20\n", "Back end      : cpu",
                            "\nPer MPI rank memory allocation (min/avg/max) = ",
                            " Mbytes\nStep Temp E_pair E_mol TotEng Press \n       0         1.44 ", " \nLoop time of ",
-                           " on 1 procs for 20 steps with 256 atoms\n"}) {
+                           " on 1 procs for 20 steps with 256 atoms\n", "\nTotal wall time: 0:0"}) {
     EXPECT_TRUE(contains(log, part));
   }
   EXPECT_FALSE(contains(outcome.output, "run 20"));

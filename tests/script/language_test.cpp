@@ -19,7 +19,8 @@ class Language : public InScratchFolder {
  protected:
   /// The screen without its first line.
   static std::string printed_by(const std::string& script) {
-    const std::string screen = screen_of(script);
+    std::string screen = screen_of(script);
+    screen.erase(screen.rfind("Total wall time"));
     return screen.substr(screen.find('\n') + 1);
   }
 

@@ -64,7 +64,9 @@ def summary(folder):
 
 
 def files_in(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    """The bytes of each file, without the wall time at the end of a log."""
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    return {str(path.relative_to(folder)): re.sub(rb"Total wall time: .*", b"", path.read_bytes()) for path in paths}
 
 
 def prepare_inputs(folder):

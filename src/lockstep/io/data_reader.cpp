@@ -30,6 +30,9 @@ constexpr std::array kAbsentCounts{"angles"sv,         "dihedrals"sv,      "impr
 constexpr std::array kOtherAtomStyles{"full"sv,      "charge"sv, "sphere"sv,   "dipole"sv,
                                       "ellipsoid"sv, "hybrid"sv, "template"sv, "body"sv};
 
+constexpr std::array kAcceleratorSuffixes{""sv,       "/gpu"sv, "/omp"sv,       "/opt"sv,
+                                          "/intel"sv, "/kk"sv,  "/kk/device"sv, "/kk/host"sv};
+
 template <class List>
 bool is_among(std::string_view word, const List& list) {
   return std::ranges::find(list, word) != list.end();
@@ -74,6 +77,10 @@ class DataReader {
   void advance() {
     words_.clear();
     while (words_.empty() && next_line()) split_words(line_, words_);
+  }
+
+  void warn(std::string_view text) {
+    warnings_.push_back(fmt::format("{}:{}: {}", lines_.name(), lines_.line_number(), text));
   }
 
   bool at_section_name() const { return words_[0][0] >= 'A' && words_[0][0] <= 'Z'; }
@@ -279,6 +286,7 @@ class DataReader {
 
   void read_velocities() {
     std::vector<bool> given(system_.atoms.size());
+    bool has_warned = false;
     read_rows("Velocities", atom_count_, [&] {
       require_columns(4, "id vx vy vz");
       const std::size_t index = atom_in_column(0);
@@ -287,6 +295,8 @@ class DataReader {
       for (int axis = 0; axis < 3; ++axis) {
         system_.atoms[index].velocity[axis] = to_real(words_[1 + axis], "a velocity");
       }
+      if (system_.box.dimension == 3 || std::exchange(system_.atoms[index].velocity[2], 0) == 0) return;
+      if (!std::exchange(has_warned, true)) warn("in two dimensions, every velocity along z is read as 0");
     });
   }
 
@@ -308,11 +318,10 @@ class DataReader {
   }
 
   void check_style_hint(std::string_view style) {
-    // The hint may carry an accelerator's suffix.
     const std::string_view hint = style_hint();
-    if (hint.empty() || style.empty() || hint.starts_with(style)) return;
-    warnings_.push_back(fmt::format("{}:{}: coefficients marked `{}` are read as those of style {}", lines_.name(),
-                                    lines_.line_number(), excerpt(hint), style));
+    if (hint.empty() || style.empty()) return;
+    if (hint.starts_with(style) && is_among(hint.substr(style.size()), kAcceleratorSuffixes)) return;
+    warn(fmt::format("coefficients marked `{}` are read as those of style {}", excerpt(hint), style));
   }
 
   void read_pair_coefficients(std::string_view section, std::size_t type_columns, int rows) {

@@ -46,6 +46,13 @@ std::vector<std::size_t> Groups::members(const Atoms& atoms, GroupMask group) co
   return indices;
 }
 
+bool Groups::overlap(const Atoms& atoms, GroupMask first, GroupMask second) const {
+  for (std::size_t index = 0; index < atoms.size(); ++index) {
+    if (contains(atoms, index, first) && contains(atoms, index, second)) return true;
+  }
+  return false;
+}
+
 bool Groups::enrol(const Atoms& atoms, std::size_t index, GroupMask group) {
   if (contains(atoms, index, group)) return false;
   waiting_.resize(atoms.size());

@@ -20,6 +20,9 @@ class Groups {
   /// Indices into `atoms`, ascending.
   std::vector<std::size_t> members(const Atoms& atoms, GroupMask group) const;
 
+  /// True if some atom is in both.
+  bool overlap(const Atoms& atoms, GroupMask first, GroupMask second) const;
+
   /// True if the atom was not a member before.
   bool enrol(const Atoms& atoms, std::size_t index, GroupMask group);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <new>
 
 #include "lockstep/script/checker.hpp"
@@ -140,6 +141,10 @@ const WorkDone& Interpreter::work_done() const { return session_->work_done; }
 
 std::optional<std::uint64_t> Interpreter::finish() {
   session_->close_dumps();
+  const auto seconds =
+      std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - session_->began).count();
+  session_->log.write(
+      fmt::format("Total wall time: {}:{:02}:{:02}\n", seconds / 3600, seconds / 60 % 60, seconds % 60));
   std::optional<std::uint64_t> hash;
   if (!simulation().definition().atoms.empty()) {
     hash = state_hash(simulation().system());

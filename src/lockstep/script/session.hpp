@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,6 +28,7 @@ struct Session {
   Workspace workspace;
   WorkDone work_done;
   std::optional<int> quit_status;
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 
   /// The value of a name in a formula or a thermo column: a thermo keyword, a `v_`, `f_` or `c_` reference, or a
   /// property of one atom.

@@ -32,6 +32,7 @@ struct ThermoStyle {
   bool multi_line = false;
   bool normalise = true;
   bool flush = false;
+  bool is_modified = false;  ///< by `thermo_modify`
 
   static ThermoStyle one();
   static ThermoStyle multi();

@@ -28,6 +28,10 @@ void Workspace::require_bonds() const {
   }
 }
 
+void Workspace::require_axis_of_motion(int axis) const {
+  if (axis >= definition().box.dimension) throw Error("a two-dimensional system has no velocity along z");
+}
+
 int Workspace::require_atom_type(int type) const {
   return TypeRange{type, type}.within(definition().atom_types(), "atom type").first;
 }

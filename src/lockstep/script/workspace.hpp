@@ -75,6 +75,7 @@ class Workspace {
   void require_box() const;
   void require_no_box() const;
   void require_bonds() const;
+  void require_axis_of_motion(int axis) const;
   int require_atom_type(int type) const;
 
   const Region& region(std::string_view name) const;

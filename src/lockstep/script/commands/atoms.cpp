@@ -248,6 +248,7 @@ Setting parse_setting(std::string_view keyword, Arguments& arguments) {
         return true;
       };
     }
+    if (keyword == "vz" && value != 0) session.workspace.require_axis_of_motion(2);
     return [=](Atom& atom) {
       (keyword[0] == 'v' ? atom.velocity : atom.position)[keyword.back() - 'x'] = value;
       return true;
@@ -274,6 +275,9 @@ Action parse_set(Arguments& arguments) {
       for (const std::size_t index : chosen) changed += change(atoms[index]) ? 1 : 0;
       session.log.write(fmt::format("  {} settings made for {}\n", changed, keyword));
     }
+    // Left to the next forces, the wrap would let a `print` of the energy change what later commands see.
+    System& system = session.workspace.edit();
+    for (const std::size_t index : chosen) system.box.wrap(system.atoms[index].position, system.atoms[index].image);
   };
 }
 

@@ -32,7 +32,15 @@ void require_no_box(Session& session) { session.workspace.require_no_box(); }
 
 Action parse_units(Arguments& arguments) {
   arguments.one_of("unit style", {"lj"});
-  return require_no_box;
+  return [](Session& session) {
+    constexpr double kDefaultTimestep = 0.005;
+    Workspace& workspace = session.workspace;
+    workspace.require_no_box();
+    if (workspace.simulation.timestep() == kDefaultTimestep) return;
+    session.log.warn(fmt::format("`units` puts the time step back from {} to {}; put `timestep` after it",
+                                 workspace.simulation.timestep(), kDefaultTimestep));
+    workspace.set_timestep(kDefaultTimestep);
+  };
 }
 
 Action parse_boundary(Arguments& arguments) {

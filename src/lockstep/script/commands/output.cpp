@@ -36,7 +36,11 @@ Action parse_thermo_style(Arguments& arguments) {
   } else {
     style = name == "one" ? ThermoStyle::one() : ThermoStyle::multi();
   }
-  return [=](Session& session) { session.workspace.thermo = style; };
+  return [=](Session& session) {
+    if (std::exchange(session.workspace.thermo, style).is_modified) {
+      session.log.warn("`thermo_style` discards the settings of an earlier `thermo_modify`; repeat them after it");
+    }
+  };
 }
 
 Action parse_thermo_modify(Arguments& arguments) {
@@ -58,6 +62,7 @@ Action parse_thermo_modify(Arguments& arguments) {
   } while (!arguments.empty());
   return [=](Session& session) {
     for (const auto& change : changes) change(session.workspace.thermo);
+    session.workspace.thermo.is_modified |= !changes.empty();
   };
 }
 

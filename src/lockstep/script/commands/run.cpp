@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <vector>
 
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -53,6 +54,21 @@ class Run {
  private:
   double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(); }
 
+  void check_integrators() {
+    std::vector<const Fix*> earlier;
+    for (const Fix& fix : simulation_.fixes()) {
+      if (!std::holds_alternative<Nve>(fix.style)) continue;
+      for (const Fix* other : earlier) {
+        if (!workspace_.groups.overlap(workspace_.definition().atoms, fix.group, other->group)) continue;
+        session_.log.warn(fmt::format("fixes `{}` and `{}` both integrate some atoms, which so move twice in each step",
+                                      other->id, fix.id));
+      }
+      earlier.push_back(&fix);
+    }
+    if (!earlier.empty()) return;
+    session_.log.warn("no fix integrates the motion, so the atoms stay where they are; add `fix ID all nve`");
+  }
+
   void set_up() {
     workspace_.require_box();
     const std::int64_t start = request_.start.value_or(first_);
@@ -61,9 +77,10 @@ class Run {
     if (start > first_ || stop < last_) {
       throw Error(fmt::format("`start` and `stop` must enclose the run, which goes from step {} to {}", first_, last_));
     }
-    const auto integrates = [](const Fix& fix) { return std::holds_alternative<Nve>(fix.style); };
-    if (last_ > first_ && std::ranges::none_of(simulation_.fixes(), integrates)) {
-      session_.log.warn("no fix integrates the motion, so the atoms stay where they are; add `fix ID all nve`");
+    if (last_ > first_) check_integrators();
+    if (const System& system = workspace_.definition();
+        !system.bonds.empty() && system.force_field.bond.style.empty()) {
+      session_.log.warn("there are bonds but no `bond_style`, so they pull on nothing; `special_bonds` still applies");
     }
     workspace_.begin_run(start, stop);
     workspace_.progress = {.first = first_, .last = last_, .start = start, .mark = {.step = first_}, .is_active = true};

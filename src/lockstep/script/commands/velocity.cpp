@@ -49,10 +49,6 @@ Operation parse_create(Arguments& arguments) {
   };
 }
 
-void require_axis_in_plane(const Workspace& workspace, int axis) {
-  if (axis >= workspace.definition().box.dimension) throw Error("a two-dimensional system has no velocity along z");
-}
-
 Operation parse_set(Arguments& arguments) {
   std::array<std::optional<NumberOrVariable>, 3> components;
   for (auto& component : components) {
@@ -64,7 +60,7 @@ Operation parse_set(Arguments& arguments) {
       const std::optional<NumberOrVariable>& component = components[axis];
       if (!component) continue;
       const double value = component->value(session);
-      if (value != 0) require_axis_in_plane(session.workspace, axis);
+      if (value != 0) session.workspace.require_axis_of_motion(axis);
       // As in LAMMPS, a variable is always in box units.
       values[axis] = component->is_variable() ? value : keywords.units.to_box(session.workspace, axis, value);
     }
@@ -84,7 +80,7 @@ Operation parse_ramp(Arguments& arguments) {
   if (places[0] == places[1]) throw Error("the ramp's two coordinates must differ");
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
     Workspace& workspace = session.workspace;
-    require_axis_in_plane(workspace, component);
+    workspace.require_axis_of_motion(component);
     const double first_speed = keywords.units.to_box(workspace, component, speeds[0]);
     const double last_speed = keywords.units.to_box(workspace, component, speeds[1]);
     const double from = keywords.units.to_box(workspace, axis, places[0]);
