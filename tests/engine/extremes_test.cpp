@@ -226,9 +226,10 @@ TEST_P(Lists, CatchAFastPairThatEntersFromOutside) {
   Random random(21);
   for (int trial = 0; trial < 400; ++trial) {
     const double skin = random.between(0.05, 2.5);
-    const double length = random.one_in(4) ? random.between(100, 3000) : random.between(20, 40);
+    const double length = random.one_in(4) ? random.between(100, 3000) : random.between(35, 50);
     Model model = in_box(still_gas({2, 1, 1}), length);
-    const double gap = 2.5 + skin * random.between(1, 3);
+    // From far away, both leave the cells in which the other would look for them.
+    const double gap = 2.5 + (trial % 3 == 0 ? random.between(5, 14) : skin * random.between(1, 3));
     const int steps = 4 + random.below(40);
     const double speed = (gap - 2.2) / (steps * model.timestep);
     // The second atom comes to meet the first, waits for it or flees.
