@@ -298,7 +298,7 @@ TYPED_TEST(Numerics, SeparationsAreTheNearestImageAndExactlyAntisymmetric) {
 }
 
 TYPED_TEST(Numerics, AtHalfABoxPairsAndBondsTakeTheImageInsideIt) {
-  for (const double lo : {0.0, 3.0, -20.0}) {
+  for (const double lo : {0.0, 3.0, -2.0, -20.0}) {
     const Space<TypeParam> space = space_between<TypeParam>(lo, lo + 4);
     for (const double a : {lo, lo + 1, lo + 1.75}) {
       for (const auto& [from, to] : {std::pair{a, a + 2}, {a + 2, a}}) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <limits>
 
 #include "lockstep/backend/topology.hpp"
 #include "lockstep/numerics/error.hpp"
@@ -76,21 +76,26 @@ Columns bond_columns(const System& system) {
   return columns;
 }
 
-template <class Styles>
-Magnitudes largest_magnitudes(const Columns& columns) {
+struct MagnitudeRange {
   Magnitudes largest;
+  double least_force = std::numeric_limits<double>::infinity();  ///< that is not zero
+};
+
+template <class Styles>
+MagnitudeRange find_magnitudes(const Columns& columns) {
+  MagnitudeRange range;
   Styles::visit_on_host(columns.style, [&](auto tag) {
     for (const PairCoefficients& column : columns.coefficients) {
-      const Magnitudes magnitudes = decltype(tag)::Type::magnitudes(column.values);
-      largest = {std::max(largest.length, magnitudes.length), std::max(largest.force, magnitudes.force)};
+      const Magnitudes own = decltype(tag)::Type::magnitudes(column.values);
+      const double length = column.cutoff > 0 ? std::min(own.length, column.cutoff) : own.length;
+      range.largest = {std::max(range.largest.length, length), std::max(range.largest.force, own.force)};
+      if (own.force > 0) range.least_force = std::min(range.least_force, own.force);
     }
   });
-  return largest;
+  return range;
 }
 
-KernelUnits choose_units(const Columns& pairs, const Columns& bonds, const Box& box, Precision precision) {
-  const Magnitudes pair = largest_magnitudes<PairStyles>(pairs);
-  const Magnitudes bond = largest_magnitudes<BondStyles>(bonds);
+KernelUnits choose_units(const Magnitudes& pair, const Magnitudes& bond, const Box& box, Precision precision) {
   double length = pair.length > 0 ? pair.length : bond.length;
   if (length == 0) length = std::max({box.length(0), box.length(1), box.dimension == 3 ? box.length(2) : 0}) / 64;
   // Bonds stay near their rest length, so they pull far less than their stiffness suggests.
@@ -98,6 +103,24 @@ KernelUnits choose_units(const Columns& pairs, const Columns& bonds, const Box& 
   if (force == 0) force = 1;
   const int bits = precision == Precision::mixed ? kForceQuantumBits<float> : kForceQuantumBits<double>;
   return {power_of_two_below(length), std::ldexp(power_of_two_below(force), -bits)};
+}
+
+/// The quantum follows the strongest interactions, or most atoms would take the wide path.
+std::string warn_of_weak_forces(double least_force, const KernelUnits& units, Precision precision) {
+  constexpr double kFewestQuanta = 512;
+  if (least_force >= kFewestQuanta * units.force) return {};
+  return fmt::format(
+      "forces are rounded to multiples of {:.3g}, which is coarse for the weakest interaction, whose "
+      "forces are about {:.3g}{}",
+      units.force, least_force, precision == Precision::mixed ? ". If it matters, use --precision double" : "");
+}
+
+void check_range(const FieldValues& table, std::string_view kind, Precision precision) {
+  const double largest =
+      precision == Precision::mixed ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  if (std::ranges::all_of(table.fields, [&](double field) { return std::abs(field) <= largest; })) return;
+  throw Error(
+      fmt::format("the {} coefficients give numbers too large to compute with: check their values and order", kind));
 }
 
 /// `make(tag, coefficients, cutoff)` returns the fields of a column, all in kernel units.
@@ -216,7 +239,10 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
   const ForceField& force_field = system.force_field;
   const Columns pair_input = pair_columns(system);
   const Columns bond_input = bond_columns(system);
-  units = choose_units(pair_input, bond_input, box, precision);
+  const MagnitudeRange pair_range = find_magnitudes<PairStyles>(pair_input);
+  const MagnitudeRange bond_range = find_magnitudes<BondStyles>(bond_input);
+  units = choose_units(pair_range.largest, bond_range.largest, box, precision);
+  warning = warn_of_weak_forces(std::min(pair_range.least_force, bond_range.least_force), units, precision);
   for (const PairCoefficients& column : pair_input.coefficients) cutoff = std::max(cutoff, column.cutoff);
   images = count_images(box, cutoff);
 
@@ -228,6 +254,9 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
     using Style = typename decltype(tag)::Type;
     return fields_of(Style::make(values), kFieldCount<Style>);
   });
+
+  check_range(pairs, "pair", precision);
+  check_range(bonds, "bond", precision);
 
   bonded = list_bonds(system, bond_type);
   excluded = list_exclusions(bonded, force_field.special_weights);
@@ -244,7 +273,7 @@ template <class Real>
 Space<Real> Problem::space() const {
   Space<Real> space{};
   space.inverse_length_unit = static_cast<Real>(1 / units.length);
-  // Pairs in a list can be three cutoffs apart, and must be less than half a window.
+  // Pairs in a list can be four cutoffs apart, and must be less than half a window.
   const double window = std::max(kWindow * units.length, 16 * cutoff);
   for (int axis = 0; axis < 3; ++axis) {
     const double length = box.length(axis);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "lockstep/backend/cell_grid.hpp"
@@ -51,6 +52,7 @@ struct Problem {
   std::vector<std::uint32_t> bond_type;
   double tail_energy = 0;    ///< in the system's units
   double tail_pressure = 0;  ///< likewise
+  std::string warning;       ///< empty if there is none
 
   template <class Real>
   Space<Real> space() const;

@@ -96,17 +96,21 @@ LOCKSTEP_INLINE void for_each_pair(const ForceTables<Real>& tables, const View& 
     if (!(math::norm_squared(nearest) < cutoff_squared)) return;
 
     const bool skips_nearest = other == slot || is_partner(tables.excluded, atoms.index(slot), atoms.index(other));
-    for (int z = -tables.images[2]; z <= tables.images[2]; ++z) {
-      for (int y = -tables.images[1]; y <= tables.images[1]; ++y) {
-        for (int x = -tables.images[0]; x <= tables.images[0]; ++x) {
-          if (skips_nearest && x == 0 && y == 0 && z == 0) continue;
-          const Vec3<Real> separation{math::fma(static_cast<Real>(x), space.period(0), nearest[0]),
-                                      math::fma(static_cast<Real>(y), space.period(1), nearest[1]),
-                                      math::fma(static_cast<Real>(z), space.period(2), nearest[2])};
-          if (math::norm_squared(separation) < cutoff_squared) take(pair_terms(tables.pairs, column, separation));
-        }
+    const auto along = [&](int axis, auto visit) LOCKSTEP_LAMBDA {
+      for (int image = -tables.images[axis]; image <= tables.images[axis]; ++image) {
+        const Real d = math::fma(static_cast<Real>(image), space.period(axis), nearest[axis]);
+        if (d * d < cutoff_squared) visit(d, image == 0);
       }
-    }
+    };
+    along(2, [&](Real z, bool is_nearest_z) LOCKSTEP_LAMBDA {
+      along(1, [&](Real y, bool is_nearest_y) LOCKSTEP_LAMBDA {
+        along(0, [&](Real x, bool is_nearest_x) LOCKSTEP_LAMBDA {
+          const Vec3<Real> separation{x, y, z};
+          if (skips_nearest && is_nearest_x && is_nearest_y && is_nearest_z) return;
+          if (math::norm_squared(separation) < cutoff_squared) take(pair_terms(tables.pairs, column, separation));
+        });
+      });
+    });
   });
 }
 

@@ -55,6 +55,7 @@ struct Simulation::State {
   std::optional<Problem> problem;
   std::unique_ptr<Backend> backend;
   bool backend_is_ahead = false;  // of the atoms in `system`
+  Clock clock_of_atoms{};         // while it is
   SkinTuner tuner;
 
   // These last until anything that the forces depend on changes.
@@ -63,6 +64,7 @@ struct Simulation::State {
   RunSettings settings;
   std::optional<Observables> observed;
 
+  std::string last_problem_warning;
   bool has_warned_of_strain = false;
   std::int64_t builds_before_run = 0;
 
@@ -79,6 +81,9 @@ struct Simulation::State {
 
   void start_backend() {
     problem.emplace(system, options.precision);
+    if (problem->warning != std::exchange(last_problem_warning, problem->warning) && !problem->warning.empty()) {
+      warnings.push_back(problem->warning);
+    }
     for (Atom& atom : system.atoms) {
       system.box.wrap(atom.position, atom.image);
       if (system.box.dimension == 2) atom.velocity[2] = 0;
@@ -89,12 +94,21 @@ struct Simulation::State {
 
   void execute(PassSequence sequence, bool then_observe) {
     observed.reset();
-    backend_is_ahead = true;
+    if (!std::exchange(backend_is_ahead, true)) clock_of_atoms = clock;
     has_forces = false;
-    const Outcome outcome = backend->run(compiled.plan(), sequence, then_observe);
+    Outcome outcome;
+    try {
+      outcome = backend->run(compiled.plan(), sequence, then_observe);
+    } catch (...) {
+      // Out of memory in the middle of a step, say. Only the atoms that were last fetched are whole.
+      backend_is_ahead = false;
+      clock = clock_of_atoms;
+      drop_backend();
+      throw;
+    }
     clock = sequence.clock();
     if (outcome.is_strained && !std::exchange(has_warned_of_strain, true)) {
-      warnings.push_back(fmt::format("{} (by step {}; said once a run)", describe_strain(*problem), clock.step));
+      warnings.push_back(describe_strain(*problem) + " (said once a run)");
     }
     if (outcome.fault) {
       fetch_atoms();

@@ -67,8 +67,9 @@ struct Space {
   /// The same from two fractions, at any distance. At exactly half a box it takes the image inside the box.
   LOCKSTEP_INLINE Real far_pair_separation(int axis, std::uint64_t a, std::uint64_t b) const {
     const auto steps = static_cast<Real>(static_cast<std::int64_t>(a - b) >> window_shift[axis]);
-    const bool is_tie_upwards = a - b == std::uint64_t{1} << 63 && a > b;
-    return (is_tie_upwards ? -steps : steps) * spacing[axis];
+    if (a - b != std::uint64_t{1} << 63) return steps * spacing[axis];
+    const std::uint64_t face = fraction(axis, lo[axis]);
+    return (a - face > b - face ? -steps : steps) * spacing[axis];
   }
 
   /// One period of the grid.

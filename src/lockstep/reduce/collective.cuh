@@ -48,6 +48,12 @@ __device__ __forceinline__ void warp_merge(BasicAccumulator<Factors>& total, con
   __syncwarp();
 }
 
+/// The same for one thread alone, from an accumulator of its own.
+template <int Factors>
+__device__ __forceinline__ void thread_merge(BasicAccumulator<Factors>& total, const BasicAccumulator<Factors>& part) {
+  detail::merge_shares(detail::Access::limbs(total), detail::Access::limbs(part), 0, 1);
+}
+
 /// `sum.round()` in every lane, in a fraction of the time.
 template <class Real = double, int Factors>
 __device__ __forceinline__ Real warp_round(const BasicAccumulator<Factors>& sum) {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 #include <vector>
 
+#include "lockstep/backend/balance.hpp"
 #include "lockstep/backend/cpu/kernels.hpp"
 #include "lockstep/backend/cpu/part_lists.hpp"
 #include "lockstep/backend/cpu/sorted_atoms.hpp"
@@ -40,12 +42,10 @@ class CpuBackend final : public Backend {
         parts_(team_.size()),
         results_(team_.size()) {
     const std::uint64_t pages = arrays().padded_count / kPage;
+    for (std::size_t part = 0; part <= parts_.size(); ++part) first_page_.push_back(pages * part / parts_.size());
+    divide_atoms();
     lists_.reserve(parts_.size());
-    for (std::size_t part = 0; part < parts_.size(); ++part) {
-      parts_[part].first = kPage * (pages * part / parts_.size());
-      parts_[part].end = kPage * (pages * (part + 1) / parts_.size());
-      lists_.emplace_back(arrays(), parts_[part], parts_.size() > 1);
-    }
+    for (Part<Real>& part : parts_) lists_.emplace_back(arrays(), part, parts_.size() > 1);
   }
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
@@ -111,6 +111,7 @@ class CpuBackend final : public Backend {
     PassReport report;
     bool is_strained = false;
     bool holds = true;
+    double seconds = 0;
     ChannelSums sums{};
   };
 
@@ -125,6 +126,19 @@ class CpuBackend final : public Backend {
     return sums;
   }
 
+  /// Gives fewer atoms to the parts that have been slow, through dense regions or a busy core.
+  void divide_atoms() {
+    std::vector<double> seconds;
+    for (Result& result : results_) seconds.push_back(std::exchange(result.seconds, 0));
+    // Moving a boundary also moves memory between caches.
+    constexpr double kTolerance = 0.03;
+    balance(first_page_, seconds, kTolerance);
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+      parts_[part].first = kPage * first_page_[part];
+      parts_[part].end = kPage * first_page_[part + 1];
+    }
+  }
+
   void check_runners() {
     if (std::ranges::all_of(results_, [](const Result& result) { return result.report.runners == 0; })) return;
     team_.each([&](int part) {
@@ -137,12 +151,16 @@ class CpuBackend final : public Backend {
     if (is_stale_) costs_.building += seconds_for([&] { build_lists(); });
     if (arrays().is_wide_only) return;
     costs_.pairs += seconds_for([&] {
-      team_.each([&](int part) { results_[part].is_strained = kernels_.add_forces(arrays(), parts_[part]); });
+      team_.each([&](int part) {
+        Result& result = results_[part];
+        result.seconds += seconds_for([&] { result.is_strained = kernels_.add_forces(arrays(), parts_[part]); });
+      });
     });
     outcome.is_strained |= std::ranges::any_of(results_, &Result::is_strained);
   }
 
   void build_lists() {
+    divide_atoms();
     arrays().grid = CellGrid::make(geometry_, arrays().count, skin_, 1);
     atoms_.sort(team_, parts_,
                 [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
@@ -172,6 +190,7 @@ class CpuBackend final : public Backend {
   std::vector<Part<Real>> parts_;
   std::vector<PartLists<Real>> lists_;
   std::vector<Result> results_;
+  std::vector<std::uint32_t> first_page_;
   bool is_stale_ = true;
   Costs costs_;
 };

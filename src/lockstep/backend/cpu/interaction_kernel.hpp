@@ -68,17 +68,21 @@ LOCKSTEP_INLINE void subtract_quad(Quad<Real>* sum, Terms terms) {
   store(sum, load<Terms>(sum) - terms);
 }
 
-/// Reads a pair list as one stream for each quad of a register, so that neighbouring lanes have different owners.
+/// Reads a block of a list as one stream for each quad of a register. The streams lie far enough apart that they seldom
+/// add to the same sums, and near enough to share their rows of cells in the cache.
 template <class Real>
 struct Streams {
-  static constexpr int kCount = kQuads<Register<Real>>;
+  static constexpr std::size_t kBlock = 8200;  // not a power of two, which would put the streams in one cache set
+  static_assert(kBlock % kGroupsAtOnce == 0);
 
-  LOCKSTEP_INLINE explicit Streams(const PairList& list)
-      : owners(list.owner), partners(list.partner), length(list.groups / kCount) {}
+  LOCKSTEP_INLINE Streams(const PairList& list, std::size_t first)
+      : owners(list.owner + first),
+        partners(list.partner + 4 * first),
+        length((list.groups - first < kBlock ? list.groups - first : kBlock) / kQuads<Register<Real>>) {}
 
-  LOCKSTEP_INLINE std::uint32_t owner(std::size_t group, int stream) const { return owners[stream * length + group]; }
-  LOCKSTEP_INLINE std::uint32_t partner(std::size_t group, int stream, int k) const {
-    return partners[4 * (stream * length + group) + k];
+  LOCKSTEP_INLINE std::uint32_t owner(std::size_t at, int stream) const { return owners[stream * length + at]; }
+  LOCKSTEP_INLINE std::uint32_t partner(std::size_t at, int stream, int k) const {
+    return partners[4 * (stream * length + at) + k];
   }
 
   const std::uint32_t* owners;
@@ -92,25 +96,24 @@ class PairEvaluator {
   using Bits = BitsOf<V>;
 
  public:
-  LOCKSTEP_INLINE PairEvaluator(const Arrays<Real>& arrays, const Streams<Real>& streams)
+  LOCKSTEP_INLINE explicit PairEvaluator(const Arrays<Real>& arrays)
       : space_(arrays.tables.space),
         table_(arrays.tables.pairs),
         points_(arrays.point),
-        streams_(streams),
         first_potential_(load_truncated<Style, V>(table_.template column<V>(0))),
         owner_factor_(
             generate<Bits>([&](int lane) LOCKSTEP_LAMBDA { return lane % 4 == 3 ? -arrays.tables.atom_types : 1; })) {}
 
   /// Sets the batch's geometry. Returns each pair's column, with the sign bit set for padding.
-  LOCKSTEP_INLINE Bits measure(std::size_t group, Batch<V>& batch) const {
+  LOCKSTEP_INLINE Bits measure(const Streams<Real>& streams, std::size_t group, Batch<V>& batch) const {
     Bits difference[4];
     Bits owner =
-        load_quads<Bits>([&](int stream) LOCKSTEP_LAMBDA { return at_offset(points_, streams_.owner(group, stream)); });
+        load_quads<Bits>([&](int stream) LOCKSTEP_LAMBDA { return at_offset(points_, streams.owner(group, stream)); });
     if constexpr (!OneType) owner *= owner_factor_;
     LOCKSTEP_UNROLL
     for (int k = 0; k < 4; ++k) {
       difference[k] = owner - load_quads<Bits>([&](int stream) LOCKSTEP_LAMBDA {
-                        return at_offset(points_, streams_.partner(group, stream, k));
+                        return at_offset(points_, streams.partner(group, stream, k));
                       });
     }
     transpose(difference);
@@ -138,7 +141,6 @@ class PairEvaluator {
   const Space<Real> space_;
   const FieldTable<Real> table_;
   const Quad<Real>* const points_;
-  const Streams<Real> streams_;
   const typename Truncated<Style>::template Potential<V> first_potential_;
   const Bits owner_factor_;
 };
@@ -149,13 +151,14 @@ template <class Real, class Style, bool OneType>
 __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
   using V = Register<Real>;
   using Bits = BitsOf<V>;
-  const Streams<Real> streams(part.pairs);
-  const PairEvaluator<Real, Style, OneType> evaluator(arrays, streams);
+  const PairList list = part.pairs;
+  Streams<Real> streams(list, 0);
+  const PairEvaluator<Real, Style, OneType> evaluator(arrays);
   Quad<Real>* const sums = part.sums;
 
   const auto measure = [&](std::size_t group, Staged<V>& staged) LOCKSTEP_LAMBDA {
     Batch<V> batch;
-    staged.tag = evaluator.measure(group, batch);
+    staged.tag = evaluator.measure(streams, group, batch);
     for (int axis = 0; axis < 3; ++axis) staged.separation[axis] = batch.separation[axis];
     staged.scalar = batch.distance_squared;
   };
@@ -181,15 +184,18 @@ __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const
 
   constexpr std::size_t kStretch = 32;
   Staged<V> staged[kStretch];
-  for (std::size_t first = 0; first < streams.length; first += kStretch) {
-    const std::size_t count = streams.length - first < kStretch ? streams.length - first : kStretch;
-    for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
-    evaluate(staged[0]);
-    for (std::size_t at = 1; at < count; ++at) {
-      evaluate(staged[at]);
-      scatter(first + at - 1, staged[at - 1]);
+  for (std::size_t block = 0; block < list.groups; block += streams.kBlock) {
+    streams = {list, block};
+    for (std::size_t first = 0; first < streams.length; first += kStretch) {
+      const std::size_t count = streams.length - first < kStretch ? streams.length - first : kStretch;
+      for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
+      evaluate(staged[0]);
+      for (std::size_t at = 1; at < count; ++at) {
+        evaluate(staged[at]);
+        scatter(first + at - 1, staged[at - 1]);
+      }
+      scatter(first + count - 1, staged[count - 1]);
     }
-    scatter(first + count - 1, staged[count - 1]);
   }
 }
 
@@ -327,7 +333,7 @@ class BatchTally {
   }
 
  private:
-  static constexpr int kBatchesPerFlush = 512;  // so many terms within their limit are within that of the total
+  static constexpr int kBatchesPerFlush = 256;  // so many terms within their limit are within that of the total
 
   FastTally<V> tally_;
   reduce::Accumulator* sums_;
@@ -341,12 +347,14 @@ bool tally_interactions(const Arrays<Real>& arrays, const Part<Real>& part, redu
   using V = Register<Real>;
   BatchTally<V> pairs(sums, kPairEnergy);
   PairStyles::visit(arrays.tables.pairs.style, [&](auto tag) LOCKSTEP_LAMBDA {
-    const Streams<Real> streams(part.pairs);
-    const PairEvaluator<Real, typename decltype(tag)::Type, false> evaluator(arrays, streams);
-    for (std::size_t group = 0; group < streams.length; ++group) {
-      Batch<V> batch;
-      evaluator.evaluate(evaluator.measure(group, batch), batch);
-      pairs.add(batch);
+    const PairEvaluator<Real, typename decltype(tag)::Type, false> evaluator(arrays);
+    for (std::size_t block = 0; block < part.pairs.groups; block += Streams<Real>::kBlock) {
+      const Streams<Real> streams(part.pairs, block);
+      for (std::size_t at = 0; at < streams.length; ++at) {
+        Batch<V> batch;
+        evaluator.evaluate(evaluator.measure(streams, at, batch), batch);
+        pairs.add(batch);
+      }
     }
   });
   BatchTally<V> bonds(sums, kBondEnergy);

@@ -16,10 +16,7 @@ class PartLists {
  public:
   PartLists(const Arrays<Real>& arrays, Part<Real>& part, bool is_shared)
       : sums_((std::size_t{arrays.padded_count} + kSpareSlots) * sizeof(Quad<Real>)),
-        touches_(is_shared ? arrays.padded_count / kPage + 1 : 0),
-        runners_((part.end - part.first) / kAtomsPerRunner + 32) {
-    part.runners = runners_.data();
-    part.most_runners = static_cast<std::uint32_t>(runners_.size());
+        touches_(is_shared ? arrays.padded_count / kPage + 1 : 0) {
     part.sums = sums_.as<Quad<Real>>();
     part.touches = is_shared ? touches_.data() : nullptr;
     reserve_pairs(part.pairs, std::size_t{4} * (part.end - part.first));
@@ -27,6 +24,9 @@ class PartLists {
 
   void build(const Arrays<Real>& arrays, const Kernels<Real>& kernels, Part<Real>& part,
              const std::uint32_t* new_slots) {
+    runners_.resize((part.end - part.first) / kAtomsPerRunner + 32);
+    part.runners = runners_.data();
+    part.most_runners = static_cast<std::uint32_t>(runners_.size());
     std::ranges::fill(touches_, 0);
     part.pairs.groups = 0;
     part.pairs.longest_row = 0;

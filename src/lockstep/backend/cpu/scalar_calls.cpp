@@ -1,5 +1,6 @@
 #include "lockstep/backend/cpu/kernels.hpp"
 #include "lockstep/backend/wide_path.hpp"
+#include "lockstep/reduce/instruction_set.hpp"
 #include "lockstep/reduce/reduce.hpp"
 
 namespace lockstep::cpu {
@@ -10,16 +11,18 @@ template <class Real>
 struct WideView {
   const Arrays<Real>& arrays;
 
-  Vec3<double> position(std::uint32_t slot) const {
+  LOCKSTEP_INLINE Vec3<double> position(std::uint32_t slot) const {
     return {arrays.position[0][slot], arrays.position[1][slot], arrays.position[2][slot]};
   }
-  Vec3<std::uint64_t> fraction(std::uint32_t slot) const { return arrays.tables.space.fractions(position(slot)); }
+  LOCKSTEP_INLINE Vec3<std::uint64_t> fraction(std::uint32_t slot) const {
+    return arrays.tables.space.fractions(position(slot));
+  }
   int type(std::uint32_t slot) const { return static_cast<int>(arrays.type[slot]); }
   std::uint32_t index(std::uint32_t slot) const { return arrays.record[slot].index; }
   std::uint32_t slot_of(std::uint32_t index) const { return arrays.slot_of[index]; }
 
   template <class Visit>
-  void for_each_candidate(std::uint32_t slot, Visit visit) const {
+  LOCKSTEP_INLINE void for_each_candidate(std::uint32_t slot, Visit visit) const {
     const auto anchor = [&](std::uint32_t at) {
       return Vec3<std::uint32_t>{arrays.anchor[0][at], arrays.anchor[1][at], arrays.anchor[2][at]};
     };
@@ -27,11 +30,27 @@ struct WideView {
   }
 };
 
+#ifdef __x86_64__
+/// A box under two cutoffs spends all its time here, and without the instruction each fused multiply-add is a call.
+template <class Real>
+__attribute__((target("avx2,fma"))) WideForce wide_force_with_fma(const Arrays<Real>& arrays, std::uint32_t slot) {
+  return wide_force<3>(arrays.tables, WideView<Real>{arrays}, slot);
+}
+#endif
+
+template <class Real>
+WideForce wide_force_on_this_cpu(const Arrays<Real>& arrays, std::uint32_t slot) {
+#ifdef __x86_64__
+  if (reduce::is_supported(reduce::InstructionSet::avx2)) return wide_force_with_fma(arrays, slot);
+#endif
+  return wide_force<3>(arrays.tables, WideView<Real>{arrays}, slot);
+}
+
 }  // namespace
 
 template <class Real>
 Outcome wide_force_at(const Arrays<Real>& arrays, std::uint32_t slot, Vec3<double>& force) {
-  const WideForce result = wide_force<3>(arrays.tables, WideView<Real>{arrays}, slot);
+  const WideForce result = wide_force_on_this_cpu(arrays, slot);
   force = result.force;
   return {result.is_finite() ? Fault() : Fault(Fault::Kind::force, arrays.id[slot]), result.is_strained};
 }

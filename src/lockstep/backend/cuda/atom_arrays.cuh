@@ -30,21 +30,6 @@ __device__ __forceinline__ uint4 load_once(const void* from) {
   return words;
 }
 
-__device__ __forceinline__ uint4 load_entry(const uint4* from) {
-#ifdef LS_EVICT
-  uint4 words;
-  std::uint64_t policy;
-  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
-  asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
-               : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
-               : "l"(from), "l"(policy)
-               : "memory");
-  return words;
-#else
-  return load_once(from);
-#endif
-}
-
 __device__ __forceinline__ double load_once(const double* from) {
   double value;
   asm volatile("ld.global.L1::no_allocate.f64 %0, [%1];" : "=d"(value) : "l"(from) : "memory");
@@ -66,10 +51,6 @@ __device__ __forceinline__ void store_once(T* to, const T& value) {
                  : "memory");
   }
 }
-
-struct TwoHalves {
-  uint4 half[2];
-};
 
 template <class T>
 LOCKSTEP_INLINE T load_whole(const T* from) {

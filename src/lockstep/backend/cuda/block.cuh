@@ -27,6 +27,8 @@ struct BlockState {
   Progress before_pass;   // what a fault goes back to
   std::uint64_t votes;    // of this block, for the next barrier
   std::uint64_t carried;  // by any block, at any barrier since they were last cleared
+  std::uint32_t first_tile;
+  std::uint32_t tiles;
   std::uint32_t next_tile;
   std::uint32_t deferred;  // atoms that wait for the wide path
   std::uint32_t runners;
@@ -34,6 +36,7 @@ struct BlockState {
   long long started;
   long long building_cycles;
   long long pair_cycles;
+  long long busy_cycles;
   double totals[kChannels];
 };
 
@@ -132,21 +135,9 @@ __device__ __forceinline__ Seat resident_seat(const Lists& lists) {
 
 /// Each streaming block has consecutive tiles, which share their neighbours in its cache. It goes through them forwards
 /// and backwards in turn, so that a pass begins with what the last one left in the card's cache.
-struct TileOrder {
-  __device__ __forceinline__ explicit TileOrder(const Lists& lists)
-      : first(blockIdx.x * lists.tiles_per_block), count(min(lists.tiles_per_block, lists.tiles - first)) {}
-
-  __device__ __forceinline__ std::uint32_t tile(std::uint32_t turn) const {
-#ifdef LS_FORWARD
-    return first + turn;
-#else
-    return first + (block().progress.moved == 0 ? turn : count - 1 - turn);
-#endif
-  }
-
-  std::uint32_t first;
-  std::uint32_t count;
-};
+__device__ __forceinline__ std::uint32_t tile_at(std::uint32_t turn) {
+  return block().first_tile + (block().progress.moved == 0 ? turn : block().tiles - 1 - turn);
+}
 
 /// Calls work(seat, turn). The warps of a streaming block take their turns as they get free.
 template <class Layout, class Work>
@@ -154,8 +145,8 @@ __device__ __forceinline__ void for_each_tile(const Lists& lists, Work work) {
   if constexpr (Layout::kIsResident) {
     work(resident_seat(lists), warp());
   } else {
-    for (std::uint32_t taken = warp(); taken < TileOrder(lists).count;) {
-      work(Seat(0, TileOrder(lists).tile(taken)), taken);
+    for (std::uint32_t taken = warp(); taken < block().tiles;) {
+      work(Seat(0, tile_at(taken)), taken);
       if (lane() == 0) taken = atomicAdd(&block().next_tile, 1);
       taken = __shfl_sync(kAllLanes, taken, 0);
     }
@@ -172,9 +163,9 @@ __device__ __forceinline__ void defer(const Lists& lists, std::uint32_t slot) {
 /// barrier since the last defer().
 template <class Work>
 __device__ __forceinline__ void for_each_deferred(const Lists& lists, std::uint32_t count, Work work) {
-  const std::uint32_t per_block = lists.tiles_per_block << (5 - lists.lane_bits);
-  const std::uint32_t end = min((blockIdx.x + 1) * per_block, count);
-  for (std::uint32_t first = blockIdx.x * per_block + warp() * kWarp; first < end; first += blockDim.x) {
+  const int atom_bits = 5 - lists.lane_bits;
+  const std::uint32_t end = min((block().first_tile + block().tiles) << atom_bits, count);
+  for (std::uint32_t first = (block().first_tile << atom_bits) + warp() * kWarp; first < end; first += blockDim.x) {
     const std::uint32_t slot = first + lane();
     const bool is_deferred = slot < end && lists.shape[slot].is_deferred != 0;
     if (is_deferred) lists.shape[slot].is_deferred = 0;

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <bit>
 #include <chrono>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <numbers>
 #include <optional>
@@ -16,10 +14,12 @@
 #include <utility>
 #include <vector>
 
+#include "lockstep/backend/balance.hpp"
 #include "lockstep/backend/cuda/launch.hpp"
+#include "lockstep/backend/cuda/read_back.hpp"
 #include "lockstep/backend/cuda/resources.hpp"
+#include "lockstep/backend/cuda/shape.hpp"
 #include "lockstep/numerics/error.hpp"
-#include "lockstep/numerics/quanta.hpp"
 
 namespace lockstep {
 namespace gpu {
@@ -28,18 +28,11 @@ namespace {
 /// They must fit into shared memory.
 constexpr std::size_t kMostOperations = 256;
 
-/// An atom with more bonds than this in each lane takes the wide path, so that one hub cannot widen every list.
-constexpr std::uint32_t kMostBondRows = 16;
-constexpr std::uint32_t kMostNeighbours = kMostFastTerms - kMostBondRows * kWarp;
-
-using SiteHalves = std::array<uint4, 2>;
-
-int knob(const char* name, int otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? std::atoi(value) : otherwise;
+cudaDeviceProp properties_of(int card) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, card), "starting");
+  return properties;
 }
-
-std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 
 /// Of the sphere, or in two dimensions the disc, that a list covers.
 double list_volume(const CellGrid& grid, int dimension) {
@@ -51,8 +44,21 @@ template <class Real>
 class CudaBackend final : public Backend {
  public:
   CudaBackend(const Problem& problem, const Atoms& atoms, double skin, int card, int sharers)
-      : card_(card), sharers_(sharers), stream_(card), geometry_(problem.geometry()), next_skin_(skin) {
-    check(cudaGetDeviceProperties(&properties_, card), "starting");
+      : card_(card),
+        sharers_(sharers),
+        stream_(card),
+        properties_(properties_of(card)),
+        shape_(static_cast<std::uint32_t>(atoms.size()), problem.bonded.most,
+               std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
+        kernel_(shape_.is_resident ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>()),
+        // Half of a multiprocessor's memory is left to its cache.
+        most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, (kMostOperations + 1) * sizeof(Operation))),
+        geometry_(problem.geometry()),
+        next_skin_(skin),
+        busy_cycles_(shape_.blocks) {
+    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(most_shared_bytes_)),
+          "loading the kernel, which needs sm_75 or later");
     launch_.count = static_cast<std::uint32_t>(atoms.size());
     launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
       T* copy = allocate<T>(values.size());
@@ -60,21 +66,17 @@ class CudaBackend final : public Backend {
       return copy;
     });
     copy_first_columns(problem);
-    choose_shape(problem);
     allocate_atoms(problem);
     upload(atoms);
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &total_bytes), "starting");
+    list_budget_ = 0.85 * static_cast<double>(free_bytes) / sharers_;
   }
 
   ~CudaBackend() override {
     cudaSetDevice(card_);
     cudaStreamSynchronize(stream_.get());
-    if (knob("LS_SHOW", 0))
-      fmt::print(
-          stderr,
-          "[lanes {} blocks {}x{} rows {} cells {}x{}x{} builds {} build_us/each {:.1f} pair_us {:.0f} launches {}]\n",
-          1 << launch_.lists.lane_bits, blocks_, threads_, launch_.lists.pair_rows, launch_.grid.cells[0],
-          launch_.grid.cells[1], launch_.grid.cells[2], costs_.list_builds,
-          costs_.building / blocks_ / 1980 / costs_.list_builds, costs_.pairs / blocks_ / 1980, launch_.number);
   }
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool then_observe) override {
@@ -85,6 +87,7 @@ class CudaBackend final : public Backend {
     do {
       prepare_lists();
       launch(then_observe);
+      if (!shape_.is_resident) balance_blocks();
     } while (!launch_.progress.sequence.is_done() && !report().findings.fault);
     sequence = launch_.progress.sequence;
     std::copy_n(reported_operations(), plan.operations.size(), plan.operations.begin());
@@ -100,21 +103,10 @@ class CudaBackend final : public Backend {
   void store(Atoms& atoms) override {
     check(cudaSetDevice(card_), "starting");
     const Progress& progress = launch_.progress;
-    const std::vector<Record> records = download(launch_.records[progress.sorted], launch_.count);
-    const std::vector<uint4> sites = download(launch_.sites[progress.moved], std::size_t{2} * launch_.stride);
-    const std::vector<double> velocities =
-        download(launch_.velocities[progress.sorted], std::size_t{3} * launch_.stride);
-    const std::vector<double> forces =
-        download(launch_.velocities[1 - progress.sorted], std::size_t{3} * launch_.stride);
-    for (std::uint32_t slot = 0; slot < launch_.count; ++slot) {
-      Atom& atom = atoms[records[slot].index];
-      atom.image = records[slot].image;
-      atom.position = std::bit_cast<Site>(SiteHalves{sites[slot], sites[slot + launch_.stride]}).position;
-      for (int axis = 0; axis < 3; ++axis) {
-        atom.velocity[axis] = velocities[slot + axis * launch_.stride];
-        atom.force[axis] = forces[slot + axis * launch_.stride];
-      }
-    }
+    read_back_(
+        {launch_.sites[progress.moved], launch_.velocities[progress.sorted], launch_.velocities[1 - progress.sorted],
+         launch_.records[progress.sorted], launch_.stride, reinterpret_cast<std::uint32_t*>(launch_.cell_and_rank)},
+        atoms, stream_);
   }
 
   void set_skin(double skin) override { next_skin_ = skin; }
@@ -131,13 +123,6 @@ class CudaBackend final : public Backend {
   template <class T>
   T* allocate(std::size_t count) {
     return fixed_.emplace_back(Buffer::on_card(count * sizeof(T), stream_)).template as<T>();
-  }
-
-  template <class T>
-  std::vector<T> download(const T* from, std::size_t count) const {
-    std::vector<T> values(count);
-    stream_.copy(values.data(), from, count * sizeof(T));
-    return values;
   }
 
   Report& report() const { return *report_.as<Report>(); }
@@ -158,45 +143,15 @@ class CudaBackend final : public Backend {
     copy(launch_.first_pair, problem.pairs);
     copy(launch_.first_bond, problem.bonds);
     launch_.first_mass = problem.masses.front();
-  }
-
-  /// A small system gives each atom as many lanes as there are threads for, and spreads over all multiprocessors.
-  void choose_shape(const Problem& problem) {
-    constexpr int kMostLaneBits = 4;
-    constexpr std::uint32_t kLeastWarps = 4;
-    constexpr std::uint32_t kLeastResidentBlocks = 4;  // on fewer, throughput matters more than latency
-    Lists& lists = launch_.lists;
-    const auto multiprocessors = static_cast<std::uint32_t>(std::max(1, properties_.multiProcessorCount / sharers_));
-    const auto fits = [&](int lane_bits) {
-      return std::uint64_t{launch_.count} << lane_bits <= std::uint64_t{multiprocessors} * Resident::kThreads;
-    };
-    is_resident_ = multiprocessors >= kLeastResidentBlocks && launch_.count <= Resident::kMostAtoms && fits(0);
-    while (is_resident_ && lists.lane_bits < kMostLaneBits && fits(lists.lane_bits + 1)) ++lists.lane_bits;
-    lists.lane_bits = knob("LS_LANES", lists.lane_bits);
-    // Each of an atom's lanes searches rows of its own.
-    rows_per_radius_ = knob("LS_REACH", lists.lane_bits == kMostLaneBits ? 2 : 1);
-    lists.bond_rows = std::min(divide_up(problem.bonded.most, 1U << lists.lane_bits), kMostBondRows);
-
-    lists.tiles = std::max(1U, divide_up(launch_.count, kWarp >> lists.lane_bits));
-    lists.tiles_per_block = std::max(kLeastWarps, divide_up(lists.tiles, multiprocessors));
-    blocks_ = divide_up(lists.tiles, lists.tiles_per_block);
-    kernel_ = is_resident_ ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>();
-    cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernel_), "loading the kernel, which needs sm_75 or later");
-    // No more warps than it takes to finish in the fewest rounds, so that the last round is as full as the others.
-    const std::uint32_t rounds = divide_up(lists.tiles_per_block, attributes.maxThreadsPerBlock / kWarp);
-    threads_ = knob("LS_T", kWarp * divide_up(lists.tiles_per_block, rounds));
-    // Half of a multiprocessor's memory is left to its cache.
-    most_shared_bytes_ = std::max(properties_.sharedMemPerBlockOptin / 2, (kMostOperations + 1) * sizeof(Operation));
-    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(most_shared_bytes_)),
-          "loading the kernel");
-    if (is_resident_) lists.tiles = blocks_ * lists.tiles_per_block;
+    // A long cutoff would overstate the near forces so much that ordinary atoms took the wide path.
+    constexpr double kLongestPlainCutoff = 4;
+    const double cutoff = problem.cutoff / problem.units.length;
+    launch_.plain_cutoff = static_cast<Real>(problem.masses.size() == 1 && cutoff <= kLongestPlainCutoff ? cutoff : 0);
   }
 
   void allocate_atoms(const Problem& problem) {
     // Idle lanes and the last test of a run read past the last atom.
-    const std::size_t slots = launch_.stride = ((launch_.lists.tiles >> launch_.lists.lane_bits) + 2) * kWarp;
+    const std::size_t slots = launch_.stride = ((shape_.tiles >> shape_.lane_bits) + 2) * kWarp;
     for (int copy = 0; copy < 2; ++copy) {
       launch_.sites[copy] = allocate<uint4>(2 * slots);
       launch_.points[copy] = allocate<Point<Real>>(slots);
@@ -206,13 +161,20 @@ class CudaBackend final : public Backend {
     launch_.anchors = allocate<Anchor>(slots);
     launch_.slot_of = allocate<std::uint32_t>(problem.bonded.most > 0 ? slots : 0);
     launch_.cell_and_rank = allocate<uint2>(slots);
-    launch_.block_count = allocate<std::uint32_t>(blocks_);
+    launch_.block_count = allocate<std::uint32_t>(shape_.blocks);
 
     Lists& lists = launch_.lists;
-    const std::size_t bond_entries = std::size_t{lists.tiles} * lists.bond_rows * kWarp;
+    lists.lane_bits = shape_.lane_bits;
+    lists.bond_rows = shape_.bond_rows;
+    for (std::uint64_t block = 0; block <= shape_.blocks; ++block)
+      first_tile_.push_back(shape_.tiles * block / shape_.blocks);
+    const std::size_t bond_entries = std::size_t{shape_.tiles} * lists.bond_rows * kWarp;
     lists.bond_partner = allocate<std::uint32_t>(bond_entries);
     lists.bond_type = allocate<std::uint32_t>(problem.bonds.columns > 1 ? bond_entries : 0);
-    lists.stretches = allocate<std::uint32_t>(is_resident_ ? 0 : std::size_t{lists.tiles} * kWarp);
+    lists.stretches = allocate<std::uint32_t>(shape_.is_resident ? 0 : std::size_t{shape_.tiles} * kWarp);
+    lists.first_tile = allocate<std::uint32_t>(first_tile_.size());
+    upload_first_tiles();
+    launch_.busy_cycles = allocate<float>(shape_.blocks);
     lists.shape = allocate<RowShape>(slots);
 
     launch_.operations = allocate<Operation>(kMostOperations);
@@ -233,7 +195,8 @@ class CudaBackend final : public Backend {
     };
     for (int plane = 0; plane < 2; ++plane) {
       send(launch_.sites[0] + plane * launch_.stride, [&](const Atom& atom, std::uint32_t /*index*/) {
-        return std::bit_cast<SiteHalves>(Site{atom.position, static_cast<std::uint32_t>(atom.id), atom.groups})[plane];
+        return std::bit_cast<TwoHalves>(Site{atom.position, static_cast<std::uint32_t>(atom.id), atom.groups})
+            .half[plane];
       });
     }
     send(launch_.records[0], [](const Atom& atom, std::uint32_t index) { return Record{atom.image, index}; });
@@ -263,16 +226,28 @@ class CudaBackend final : public Backend {
     if (!next_skin_ && length <= launch_.lists.crowded_length) return;
     if (next_skin_) {
       launch_.grid =
-          CellGrid::make(geometry_, launch_.count, *std::exchange(next_skin_, std::nullopt), rows_per_radius_);
+          CellGrid::make(geometry_, launch_.count, *std::exchange(next_skin_, std::nullopt), shape_.rows_per_radius);
       if (old_volume > 0) length *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
       reserve_cells();
     }
-    expected_length_ = std::max(length, expected_neighbours(launch_.grid) / neighbours_per_length());
+    expected_length_ = std::max(length, shape_.length_of(expected_neighbours(launch_.grid)));
     reserve_rows();
     launch_.progress.is_stale = true;
   }
 
-  std::uint32_t neighbours_per_length() const { return is_resident_ ? 1 : Streaming::kNeighboursPerEntry; }
+  /// Gives fewer tiles to the blocks that have been slow, through dense regions or a long way to memory.
+  void balance_blocks() {
+    constexpr double kLeastCycles = 1e7;  // to tell them apart, and to make up for the copy
+    constexpr double kTolerance = 0.01;
+    for (std::uint32_t block = 0; block < shape_.blocks; ++block) busy_cycles_[block] += report().busy_cycles[block];
+    if (busy_cycles_[0] < kLeastCycles) return;
+    if (balance(first_tile_, busy_cycles_, kTolerance)) upload_first_tiles();
+    std::ranges::fill(busy_cycles_, 0);
+  }
+
+  void upload_first_tiles() {
+    stream_.copy(launch_.lists.first_tile, first_tile_.data(), first_tile_.size() * sizeof(std::uint32_t));
+  }
 
   void reserve_cells() {
     const std::size_t cells = std::size_t{launch_.grid.cell_count()} / 4 * 4 + 4;
@@ -285,16 +260,11 @@ class CudaBackend final : public Backend {
 
   void reserve_rows() {
     Lists& lists = launch_.lists;
-    // Lists grow before they are full, since an atom that does not fit is slow until they have. Rows that no atom
-    // reaches cost memory but no time.
-    const double limit = std::floor(static_cast<double>(kMostNeighbours) / neighbours_per_length());
-    const double crowded = (is_resident_ ? 1.4 : 1.2) * expected_length_ + 24.0 / neighbours_per_length();
-    lists.most_length = static_cast<std::uint32_t>(std::min(1.1 * crowded + 1, limit));
-    lists.crowded_length = lists.most_length < limit ? static_cast<std::uint32_t>(crowded) : ~0U;
-    lists.pair_rows = divide_up(lists.most_length, is_resident_ ? Resident::kNeighboursPerEntry << lists.lane_bits : 1);
-    const std::size_t bytes = std::size_t{lists.tiles} * lists.pair_rows * kWarp * sizeof(uint4);
+    shape_.size_rows(expected_length_, list_budget_, lists);
+    const std::size_t bytes = lists.pair_rows * shape_.bytes_per_row();
     if (bytes > neighbours_.bytes()) {
       neighbours_ = {};
+      check(cudaStreamSynchronize(stream_.get()), "freeing memory");
       neighbours_ = Buffer::on_card(bytes, stream_);
       lists.neighbours = neighbours_.as<uint4>();
     }
@@ -306,12 +276,12 @@ class CudaBackend final : public Backend {
     launch_.observes = observes;
     ++launch_.number;
     std::size_t shared_bytes = (launch_.operation_count + 1) * sizeof(Operation);
-    const std::size_t staged_bytes = sizeof(uint4) * launch_.lists.pair_rows * threads_;
-    const bool stages = knob("LS_STAGE", 1) && is_resident_ && shared_bytes + staged_bytes <= most_shared_bytes_;
+    const std::size_t staged_bytes = sizeof(uint4) * launch_.lists.pair_rows * shape_.threads;
+    const bool stages = shape_.is_resident && shared_bytes + staged_bytes <= most_shared_bytes_;
     launch_.lists.staging = stages ? shared_bytes / sizeof(uint4) : 0;
     shared_bytes += stages ? staged_bytes : 0;
     void* arguments[] = {&launch_};
-    check(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, arguments, shared_bytes, stream_.get()),
+    check(cudaLaunchCooperativeKernel(kernel_, shape_.blocks, shape_.threads, arguments, shared_bytes, stream_.get()),
           "launching the kernel");
     // The report arrives some microseconds before the driver would say that the kernel has ended.
     const std::atomic_ref<std::uint32_t> reported(report().launch);
@@ -333,20 +303,21 @@ class CudaBackend final : public Backend {
   const int card_;
   const int sharers_;
   Stream stream_;
-  cudaDeviceProp properties_{};
+  const cudaDeviceProp properties_;
+  const Shape shape_;
+  const void* const kernel_;
+  const std::size_t most_shared_bytes_;
   const ListGeometry geometry_;
   std::optional<double> next_skin_;
-  int rows_per_radius_ = 1;
-  std::uint32_t blocks_ = 1;
-  std::uint32_t threads_ = kWarp;
-  std::size_t most_shared_bytes_ = 0;
-  bool is_resident_ = false;
-  const void* kernel_ = nullptr;
+  double list_budget_ = 0;      // in bytes
   double expected_length_ = 0;  // of the longest row
+  std::vector<std::uint32_t> first_tile_;
+  std::vector<double> busy_cycles_;
   std::vector<Buffer> fixed_;
   Buffer neighbours_;
   Buffer cells_;
   Buffer report_;
+  ReadBack read_back_;
   Launch<Real> launch_{};
   Costs costs_;
 };

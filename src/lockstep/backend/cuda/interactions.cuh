@@ -7,11 +7,19 @@
 namespace lockstep::gpu {
 namespace {
 
+template <class Real>
+struct Term {
+  Vec3<Real> separation;
+  Real distance_squared;
+  Real distance_bound;  ///< at least the distance, unless there is no force
+  Interaction<Real> interaction;
+};
+
 /// What a thread loads first, all at once: none of it depends on the rest.
 template <class Real>
 struct RowStart {
   __device__ __forceinline__ RowStart(const Launch<Real>& launch, const Seat& seat)
-      : first_entry(load_entry(seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows))),
+      : first_entry(load_once(seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows))),
         point(load_whole(Current<Real>(launch).points() + seat.slot)),
         shape(launch.lists.shape[seat.slot]),
         first_partner(launch.lists.bond_rows > 0 ? *seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows)
@@ -23,7 +31,7 @@ struct RowStart {
   std::uint32_t first_partner;  ///< some valid slot even if there is no bond
 };
 
-template <int AtOnce, class Layout, class Style, bool OneType, class Real, class Take>
+template <int AtOnce, class Layout, class Style, bool IsPlain, class Real, class Take>
 __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, const Seat& seat,
                                                  const RowStart<Real>& start, Take take) {
   static_assert(2 + kFieldCount<Style> <= kMostFields);
@@ -36,20 +44,22 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
       separation[axis] = tables.space.pair_separation(axis, start.point.coordinate[axis] - there.coordinate[axis]);
     }
     const auto potential = load_truncated<Style, Real>([&](int field) {
-      return OneType ? launch.first_pair[field] : tables.pairs.row(field)[first_column + static_cast<int>(there.type)];
+      return IsPlain ? launch.first_pair[field] : tables.pairs.row(field)[first_column + static_cast<int>(there.type)];
     });
     const Real distance_squared = math::norm_squared(separation);
     const Interaction<Real> interaction = potential(distance_squared);
     const bool interacts = distance_squared < potential.cutoff_squared && is_real;
-    take(separation, distance_squared,
-         Interaction<Real>{interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0});
+    take(Term<Real>{separation,
+                    distance_squared,
+                    IsPlain ? launch.plain_cutoff : distance_bound(distance_squared),
+                    {interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0}});
   };
   read_row<AtOnce>(Layout{}, Current<Real>(launch).points(), seat,
                    seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows), start.first_entry,
                    start.shape.length, interact);
 }
 
-/// Calls take(separation, distance squared, interaction) for each neighbour, with zeros for one beyond the cutoff.
+/// Calls take(term) for each neighbour, with zeros for one beyond the cutoff.
 /// `Bytes` of points are loaded before the first is used: as many as the caller has registers for.
 template <int Bytes, class Layout, class Real, class Take>
 __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start,
@@ -57,7 +67,7 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
   constexpr int kAtOnce = Bytes > sizeof(Point<Real>) ? Bytes / sizeof(Point<Real>) : 1;
   PairStyles::visit(launch.tables.pairs.style, [&](auto tag) {
     using Style = typename decltype(tag)::Type;
-    if (launch.tables.atom_types == 1) {
+    if (launch.plain_cutoff > 0) {
       for_each_pair_of<kAtOnce, Layout, Style, true>(launch, seat, start, take);
     } else {
       for_each_pair_of<kAtOnce, Layout, Style, false>(launch, seat, start, take);
@@ -65,10 +75,11 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
   });
 }
 
-/// The same for bonds, given the positions of the atom and of its first partner. Returns whether one is strained.
-template <class Real, class Take>
+/// The same for bonds, `AtOnce` partners at a time, given the positions of the atom and of its first partner. Returns
+/// whether one is strained.
+template <int AtOnce, class Real, class Take>
 __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const Seat& seat, RowShape shape,
-                                              const Vec3<double>& here, Vec3<double> there, Take take) {
+                                              const Vec3<double>& here, const Vec3<double>& first_partner, Take take) {
   const Lists& lists = launch.lists;
   const ForceTables<Real>& tables = launch.tables;
   const std::uint32_t rows = seat.dealt(shape.bonds);
@@ -76,38 +87,48 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
   const std::uint32_t* const partners = seat.first_entry(lists.bond_partner, lists.bond_rows);
 
   bool is_strained = false;
-  BondStyles::visit(tables.bonds.style, [&](auto tag) {
-    using Style = typename decltype(tag)::Type;
-    static_assert(kFieldCount<Style> <= kMostFields);
+  Vec3<double> there[AtOnce] = {first_partner};
 #pragma unroll 1
-    for (std::uint32_t row = 0; row < rows; ++row) {
-      const std::uint32_t next = row + 1 < rows ? partners[(row + 1) * kWarp] : 0;
-      Vec3<Real> separation;
-      LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis)
-        separation[axis] = tables.space.bond_separation(axis, here[axis], there[axis]);
-      if (row + 1 < rows) there = sites.load(next).position;
-
-      auto potential = load_potential<Style, Real>([&](int field) { return launch.first_bond[field]; });
-      if (lists.bond_type != nullptr) {
-        const std::uint32_t type = seat.first_entry(lists.bond_type, lists.bond_rows)[row * kWarp];
-        potential = load_potential<Style, Real>(tables.bonds.template column<Real>(static_cast<int>(type)));
-      }
-      const Real distance_squared = math::norm_squared(separation);
-      if constexpr (WarnsOfStrain<Style>) is_strained |= potential.is_strained(distance_squared);
-      take(separation, distance_squared, potential(distance_squared));
+  for (std::uint32_t first = 0; first < rows; first += AtOnce) {
+    const auto is_wanted = [&](int k) { return first + k < rows && first + k > 0; };
+    std::uint32_t slots[AtOnce];
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < AtOnce; ++k) slots[k] = is_wanted(k) ? partners[(first + k) * kWarp] : 0;
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < AtOnce; ++k) {
+      if (is_wanted(k)) there[k] = sites.load(slots[k]).position;
     }
-  });
+    BondStyles::visit(tables.bonds.style, [&](auto tag) {
+      using Style = typename decltype(tag)::Type;
+      static_assert(kFieldCount<Style> <= kMostFields);
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < AtOnce; ++k) {
+        if (first + k >= rows) break;
+        Vec3<Real> separation;
+        LOCKSTEP_UNROLL
+        for (int axis = 0; axis < 3; ++axis)
+          separation[axis] = tables.space.bond_separation(axis, here[axis], there[k][axis]);
+        auto potential = load_potential<Style, Real>([&](int field) { return launch.first_bond[field]; });
+        if (lists.bond_type != nullptr) {
+          const std::uint32_t type = seat.first_entry(lists.bond_type, lists.bond_rows)[(first + k) * kWarp];
+          potential = load_potential<Style, Real>(tables.bonds.template column<Real>(static_cast<int>(type)));
+        }
+        const Real distance_squared = math::norm_squared(separation);
+        if constexpr (WarnsOfStrain<Style>) is_strained |= potential.is_strained(distance_squared);
+        take(Term<Real>{separation, distance_squared, distance_bound(distance_squared), potential(distance_squared)});
+      }
+    });
+  }
   return is_strained;
 }
 
-template <class Real, class Take>
+template <int AtOnce, class Real, class Take>
 __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start,
                                               Take take) {
   if (start.shape.bonds == 0) return false;
   const Sites sites = Current<Real>(launch).sites();
-  return for_each_bond(launch, seat, start.shape, sites.load(seat.slot).position,
-                       sites.load(start.first_partner).position, take);
+  return for_each_bond<AtOnce>(launch, seat, start.shape, sites.load(seat.slot).position,
+                               sites.load(start.first_partner).position, take);
 }
 
 }  // namespace

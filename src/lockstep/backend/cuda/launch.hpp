@@ -15,6 +15,7 @@ namespace lockstep::gpu {
 
 inline constexpr int kWarp = 32;
 inline constexpr int kMostWarps = 32;
+inline constexpr int kMostBlocks = 512;
 
 // A warp works on a *tile* of consecutive atoms. A tile's lists are rows of 32 entries, one for each lane, and a row of
 // pairs has 16 bytes for each. The kernel comes in two layouts.
@@ -43,6 +44,10 @@ struct alignas(16) Site {
   std::uint32_t groups;
 };
 
+struct TwoHalves {
+  uint4 half[2];
+};
+
 /// What pairs read.
 template <class Real>
 struct alignas(16) Point {
@@ -69,10 +74,9 @@ struct alignas(4) RowShape {
 };
 
 struct Lists {
-  int lane_bits;  ///< an atom has 1 << lane_bits lanes
-  std::uint32_t tiles;
-  std::uint32_t tiles_per_block;
-  std::uint32_t pair_rows;  ///< per tile
+  int lane_bits;              ///< an atom has 1 << lane_bits lanes
+  std::uint32_t* first_tile;  ///< of each block, and then the end
+  std::uint32_t pair_rows;    ///< per tile
   std::uint32_t bond_rows;
   std::uint32_t most_length;     ///< of a RowShape that fits
   std::uint32_t crowded_length;  ///< an atom with more asks the host for longer lists
@@ -118,7 +122,8 @@ struct alignas(16) Report {
   Findings findings;
   Totals totals;
   std::uint32_t list_builds;
-  std::uint32_t launch;  ///< written last
+  float busy_cycles[kMostBlocks];  ///< of each streaming block, in this launch
+  std::uint32_t launch;            ///< written last
 };
 
 inline constexpr int kMostFields = 16;
@@ -129,6 +134,7 @@ struct Launch {
   Real first_pair[kMostFields];  ///< the tables' first columns, where the kernel can use them without a load
   Real first_bond[kMostFields];
   TypeMass first_mass;
+  Real plain_cutoff;  ///< if there is one type, and the cutoff is short enough to serve as a bound on distances; else 0
   CellGrid grid;
   Lists lists;
   std::uint32_t count;
@@ -152,6 +158,7 @@ struct Launch {
   reduce::Accumulator* sums;  ///< three sets of kChannels
   std::uint64_t* barrier_counters;
   Findings* findings;
+  float* busy_cycles;
   Report* report;
 
   Progress progress;

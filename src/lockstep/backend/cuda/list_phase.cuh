@@ -81,14 +81,6 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
   for (int round = 0; round < rows;) {
     Runs runs = next;
     if constexpr (!Layout::kIsResident) stretches.add(round, runs.later_first, runs.later_end);
-#ifndef LS_NOTOUCH
-    // Between them, the lanes' few touches cover the warp's candidates, which then arrive together.
-    constexpr std::uint32_t kTouches = Layout::kIsResident ? 8 : 2;
-    LOCKSTEP_UNROLL
-    for (std::uint32_t k = 0; k < kTouches; ++k) {
-      touch(launch.anchors + (runs.later_first + (runs.later_end - runs.later_first) * (k + 1) / kTouches));
-    }
-#endif
     round += static_cast<int>(seat.lanes());
     if (round < rows) next = runs_of(round);
     while (true) {

@@ -3,6 +3,7 @@
 // Adds every atom's energies, virial and kinetic tensor to its block's sums.
 
 #include "lockstep/backend/cuda/interactions.cuh"
+#include "lockstep/backend/cuda/warming.cuh"
 #include "lockstep/backend/wide_path.hpp"
 
 namespace lockstep::gpu {
@@ -16,8 +17,7 @@ __device__ __noinline__ void tally_deferred(const Launch<Real>& launch) {
     for (int channel = 0; channel < kInteractionChannels && is_deferred; ++channel) {
       reduce::Accumulator sum{};
       wide_tally(launch.tables, view, slot, channel, 1, &sum);
-      reduce::detail::merge_shares(reduce::detail::Access::limbs(block_sums[channel]),
-                                   reduce::detail::Access::limbs(sum), 0, 1);
+      reduce::thread_merge(block_sums[channel], sum);
     }
   });
 }
@@ -27,13 +27,14 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
   const Current<Real> current(launch);
   for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
     const RowStart<Real> start(launch, seat);
+    if constexpr (!Layout::kIsResident) warm(launch, *seat.first_entry(launch.lists.stretches, 1));
     FastTally<Real> tally;
-    const auto take = [&](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
-      tally.add(separation, distance_squared, interaction);
+    const auto take = [&](const Term<Real>& term) {
+      tally.add(term.separation, term.distance_squared, term.interaction);
     };
     for_each_pair<Layout::kIsResident ? 64 : 32, Layout>(launch, seat, start, take);
     const EnergySum<Real> pair_energy = tally.take_energy();
-    for_each_bond(launch, seat, start, take);
+    for_each_bond<1>(launch, seat, start, take);
 
     const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
     const bool is_wide = (__ballot_sync(kAllLanes, start.shape.is_unlisted != 0 || !tally.holds()) & own_lanes) != 0;

@@ -145,7 +145,7 @@ __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>
         there[k - first] = load_whole(base + offset(k));
       if (first == 0) {
         row += kWarp;
-        if (length > 1) next = load_entry(row);
+        if (length > 1) next = load_once(row);
         if (length > kRowsAhead) prefetch(row + (kRowsAhead - 1) * kWarp);
       }
       LOCKSTEP_UNROLL

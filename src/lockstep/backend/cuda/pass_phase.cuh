@@ -26,11 +26,11 @@ struct ForceSum {
   Real bound = 0;
 
   __device__ __forceinline__ auto taker() {
-    return [this](const Vec3<Real>& separation, Real distance_squared, const Interaction<Real>& interaction) {
+    return [this](const Term<Real>& term) {
+      const Real force = term.interaction.force_over_distance;
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis)
-        quanta[axis] += to_quanta(interaction.force_over_distance * separation[axis]);
-      bound = math::fma(math::abs(interaction.force_over_distance), distance_bound(distance_squared), bound);
+      for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(force * term.separation[axis]);
+      bound = math::fma(math::abs(force), term.distance_bound, bound);
     };
   }
 
@@ -170,16 +170,15 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
       prefetch(seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) + row * kWarp);
     }
     // A tile warms the cache for the one that its warp is likely to take next.
-    const TileOrder order(launch.lists);
     const auto stretches_of = [&](std::uint32_t turn) {
-      return launch.lists.stretches[std::size_t{order.tile(turn)} * kWarp + lane()];
+      return launch.lists.stretches[std::size_t{tile_at(turn)} * kWarp + lane()];
     };
-    const std::uint32_t later = turn + warps() < order.count ? stretches_of(turn + warps()) : 0;
+    const std::uint32_t later = turn + warps() < block().tiles ? stretches_of(turn + warps()) : 0;
     if (turn < warps()) warm(launch, stretches_of(turn));
     warm(launch, later);
     ForceSum<Real> sum;
     time_pairs([&] { for_each_pair<64, Streaming>(launch, seat, start, sum.taker()); });
-    if (for_each_bond(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
+    if (for_each_bond<3>(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
     has_force = sum.finish(launch, seat, start.shape, force);
     point.type = start.point.type;
   } else {
@@ -211,7 +210,7 @@ class ResidentTile {
       ForceSum<Real> sum;
       time_pairs([&] { for_each_pair<128, Resident>(launch_, seat_, start_, sum.taker()); });
       if (start_.shape.bonds != 0 &&
-          for_each_bond(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
+          for_each_bond<1>(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
         atomicAdd(&launch_.findings->strains, 1);
       }
       has_force = sum.finish(launch_, seat_, start_.shape, force);

@@ -10,8 +10,7 @@ namespace {
 /// A block notes its runners in its own stretch of an array that is idle between sorts.
 template <class Real>
 __device__ __forceinline__ std::uint32_t* runner_slots(const Launch<Real>& launch) {
-  return reinterpret_cast<std::uint32_t*>(launch.cell_and_rank) +
-         std::size_t{blockIdx.x} * launch.lists.tiles_per_block * kWarp;
+  return reinterpret_cast<std::uint32_t*>(launch.cell_and_rank) + block().first_tile * kWarp;
 }
 
 /// A small system builds its lists in hardly more time than looking would take.
@@ -28,7 +27,7 @@ __device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint3
   const std::uint32_t earlier = atomicAdd(&block().runners, 1);
   runner_slots(launch)[earlier] = slot;
   vote(kVoteRunners);
-  if (earlier > launch.lists.tiles_per_block * kWarp / kAtomsPerRunner + kWarp) vote(kVoteStale);
+  if (earlier > block().tiles * kWarp / kAtomsPerRunner + kWarp) vote(kVoteStale);
 }
 
 template <class Real>

@@ -30,6 +30,8 @@ __device__ __forceinline__ void enter(const Launch<Real>& launch) {
                .barrier = launch.barrier,
                .pass = launch.progress.sequence.next(operations()),
                .carried = launch.progress.is_stale ? kVoteStale : std::uint64_t{0},
+               .first_tile = launch.lists.first_tile[blockIdx.x],
+               .tiles = launch.lists.first_tile[blockIdx.x + 1] - launch.lists.first_tile[blockIdx.x],
                .next_tile = warps(),
                .started = clock64()};
   }
@@ -41,8 +43,10 @@ __device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
   BlockState& state = block();
   if (threadIdx.x == 0) state.building_cycles -= clock64();
   sort_atoms(launch);
+  const long long sorted = clock64();
   build_lists<Layout>(launch);
   if (threadIdx.x == 0) {
+    state.busy_cycles += clock64() - sorted;
     state.building_cycles += clock64();
     state.carried &= ~(kVoteStale | kVoteRunners);
     state.runners = 0;
@@ -80,9 +84,11 @@ __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
 
 template <class Real>
 __device__ __forceinline__ void run_passes(Streaming /*layout*/, const Launch<Real>& launch) {
+  if (threadIdx.x == 0) block().busy_cycles -= clock64();
   for_each_tile<Streaming>(launch.lists,
                            [&](const Seat& seat, std::uint32_t turn) { visit_streaming_tile(launch, seat, turn); });
   __syncthreads();
+  if (threadIdx.x == 0) block().busy_cycles += clock64();
   finish_pass<Streaming>(launch);
   if (is_carried(kVoteRunners) && !is_carried(kVoteStale | kVoteFault)) check_runners(launch);
 }
@@ -104,7 +110,7 @@ __device__ __forceinline__ void run_passes(Resident /*layout*/, const Launch<Rea
   finish_pass<Resident>(launch);
 }
 
-template <class Real>
+template <class Layout, class Real>
 __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   BlockState& state = block();
   if (blockIdx.x != 0) return;
@@ -118,6 +124,9 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
     report.progress = is_carried(kVoteFault) ? state.before_pass : state.progress;
     report.barrier = state.barrier;
     report.list_builds = state.list_builds;
+  }
+  for (unsigned other = threadIdx.x; other < gridDim.x && !Layout::kIsResident; other += blockDim.x) {
+    report.busy_cycles[other] = launch.busy_cycles[other];
   }
   if (threadIdx.x == 2 * kWarp) report.findings = *launch.findings;
   __syncthreads();
@@ -139,6 +148,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     run_passes(Layout{}, launch);
   }
   if (threadIdx.x == 0) {
+    launch.busy_cycles[blockIdx.x] = static_cast<float>(state.busy_cycles);
     atomicAdd(&launch.findings->building_cycles, state.building_cycles);
     atomicAdd(&launch.findings->pair_cycles, state.pair_cycles);
   }
@@ -149,7 +159,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     grid_barrier(launch.barrier_counters);
   }
   finish_warming();
-  leave(launch);
+  leave<Layout>(launch);
 }
 
 }  // namespace
