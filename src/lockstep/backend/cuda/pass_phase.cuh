@@ -155,6 +155,26 @@ __device__ __forceinline__ bool claim(const Launch<Real>& launch, const Seat& se
   return owns && has_force;
 }
 
+/// Asks the card's cache for what will be needed soon. Asking for more than this measured slower.
+template <class Real>
+__device__ __forceinline__ void fetch_ahead(const Launch<Real>& launch, const Seat& seat, std::uint32_t turn) {
+  const Lists& lists = launch.lists;
+  if (lists.bond_rows > 0) {
+    Current<Real>(launch).sites().fetch_ahead(seat.slot);
+    Current<Real>(launch).velocities().fetch_ahead(seat.slot);
+    prefetch(launch.anchors + seat.slot);
+    for (std::uint32_t row = 1; row < lists.bond_rows; ++row)
+      prefetch(seat.first_entry(lists.bond_partner, lists.bond_rows) + row * kWarp);
+  } else if (turn + warps() < block().tiles) {
+    const Seat later(0, tile_at(turn + warps()));
+    prefetch(lists.shape + later.slot);
+    prefetch(later.first_entry(lists.neighbours, lists.pair_rows));
+    prefetch(later.first_entry(lists.neighbours, lists.pair_rows) + kWarp);
+    if (turn + 2 * warps() < block().tiles)
+      prefetch(Seat(0, tile_at(turn + 2 * warps())).first_entry(lists.stretches, 1));
+  }
+}
+
 template <class Real>
 __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch, const Seat& seat, std::uint32_t turn) {
   const Current<Real> current(launch);
@@ -163,21 +183,12 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
   bool has_force = true;
   if (block().pass.computes_forces) {
     const RowStart<Real> start(launch, seat);
-    current.sites().fetch_ahead(seat.slot);
-    current.velocities().fetch_ahead(seat.slot);
-    prefetch(launch.anchors + seat.slot);
-    for (std::uint32_t row = 1; row < launch.lists.bond_rows; ++row) {
-      prefetch(seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows) + row * kWarp);
-    }
-    // A tile warms the cache for the one that its warp is likely to take next.
-    const auto stretches_of = [&](std::uint32_t turn) {
-      return launch.lists.stretches[std::size_t{tile_at(turn)} * kWarp + lane()];
-    };
-    const std::uint32_t later = turn + warps() < block().tiles ? stretches_of(turn + warps()) : 0;
-    if (turn < warps()) warm(launch, stretches_of(turn));
-    warm(launch, later);
+    fetch_ahead(launch, seat, turn);
     ForceSum<Real> sum;
-    time_pairs([&] { for_each_pair<64, Streaming>(launch, seat, start, sum.taker()); });
+    time_pairs([&] {
+      warm_ahead(launch, turn);
+      for_each_pair<64, Streaming>(launch, seat, start, sum.taker());
+    });
     if (for_each_bond<3>(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
     has_force = sum.finish(launch, seat, start.shape, force);
     point.type = start.point.type;

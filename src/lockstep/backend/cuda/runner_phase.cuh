@@ -23,7 +23,7 @@ __device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint3
     return;
   }
   // With more, a pair is about to be missed anyway.
-  constexpr std::uint32_t kAtomsPerRunner = 64;
+  constexpr std::uint32_t kAtomsPerRunner = 100;
   const std::uint32_t earlier = atomicAdd(&block().runners, 1);
   runner_slots(launch)[earlier] = slot;
   vote(kVoteRunners);
