@@ -189,12 +189,8 @@ __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const
     for (std::size_t first = 0; first < streams.length; first += kStretch) {
       const std::size_t count = streams.length - first < kStretch ? streams.length - first : kStretch;
       for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
-      evaluate(staged[0]);
-      for (std::size_t at = 1; at < count; ++at) {
-        evaluate(staged[at]);
-        scatter(first + at - 1, staged[at - 1]);
-      }
-      scatter(first + count - 1, staged[count - 1]);
+      for (std::size_t at = 0; at < count; ++at) evaluate(staged[at]);
+      for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at]);
     }
   }
 }
