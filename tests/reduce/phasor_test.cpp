@@ -160,6 +160,21 @@ TEST_P(Phasors, NonFiniteInputsSpoilOnlyTheirOwnSums) {
   for (std::size_t i = 0; i < results.size(); ++i) EXPECT_EQ(std::isnan(results[i].sin), i != 0) << "sum " << i;
 }
 
+// A GPU's float32 arithmetic makes such NaNs, and so does filling memory with 0xff.
+TEST_P(Phasors, NansWithAFullPayloadSpoilTheirSums) {
+  const auto check = [&]<class Real>(Real nan) {
+    for (std::size_t k = 0; k < 4; ++k) {
+      Problem<Real> problem(2, 1, 1);
+      problem.weights = {1, 1};
+      (k < 3 ? problem.positions[k] : problem.weights[0]) = nan;
+      const Phasor<Real> result = solve(problem)[0];
+      EXPECT_TRUE(std::isnan(result.sin) && std::isnan(result.cos)) << sizeof(Real) << "-byte reals, input " << k;
+    }
+  };
+  check(detail::reinterpret_bits<float>(std::uint32_t{0x7fffffff}));
+  check(detail::reinterpret_bits<double>(~std::uint64_t{0}));
+}
+
 TEST_P(Phasors, EmptyAndMalformedBatches) {
   EXPECT_TRUE(same_bits(solve(Problem<double>(0, 1, 1))[0].cos, 0.0));
   EXPECT_TRUE(solve(Problem<double>(5, 0, 1)).empty());

@@ -31,6 +31,8 @@ void sum_group(const PhasorSums& job, std::size_t group, std::size_t first_direc
   for (std::size_t i = range.begin; i < range.end; ++i) {
     bounds.include(triple_at<Real>(job.positions, i), weight_at<Real>(job, i));
   }
+  // Capped, since the word of a NaN may round up to 2^31, which would read as -0.
+  for (std::uint32_t& word : bounds.high) word = std::min(word, 0x7fffffffU);
   const auto add = with_instruction_set(set, [](auto chosen) { return &add_run<chosen(), Real>; });
   PhasorTotal totals[kDirectionsAtOnce] = {};
   StagedRun<Real> staged;
