@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 #include <random>
+#include <string>
+#include <utility>
 
 #include "lockstep/reduce/reduce.hpp"
 #include "lockstep/reduce/serialise.hpp"
@@ -151,6 +153,70 @@ TEST(Accumulator, SerialisedFormIsFixed) {
   sum.add(-0.0);
   deserialise(serialise(sum), sum);
   EXPECT_TRUE(same_bits(sum.round(), -0.0));
+}
+
+/// Runs of bytes in hexadecimal, each at its offset. All other bytes are zero.
+using StoredBytes = std::vector<std::pair<std::size_t, std::string>>;
+
+template <int Factors>
+void expect_stored_as(const BasicAccumulator<Factors>& sum, const StoredBytes& runs) {
+  Serialised<Factors> bytes{};
+  for (const auto& [offset, hex] : runs) {
+    for (std::size_t i = 0; i < hex.size() / 2; ++i) {
+      bytes.at(offset + i) = static_cast<std::byte>(std::stoi(hex.substr(2 * i, 2), nullptr, 16));
+    }
+  }
+  BasicAccumulator<Factors> opened{};
+  deserialise(bytes, opened);
+  EXPECT_TRUE(same_bits(opened.round(), sum.round())) << runs[0].second;
+  EXPECT_TRUE(serialise(opened) == serialise(sum)) << runs[0].second;
+  EXPECT_TRUE(serialise(sum) == bytes) << runs[0].second;
+}
+
+// These bytes were worked out from the format in docs/reduce.md. Every later release must still open them.
+TEST(Accumulator, OpensVersion1) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  Accumulator values{};
+  ProductAccumulator products{};
+  expect_stored_as(values, {{0, "4c52010100000000"}});
+  expect_stored_as(products, {{0, "4c52010200000000"}});
+
+  for (const double term : {0x1p-1074, -0.1, 1e300}) values.add(term);
+  expect_stored_as(
+      values, {{0, "4c52010118000000"}, {8, "00400000"}, {136, "00666666666666e6"}, {260, "00009c7500883ce418000000"}});
+  products.add_product(0x1p-1074, 0x1p-1074);
+  products.add_product(-0.1, 3);
+  products.add_product(1e300, 1e300);
+  expect_stored_as(
+      products,
+      {{0, "4c52010218000000"}, {8, "00000010"}, {272, "00323333333333b3"}, {516, "10f707f6167efdfba6505cce3b020000"}});
+
+  const std::pair<double, std::string> without_digits[] = {{std::numeric_limits<double>::quiet_NaN(), "01"},
+                                                           {kInfinity, "02"},
+                                                           {-kInfinity, "04"},
+                                                           {-0.0, "08"},
+                                                           {0.0, "18"}};
+  for (const auto& [term, state] : without_digits) {
+    values = {};
+    products = {};
+    values.add(term);
+    products.add(term);
+    expect_stored_as(values, {{0, "4c520101" + state}});
+    expect_stored_as(products, {{0, "4c520102" + state}});
+  }
+}
+
+TEST(Accumulator, RefusesNullAndMisalignedArrays) {
+  const double storage[3] = {};
+  const auto* misaligned = reinterpret_cast<const double*>(reinterpret_cast<const char*>(storage) + 4);
+  const double* no_values = nullptr;
+  const std::byte* no_bytes = nullptr;
+  Accumulator sum{};
+  EXPECT_THROW(accumulate(sum, std::span(misaligned, 2)), std::invalid_argument);
+  EXPECT_THROW(accumulate(sum, std::span(no_values, 2)), std::invalid_argument);
+  EXPECT_THROW(deserialise(std::span(no_bytes, sizeof(Serialised<1>)), sum), std::invalid_argument);
+  accumulate(sum, std::span<const double>());
+  EXPECT_TRUE(serialise(sum) == serialise(Accumulator{}));
 }
 
 TEST(Accumulator, RefusesBytesItCouldNotHaveWritten) {

@@ -1,6 +1,7 @@
 // Reductions of one vector or two, against MPFR.
 #include <cfenv>
 #include <limits>
+#include <thread>
 
 #include "lockstep/reduce/serialise.hpp"
 #include "support/oracle.hpp"
@@ -236,6 +237,19 @@ TEST(HostOptions, AreChecked) {
   EXPECT_THROW((void)sum(x, {0}), std::invalid_argument);
   EXPECT_THROW((void)sum(x, {1, static_cast<InstructionSet>(7)}), std::invalid_argument);
   EXPECT_TRUE(is_supported(best_instruction_set()));
+}
+
+TEST(HostCalls, MayRunAtOnce) {
+  const std::vector<double> x = draw<double>(Sample::cancelling, 300'000, 1);
+  const double expected_sum = sum(x);
+  const double expected_norm = nrm2(x);
+  std::array<std::jthread, 4> callers;
+  for (std::jthread& caller : callers) {
+    caller = std::jthread([&] {
+      EXPECT_TRUE(same_bits(sum(x, {2}), expected_sum));
+      EXPECT_TRUE(same_bits(nrm2(x, {2}), expected_norm));
+    });
+  }
 }
 
 TEST(HostLengths, PassTwoToThe32) {

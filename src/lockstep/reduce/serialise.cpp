@@ -1,4 +1,5 @@
 // The format is 32-bit little-endian words: a tag, the flags, then the signed digits from the lowest up.
+// docs/reduce.md defines it. A change needs a new version, and a reader for the old one.
 #include "lockstep/reduce/serialise.hpp"
 
 #include <algorithm>
@@ -54,6 +55,7 @@ Serialised<Factors> to_bytes(const Limbs<Factors>& sum) {
 
 template <int Factors>
 void from_bytes(std::span<const std::byte> bytes, Limbs<Factors>& sum) {
+  require(bytes.data() != nullptr || bytes.empty(), "the bytes are null");
   require(bytes.size() == sizeof(Serialised<Factors>) && word_at(bytes, 0) == kTag<Factors>,
           "the bytes are not a serialised accumulator of this type and version");
   Limbs<Factors> number{{}, word_at(bytes, 1)};

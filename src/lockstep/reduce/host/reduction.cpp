@@ -230,7 +230,10 @@ void run(const Reduction& job, const HostOptions& options) {
 // Straight into the accumulator, since this form is called on a few hundred values at a time.
 void accumulate(Accumulator& total, std::span<const double> values) {
   using namespace detail;
-  require(values.data() != nullptr || values.empty(), "an array is null");
+  if (values.empty()) return;
+  require(values.data() != nullptr, "an array is null");
+  require(reinterpret_cast<std::uintptr_t>(values.data()) % sizeof(double) == 0,
+          "a pointer is not aligned for its type");
   const InstructionSet set = best_instruction_set();
   const DefaultArithmetic arithmetic;
   Guess guess{};
