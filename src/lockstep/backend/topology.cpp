@@ -25,6 +25,17 @@ std::array<std::uint32_t, 2> ends_of(const System& system, const Bond& bond) {
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*second)};
 }
 
+/// The most steps along bonds that lead to an excluded atom.
+int excluded_depth(const std::array<double, 3>& weights) {
+  int depth = 0;
+  for (int steps = 1; steps <= 3; ++steps) {
+    const double weight = weights[steps - 1];
+    if (weight != 0 && weight != 1) throw Error(fmt::format("a special_bonds weight must be 0 or 1, not {}", weight));
+    if (weight == 0) depth = steps;
+  }
+  return depth;
+}
+
 }  // namespace
 
 PartnerLists list_bonds(const System& system, std::vector<std::uint32_t>& types) {
@@ -54,12 +65,7 @@ PartnerLists list_bonds(const System& system, std::vector<std::uint32_t>& types)
 }
 
 PartnerLists list_exclusions(const PartnerLists& bonded, const std::array<double, 3>& weights) {
-  int depth = 0;
-  for (int steps = 1; steps <= 3; ++steps) {
-    const double weight = weights[steps - 1];
-    if (weight != 0 && weight != 1) throw Error(fmt::format("a special_bonds weight must be 0 or 1, not {}", weight));
-    if (weight == 0) depth = steps;
-  }
+  const int depth = excluded_depth(weights);
   PartnerLists lists;
   if (depth == 0 || bonded.begin.empty()) return lists;
 

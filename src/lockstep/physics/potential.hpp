@@ -5,7 +5,6 @@
 #include <array>
 #include <span>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include "lockstep/numerics/lanes.hpp"
@@ -34,11 +33,10 @@ struct TailIntegrals {
   double virial = 0;
 };
 
-/// A Potential<T> is nothing but fields of type T, so tables can hold it as numbers.
+/// A Potential<T> is nothing but fields of type T, so tables can hold it as numbers. An empty one is a single byte.
 template <class Style>
-inline constexpr int kFieldCount = std::is_empty_v<typename Style::template Potential<double>>
-                                       ? 0
-                                       : sizeof(typename Style::template Potential<double>) / sizeof(double);
+// NOLINTNEXTLINE(bugprone-sizeof-expression)
+inline constexpr int kFieldCount = sizeof(typename Style::template Potential<double>) / sizeof(double);
 
 template <class Potential, class Fetch, int... Field>
 LOCKSTEP_INLINE Potential assemble(const Fetch& fetch, std::integer_sequence<int, Field...> /*fields*/) {

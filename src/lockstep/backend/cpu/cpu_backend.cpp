@@ -129,6 +129,7 @@ class CpuBackend final : public Backend {
   /// Gives fewer atoms to the parts that have been slow, through dense regions or a busy core.
   void divide_atoms() {
     std::vector<double> seconds;
+    seconds.reserve(results_.size());
     for (Result& result : results_) seconds.push_back(std::exchange(result.seconds, 0));
     // Moving a boundary also moves memory between caches.
     constexpr double kTolerance = 0.03;

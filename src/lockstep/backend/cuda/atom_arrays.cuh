@@ -43,7 +43,7 @@ __device__ __forceinline__ void store_once(double* to, double value) {
 template <class T>
 __device__ __forceinline__ void store_once(T* to, const T& value) {
   LOCKSTEP_UNROLL
-  for (unsigned part = 0; part < sizeof(T) / sizeof(uint4); ++part) {
+  for (unsigned part = 0; part < sizeof(T) / sizeof(uint4); ++part) {  // NOLINT(bugprone-sizeof-expression)
     uint4 words;
     __builtin_memcpy(&words, reinterpret_cast<const char*>(&value) + part * sizeof words, sizeof words);
     asm volatile("st.global.L1::no_allocate.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<uint4*>(to) + part),
