@@ -74,7 +74,6 @@ class PassSequence {
   }
 
   LOCKSTEP_INLINE bool is_done() const { return is_done_; }
-  LOCKSTEP_INLINE bool needs_forces() const { return needs_forces_; }
   LOCKSTEP_INLINE Clock clock() const { return clock_; }
 
   LOCKSTEP_INLINE Pass next(const Operation* operations) const {

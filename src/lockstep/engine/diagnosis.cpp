@@ -27,7 +27,7 @@ std::string describe_broken_bond(const System& system, const Problem& problem, s
       separation[axis] = tables->space.bond_separation(axis, atom.position[axis], other.position[axis]);
     }
     const WideTerms terms = wide::bond_terms(tables->bonds, static_cast<int>(tables->bond_type[at]), separation);
-    if (WideForce{terms.force, false}.is_finite()) continue;
+    if (math::all_finite(terms.force.component)) continue;
     return fmt::format(
         "its {} bond to atom {} is broken, at a length of {:.6g}. Check the start, or shorten the time step",
         system.force_field.bond.style, other.id, distance(system, atom, other));

@@ -85,6 +85,10 @@ struct BondList {
 
 inline constexpr std::size_t kBondsAtOnce = 16;
 
+LOCKSTEP_INLINE std::size_t padded_bonds(std::size_t count) {
+  return (count + kBondsAtOnce - 1) / kBondsAtOnce * kBondsAtOnce;
+}
+
 /// One thread's share of the atoms.
 template <class Real>
 struct Part {
@@ -96,6 +100,11 @@ struct Part {
   std::uint8_t* touches;   ///< by page: whether it adds to any sum there; null if there is one part
   std::uint32_t* runners;  ///< slots: see CellGrid
   std::uint32_t most_runners;
+
+  /// The end without the idle atoms that pad the last page.
+  LOCKSTEP_INLINE std::uint32_t real_end(const Arrays<Real>& arrays) const {
+    return end < arrays.count ? end : arrays.count;
+  }
 };
 
 }  // namespace lockstep::cpu

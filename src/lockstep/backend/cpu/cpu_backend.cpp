@@ -83,8 +83,7 @@ class CpuBackend final : public Backend {
       return kernels_.tally_interactions(arrays(), part, sums);
     };
     const auto from_wide_path = [&](const Part<Real>& part, reduce::Accumulator* sums) {
-      for (std::uint32_t slot = part.first; slot < std::min(part.end, arrays().count); ++slot)
-        wide_tally_at(arrays(), slot, sums);
+      for (std::uint32_t slot = part.first; slot < part.real_end(arrays()); ++slot) wide_tally_at(arrays(), slot, sums);
       return true;
     };
     const bool is_wide = arrays().is_wide_only || !tally(from_lists);

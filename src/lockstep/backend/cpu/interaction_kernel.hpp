@@ -211,7 +211,7 @@ class BondEvaluator {
   LOCKSTEP_INLINE void evaluate(std::size_t first, const Take& take) {
     const std::size_t count = bonds_.count - first < kStretch ? bonds_.count - first : kStretch;
     Real separations[3][kStretch];
-    for (std::size_t at = 0; at < (count + kBondsAtOnce - 1) / kBondsAtOnce * kBondsAtOnce; at += kLanes<Doubles>) {
+    for (std::size_t at = 0; at < padded_bonds(count); at += kLanes<Doubles>) {
       const Vec3<Doubles> here = positions(bonds_.first + first + at);
       const Vec3<Doubles> there = positions(bonds_.second + first + at);
       LOCKSTEP_UNROLL

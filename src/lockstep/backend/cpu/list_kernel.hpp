@@ -15,7 +15,7 @@ class PairLister {
 
   /// Returns the part's end, or the slot that found no room.
   std::uint32_t list_from(std::uint32_t first) {
-    const std::uint32_t end = part_.end < arrays_.count ? part_.end : arrays_.count;
+    const std::uint32_t end = part_.real_end(arrays_);
     for (std::uint32_t slot = first; slot < end; ++slot) {
       const std::uint32_t lane = slot % kWidth;
       if (lane == 0 || slot == first) prepare(slot - lane);

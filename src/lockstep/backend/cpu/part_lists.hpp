@@ -40,7 +40,7 @@ class PartLists {
     if (builds_++ % kBuildsPerBondOrder == 0) {
       list_bonds(arrays, part);
     } else {
-      for (std::size_t bond = 0; bond < padded(part.bonds.count); ++bond) {
+      for (std::size_t bond = 0; bond < padded_bonds(part.bonds.count); ++bond) {
         bond_first_[bond] = new_slots[bond_first_[bond]];
         bond_second_[bond] = new_slots[bond_second_[bond]];
       }
@@ -61,8 +61,6 @@ class PartLists {
   static constexpr std::uint32_t kAtomsPerRunner = 24;
   static constexpr int kBuildsPerBondOrder = 16;
 
-  static std::size_t padded(std::size_t bonds) { return (bonds + kBondsAtOnce - 1) / kBondsAtOnce * kBondsAtOnce; }
-
   void reserve_pairs(PairList& list, std::size_t capacity) {
     Pages owners(capacity * sizeof(std::uint32_t));
     Pages partners(4 * capacity * sizeof(std::uint32_t));
@@ -79,7 +77,7 @@ class PartLists {
   void list_bonds(const Arrays<Real>& arrays, Part<Real>& part) {
     const Partners bonded = arrays.tables.bonded;
     std::size_t count = 0;
-    for (std::uint32_t slot = part.first, end = std::min(part.end, arrays.count); slot < end; ++slot) {
+    for (std::uint32_t slot = part.first, end = part.real_end(arrays); slot < end; ++slot) {
       const std::uint32_t index = arrays.record[slot].index;
       const std::uint32_t first_bond = bonded.begin[index];
       const std::uint32_t end_bond = bonded.begin[index + 1];
@@ -92,7 +90,7 @@ class PartLists {
       }
     }
     for (std::size_t bond = 0; bond < count; ++bond) bond_second_[bond] = arrays.slot_of[bond_second_[bond]];
-    for (std::size_t bond = count; bond < padded(count); ++bond) {
+    for (std::size_t bond = count; bond < padded_bonds(count); ++bond) {
       for (auto* field : {&bond_first_, &bond_second_, &bond_type_}) (*field)[bond] = (*field)[0];
     }
     part.bonds = {bond_first_.data(), bond_second_.data(), bond_type_.data(), count};

@@ -68,13 +68,12 @@ class SortedAtoms {
     const std::uint32_t cells = arrays.grid.cell_count();
     std::uint32_t* const start = arrays.cell_start;
     const auto share = [&](int part) { return static_cast<std::uint32_t>(std::uint64_t{cells} * part / team.size()); };
-    const auto real_end = [&](int part) { return std::min(parts[part].end, arrays.count); };
 
     team.each([&](int part) {
       std::fill(start + share(part), start + share(part + 1), 0);
       find_cells(parts[part], cell_);
     });
-    team.each([&](int part) { rank_in_cells(parts[part].first, real_end(part), team.size() > 1); });
+    team.each([&](int part) { rank_in_cells(parts[part].first, parts[part].real_end(arrays), team.size() > 1); });
 
     std::vector<std::uint32_t> before(team.size() + 1);
     if (team.size() > 1) {
@@ -88,7 +87,7 @@ class SortedAtoms {
     start[cells] = arrays.count;
 
     team.each([&](int part) {
-      for (std::uint32_t slot = parts[part].first, end = real_end(part); slot < end; ++slot)
+      for (std::uint32_t slot = parts[part].first, end = parts[part].real_end(arrays); slot < end; ++slot)
         source_[rank_[slot] += start[cell_[slot]]] = slot;
     });
     team.each([&](int part) { permute(parts[part].first, parts[part].end); });
