@@ -1,4 +1,5 @@
-add_executable(script_tests against_lmp_test.cpp answers_test.cpp files_test.cpp language_test.cpp support.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(script_tests ${sources})
 target_link_libraries(script_tests PRIVATE lockstep_script GTest::gtest_main)
 target_compile_definitions(script_tests PRIVATE
   LOCKSTEP_BINARY="$<TARGET_FILE:lockstep>"
@@ -6,4 +7,4 @@ target_compile_definitions(script_tests PRIVATE
 # The time goes into the libraries under test, so optimising the tests only slows the build.
 target_compile_options(script_tests PRIVATE -O0)
 add_dependencies(script_tests lockstep)
-gtest_discover_tests(script_tests)
+gtest_discover_tests(script_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

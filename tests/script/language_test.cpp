@@ -288,8 +288,8 @@ TEST_F(Language, AValidScriptIsNeverRefused) {
 }
 
 TEST_F(Language, TheReferencePageIsCurrent) {
-  EXPECT_TRUE(read_file(LOCKSTEP_SOURCE_DIR "/docs/scripts.md").ends_with(script::command_reference()))
-      << "replace the end of docs/scripts.md with the output of `lockstep commands`";
+  EXPECT_TRUE(read_file(LOCKSTEP_SOURCE_DIR "/docs/commands.md").ends_with(script::command_reference()))
+      << "replace the end of docs/commands.md with the output of `lockstep commands`";
 }
 
 }  // namespace

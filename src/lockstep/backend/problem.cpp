@@ -20,10 +20,6 @@ constexpr double kMostImages = 1e6;
 /// A vector register can then read a whole row of a small table.
 constexpr int kLeastStride = 16;
 
-/// The widest window of 32-bit coordinates, in length units. It resolves 2^-23 of one.
-constexpr double kWindow = 512;
-constexpr int kMostWindowBits = 18;
-
 double power_of_two_below(double x) { return std::ldexp(1.0, std::ilogb(x)); }
 
 /// A style and the coefficients of each column of its table.
@@ -202,6 +198,7 @@ Vec3<int> count_images(const Box& box, double cutoff) {
   Vec3<int> images{};
   double total = 1;
   for (int axis = 0; axis < box.dimension; ++axis) {
+    if (!box.is_periodic(axis)) continue;
     // The margin covers the rounding of float32 separations.
     const double periods = std::floor(cutoff / box.length(axis) * (1 + 1e-6) + 0.5);
     total *= 2 * periods + 1;
@@ -268,37 +265,5 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
     tail_pressure = kTwoPi * tail.virial / (3 * box.volume() * box.volume());
   }
 }
-
-template <class Real>
-Space<Real> Problem::space() const {
-  Space<Real> space{};
-  space.inverse_length_unit = static_cast<Real>(1 / units.length);
-  // Pairs in a list can be four cutoffs apart, and must be less than half a window.
-  const double window = std::max(kWindow * units.length, 16 * cutoff);
-  for (int axis = 0; axis < 3; ++axis) {
-    const double length = box.length(axis);
-    space.lo[axis] = box.lo[axis];
-    space.hi[axis] = box.hi[axis];
-    space.length[axis] = length;
-    space.half_length[axis] = 0.5 * length;
-    space.origin[axis] = box.lo[axis] <= 0 && box.hi[axis] >= 0 ? 0 : box.lo[axis];
-
-    int window_bits = 0;
-    while (axis < box.dimension && std::ldexp(length, -window_bits) > window) ++window_bits;
-    if (window_bits > kMostWindowBits) {
-      throw Error(fmt::format("the box is {} long in {}; at most {} can be resolved with this force field", length,
-                              "xyz"[axis], std::ldexp(window, kMostWindowBits)));
-    }
-    constexpr bool kIsMixed = sizeof(Real) == 4;
-    space.window_shift[axis] = kIsMixed ? 32 - window_bits : 0;
-    if (axis >= box.dimension) continue;
-    space.grid_scale[axis] = std::ldexp(1 / length, kIsMixed ? 32 + window_bits : 32);
-    space.spacing[axis] = static_cast<Real>(std::ldexp(length / units.length, space.window_shift[axis] - 64));
-  }
-  return space;
-}
-
-template Space<float> Problem::space<float>() const;
-template Space<double> Problem::space<double>() const;
 
 }  // namespace lockstep

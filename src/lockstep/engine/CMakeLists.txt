@@ -1,3 +1,1 @@
-lockstep_layer(engine
-  SOURCES compiled_fixes.cpp devices.cpp diagnosis.cpp simulation.cpp skin_tuner.cpp
-  USES lockstep_backend)
+lockstep_layer(engine USES lockstep_backend)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "lockstep/engine/diagnosis.hpp"
 #include "lockstep/engine/skin_tuner.hpp"
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/reduce/accumulator.hpp"
 
 namespace lockstep {
 namespace {
@@ -21,6 +23,7 @@ namespace {
 Observables to_observables(const Totals& totals, const Problem& problem, std::size_t atoms) {
   const int dimension = problem.box.dimension;
   Observables result;
+  result.tail_pressure = problem.tail_pressure;
   result.tail_energy = problem.tail_energy;
   result.pair_energy = totals.channel[kPairEnergy] * problem.units.energy() + problem.tail_energy;
   result.bond_energy = totals.channel[kBondEnergy] * problem.units.energy();
@@ -29,6 +32,7 @@ Observables to_observables(const Totals& totals, const Problem& problem, std::si
   result.kinetic_energy = 0.5 * twice_kinetic;
   result.temperature = atoms > 1 ? twice_kinetic / (dimension * static_cast<double>(atoms - 1)) : 0;
   for (int component = 0; component < 6; ++component) {
+    result.kinetic_tensor[component] = kinetic[component];
     result.virial[component] = totals.channel[kVirial + component] * problem.units.energy();
     result.pressure_tensor[component] = (kinetic[component] + result.virial[component]) / problem.box.volume() +
                                         (component < 3 ? problem.tail_pressure : 0);
@@ -148,6 +152,88 @@ const System& Simulation::definition() const { return state_->system; }
 System& Simulation::edit() {
   state_->drop_backend();
   return state_->system;
+}
+
+void Simulation::set_groups(std::span<const GroupMask> groups) {
+  Atoms& atoms = edit().atoms;
+  for (std::size_t index = 0; index < atoms.size(); ++index) atoms[index].groups = groups[index];
+}
+
+void Simulation::set_column(const std::string& name, std::vector<double> values) {
+  state_->system.columns[name] = std::move(values);
+}
+
+void Simulation::remove_column(std::string_view name) { state_->system.columns.erase(std::string(name)); }
+
+void Simulation::set_on_loss(OnLoss /*response*/) {}
+
+Memory Simulation::memory() const { return {.noise_step = state_->clock.noise_step, .fixes = {}}; }
+
+void Simulation::recall(const Memory& memory) { state_->clock.noise_step = memory.noise_step; }
+
+std::vector<double> Simulation::sum(const AtomSelection& selection, std::span<const AtomFormula> formulas) {
+  const System& now = system();
+  std::vector<double> sums;
+  for (const AtomFormula& formula : formulas) {
+    reduce::Accumulator total{};
+    for (std::size_t index = 0; index < now.atoms.size(); ++index) {
+      const Atom& atom = now.atoms[index];
+      if (!selection.contains(atom)) continue;
+      std::vector<double> s;
+      for (const AtomFormula::Term& t : formula.terms()) {
+        const auto u = now.box.unwrapped(atom.position, atom.image);
+        const double p[] = {atom.position[0],
+                            atom.position[1],
+                            atom.position[2],
+                            u[0],
+                            u[1],
+                            u[2],
+                            atom.velocity[0],
+                            atom.velocity[1],
+                            atom.velocity[2],
+                            atom.force[0],
+                            atom.force[1],
+                            atom.force[2],
+                            now.mass_of(atom),
+                            1.0 * atom.type,
+                            1.0 * atom.id,
+                            1.0 * atom.molecule,
+                            atom.charge};
+        if (t.opcode == Opcode::number)
+          s.push_back(t.number.value(step()));
+        else if (t.opcode == Opcode::property)
+          s.push_back(p[static_cast<int>(t.property)]);
+        else if (t.opcode == Opcode::column)
+          s.push_back(index < now.columns.at(t.column).size() ? now.columns.at(t.column)[index] : 0);
+        else if (t.opcode <= Opcode::in_region)
+          s.push_back(t.selection.contains(atom));
+        else if (t.opcode < Opcode::add) {
+          const double a = s.back();
+          const double r[] = {-a,          1.0 * !a,    std::abs(a),   std::sqrt(a), std::exp(a),  std::log(a),
+                              std::sin(a), std::cos(a), std::floor(a), std::ceil(a), std::round(a)};
+          s.back() = r[static_cast<int>(t.opcode) - static_cast<int>(Opcode::negate)];
+        } else {
+          const double b = s.back();
+          s.pop_back();
+          const double a = s.back();
+          const double r[] = {a + b,
+                              a - b,
+                              a * b,
+                              a / b,
+                              t.opcode == Opcode::power ? std::pow(a, b) : 0,
+                              1.0 * (a < b),
+                              1.0 * (a <= b),
+                              1.0 * (a == b),
+                              1.0 * (a && b),
+                              1.0 * (a || b)};
+          s.back() = r[static_cast<int>(t.opcode) - static_cast<int>(Opcode::add)];
+        }
+      }
+      total.add(s.back());
+    }
+    sums.push_back(total.round() + 0.0);
+  }
+  return sums;
 }
 
 void Simulation::add_fix(const Fix& fix) {

@@ -3,11 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "lockstep/engine/atom_formula.hpp"
 #include "lockstep/engine/fix.hpp"
+#include "lockstep/engine/memory.hpp"
 #include "lockstep/engine/observables.hpp"
 #include "lockstep/engine/options.hpp"
 #include "lockstep/model/system.hpp"
@@ -22,6 +25,9 @@ struct RunStatistics {
   std::int64_t list_builds = 0;  ///< since begin_run
   double skin = 0;
 };
+
+/// What happens when an atom leaves through a fixed face. Unless it is an error, the atom is removed.
+enum class OnLoss : std::uint8_t { error, warn, ignore };
 
 /// A system, its fixes and its clock, on one back end. Faults of the input or of the run are thrown as Error.
 class Simulation {
@@ -42,6 +48,15 @@ class Simulation {
 
   /// The system, to change. The next run starts from new forces, so do not call this only to read.
   System& edit();
+
+  /// Gives each atom, in id order, its groups. The forces stay, unless they depend on a group that changed.
+  void set_groups(std::span<const GroupMask> groups);
+
+  /// These change System::columns, and keep the forces.
+  void set_column(const std::string& name, std::vector<double> values);
+  void remove_column(std::string_view name);
+
+  void set_on_loss(OnLoss response);
 
   /// A fix with the id of an earlier one takes its place in the order.
   void add_fix(const Fix& fix);
@@ -77,6 +92,15 @@ class Simulation {
 
   /// Energies and pressure at the current step, computed once. Needs has_forces().
   const Observables& observe();
+
+  /// The exact sum of each formula over the selected atoms, at the current step. It is taken where the atoms are, so
+  /// it costs a GPU no copy of them.
+  std::vector<double> sum(const AtomSelection& selection, std::span<const AtomFormula> formulas);
+
+  Memory memory() const;
+
+  /// Goes on from the memory of a simulation whose system, with its forces, has been put in place by edit().
+  void recall(const Memory& memory);
 
   /// The warnings raised since the last call.
   std::vector<std::string> take_warnings();

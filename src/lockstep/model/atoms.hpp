@@ -24,6 +24,7 @@ struct Atom {
   Vec3<double> velocity{};
   Vec3<double> force{};  ///< of the last step or set-up, with what the fixes added
   Vec3<std::int32_t> image{};
+  double charge = 0;
 };
 
 /// Always in ascending order of id.

@@ -1,24 +1,52 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "lockstep/numerics/vec3.hpp"
 
 namespace lockstep {
 
-/// An orthogonal box, periodic on every axis.
+enum class Face : std::uint8_t {
+  periodic,  ///< on both sides of an axis, or neither
+  fixed,     ///< an atom that passes it is lost
+  shrunk,    ///< follows the outermost atom
+  bounded,   ///< likewise, but never comes inside its place in Box::least_lo or least_hi
+};
+
+/// An orthogonal box.
 struct Box {
   int dimension = 3;
   Vec3<double> lo{};
   Vec3<double> hi{};
+  Vec3<std::array<Face, 2>> faces{};  ///< the lower and the upper
+
+  Vec3<double> least_lo{};
+  Vec3<double> least_hi{};
+  Vec3<double> margin{};  ///< between a face that follows the atoms and the outermost of them
+
+  /// How far from the origin atoms have had room on the open axes. The engine raises it, and bits depend on it.
+  double open_reach = 0;
+
+  bool is_periodic(int axis) const { return faces[axis][0] == Face::periodic; }
+  bool follows_atoms(int axis, int side) const {
+    return faces[axis][side] == Face::shrunk || faces[axis][side] == Face::bounded;
+  }
+  bool follows_atoms() const;
+
+  /// Moves the faces that follow the atoms, given their least and largest coordinates.
+  void shrink_to(const Vec3<double>& least, const Vec3<double>& largest);
+
+  /// Whether a position lies beyond a fixed face.
+  bool has_lost(const Vec3<double>& position) const;
 
   double length(int axis) const { return hi[axis] - lo[axis]; }
 
   /// The area, in two dimensions.
   double volume() const { return length(0) * length(1) * (dimension == 3 ? length(2) : 1.0); }
 
-  /// Brings a position into [lo, hi) and counts the periods in `image`. A position inside keeps its bits.
-  /// Throws Error if it is not finite or too far away to count.
+  /// On the periodic axes, brings a position into [lo, hi) and counts the periods in `image`. A position inside keeps
+  /// its bits. Throws Error if it is not finite or too far away to count.
   void wrap(Vec3<double>& position, Vec3<std::int32_t>& image) const;
 
   Vec3<double> unwrapped(const Vec3<double>& position, const Vec3<std::int32_t>& image) const;

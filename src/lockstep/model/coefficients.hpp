@@ -14,4 +14,6 @@ PairCoefficients pair_coefficients_from(const PairField& field, std::span<const 
 
 std::vector<double> bond_coefficients_from(const BondField& field, std::span<const double> numbers);
 
+std::vector<double> angle_coefficients_from(const BondField& field, std::span<const double> numbers);
+
 }  // namespace lockstep

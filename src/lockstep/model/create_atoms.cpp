@@ -12,8 +12,7 @@ namespace {
 
 /// A block around all that the box and the region share. It is empty if lo > hi on some axis.
 Region overlap(const Box& box, const Region& region) {
-  Region block{box.lo, box.hi};
-  if (!region.inside) return block;
+  Region block{{}, box.lo, box.hi};
   for (int axis = 0; axis < 3; ++axis) {
     block.lo[axis] = std::max(block.lo[axis], region.lo[axis]);
     block.hi[axis] = std::min(block.hi[axis], region.hi[axis]);

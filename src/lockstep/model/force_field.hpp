@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "lockstep/model/atoms.hpp"
+
 namespace lockstep {
 
 enum class Mixing : std::uint8_t { geometric, arithmetic, sixth_power };
@@ -17,8 +19,9 @@ struct PairCoefficients {
 };
 
 struct PairField {
-  std::string style;  ///< empty for none
-  double cutoff = 0;  ///< what a front end gives to pairs that name none
+  std::string style;             ///< empty for none
+  double cutoff = 0;             ///< what a front end gives to pairs that name none
+  std::vector<double> settings;  ///< the style's other numbers, which all pairs share
 
   /// What the user set, keyed by types (i, j) with i <= j. Missing unlike pairs are mixed.
   std::map<std::pair<int, int>, PairCoefficients> coefficients;
@@ -36,11 +39,21 @@ struct BondField {
   std::map<int, std::vector<double>> coefficients;  ///< by bond type
 };
 
+/// Pairs that never interact.
+struct Exclusions {
+  std::vector<std::pair<int, int>> types;
+  std::vector<std::pair<GroupMask, GroupMask>> groups;  ///< one atom from each
+  std::vector<GroupMask> within_molecules;              ///< both atoms from the group
+  std::vector<GroupMask> between_molecules;
+};
+
 struct ForceField {
   PairField pair;
   BondField bond;
+  BondField angle;
+  Exclusions exclusions;
 
-  /// Weights of the pair potential between atoms one, two and three bonds apart. Each is 0 or 1.
+  /// Weights of the pair potential between atoms one, two and three bonds apart.
   std::array<double, 3> special_weights{};
 };
 

@@ -1,23 +1,27 @@
 #pragma once
 
-#include "lockstep/numerics/vec3.hpp"
+#include <vector>
+
+#include "lockstep/physics/shape.hpp"
 
 namespace lockstep {
 
-/// A block with its faces, or everything outside one. It does not repeat with the box.
+/// A part of space. It does not repeat with the box.
 struct Region {
   /// Stands for a face at infinity.
   static constexpr double kFar = 1e20;
 
+  /// In postfix order; none for all of space.
+  std::vector<Shape> shapes;
+
+  /// A block around it.
   Vec3<double> lo{-kFar, -kFar, -kFar};
   Vec3<double> hi{kFar, kFar, kFar};
-  bool inside = true;
+
+  bool is_everywhere() const { return shapes.empty(); }
 
   bool contains(const Vec3<double>& position) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (position[axis] < lo[axis] || position[axis] > hi[axis]) return !inside;
-    }
-    return inside;
+    return is_everywhere() || region_holds(shapes.data(), static_cast<int>(shapes.size()), position);
   }
 };
 

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "lockstep/model/atoms.hpp"
 #include "lockstep/model/box.hpp"
 #include "lockstep/model/force_field.hpp"
+#include "lockstep/model/units.hpp"
 
 namespace lockstep {
 
@@ -15,18 +19,37 @@ struct Bond {
   AtomId second = 0;
 };
 
+struct Angle {
+  std::int32_t type = 1;  ///< from 1
+  AtomId first = 0;
+  AtomId vertex = 0;
+  AtomId last = 0;
+};
+
 /// What is simulated, as plain data.
 struct System {
+  Units units;
   Box box;
   Atoms atoms;
   std::vector<double> masses;  ///< by atom type - 1, so its size is the number of types; 0 where not yet set
   std::vector<Bond> bonds;
   int bond_types = 0;
+  std::vector<Angle> angles;
+  int angle_types = 0;
   ForceField force_field;
+
+  /// Numbers that fixes and computes keep beside the atoms, by name. Atoms past a column's end have 0.
+  std::map<std::string, std::vector<double>, std::less<>> columns;
 
   int atom_types() const { return static_cast<int>(masses.size()); }
   double mass_of(const Atom& atom) const { return masses[atom.type - 1]; }
 };
+
+/// Removes the atoms whose flag is set, with their bonds, angles and entries in the columns.
+void erase_atoms(System& system, const std::vector<bool>& is_erased);
+
+/// Moves the faces that follow the atoms to where those are now.
+void shrink_box(System& system);
 
 /// A digest of the bits of every id, position, image count and velocity.
 std::uint64_t state_hash(const System& system);

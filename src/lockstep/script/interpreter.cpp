@@ -140,7 +140,7 @@ std::optional<int> Interpreter::quit_status() const { return session_->quit_stat
 const WorkDone& Interpreter::work_done() const { return session_->work_done; }
 
 std::optional<std::uint64_t> Interpreter::finish() {
-  session_->close_dumps();
+  session_->workspace.outputs.close();
   const auto seconds =
       std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - session_->began).count();
   session_->log.write(

@@ -7,109 +7,111 @@
 
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/reduce/accumulator.hpp"
-#include "lockstep/script/workspace.hpp"
+#include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
 namespace {
 
-const Observables& observed(Workspace& w) {
-  w.ensure_forces();
-  return w.simulation.observe();
+const Observables& observed(Session& s) {
+  s.ensure_forces();
+  return s.workspace.simulation.observe();
 }
 
-const Box& box(const Workspace& w) {
-  w.require_box();
-  return w.definition().box;
+const Box& box(const Session& s) {
+  s.workspace.require_box();
+  return s.workspace.definition().box;
 }
 
 template <double Observables::*Member>
-double observable(Workspace& w) {
-  return observed(w).*Member;
+double observable(Session& s) {
+  return observed(s).*Member;
 }
 
 template <int Element>
-double pressure(Workspace& w) {
-  return observed(w).pressure_tensor[Element];
+double pressure(Session& s) {
+  return observed(s).pressure_tensor[Element];
 }
 
 template <int Axis>
-double length(Workspace& w) {
-  return box(w).length(Axis);
+double length(Session& s) {
+  return box(s).length(Axis);
 }
 
 template <Vec3<double> Box::*Corner, int Axis>
-double face(Workspace& w) {
-  return (box(w).*Corner)[Axis];
+double face(Session& s) {
+  return (box(s).*Corner)[Axis];
 }
 
 template <int Axis>
-double spacing(Workspace& w) {
-  return w.lattice.spacing()[Axis];
+double spacing(Session& s) {
+  return s.workspace.lattice.spacing()[Axis];
 }
 
 template <std::int64_t RunProgress::*Origin>
-double steps_since(Workspace& w) {
-  return static_cast<double>(w.simulation.step() - w.progress.*Origin);
+double steps_since(Session& s) {
+  return static_cast<double>(s.workspace.simulation.step() - s.workspace.progress.*Origin);
 }
 
 /// For terms and tilts that no supported style or box has.
-double zero(Workspace& /*w*/) { return 0; }
-double right_angle(Workspace& /*w*/) { return 90; }
+double zero(Session& /*s*/) { return 0; }
+double right_angle(Session& /*s*/) { return 90; }
 
-double potential_energy(Workspace& w) { return observed(w).potential_energy(); }
-double total_energy(Workspace& w) { return potential_energy(w) + observed(w).kinetic_energy; }
-double enthalpy(Workspace& w) { return total_energy(w) + observed(w).pressure * box(w).volume(); }
+double potential_energy(Session& s) { return observed(s).potential_energy(); }
+double total_energy(Session& s) { return potential_energy(s) + observed(s).kinetic_energy; }
+double enthalpy(Session& s) { return total_energy(s) + observed(s).pressure * box(s).volume(); }
 
-double density(Workspace& w) {
-  if (!w.progress.is_active || w.progress.total_mass == 0) {
-    const System& system = w.definition();
+double density(Session& s) {
+  if (!s.workspace.progress.is_active || s.workspace.progress.total_mass == 0) {
+    const System& system = s.workspace.definition();
     reduce::Accumulator mass{};
     for (const Atom& atom : system.atoms) mass.add(system.mass_of(atom));
-    w.progress.total_mass = mass.round();
+    s.workspace.progress.total_mass = mass.round();
   }
-  return w.progress.total_mass / box(w).volume();
+  return s.workspace.progress.total_mass / box(s).volume();
 }
 
-const Atoms& atoms_with_forces(Workspace& w) {
-  w.ensure_forces();
-  return w.simulation.system().atoms;
+const Atoms& atoms_with_forces(Session& s) {
+  s.ensure_forces();
+  return s.workspace.simulation.system().atoms;
 }
 
-double largest_force(Workspace& w) {
+double largest_force(Session& s) {
   double largest = 0;
-  for (const Atom& atom : atoms_with_forces(w)) {
+  for (const Atom& atom : atoms_with_forces(s)) {
     for (const double component : atom.force.component) largest = std::max(largest, std::abs(component));
   }
   return largest;
 }
 
-double force_norm(Workspace& w) {
+double force_norm(Session& s) {
   reduce::Accumulator squares{};
-  for (const Atom& atom : atoms_with_forces(w)) {
+  for (const Atom& atom : atoms_with_forces(s)) {
     for (const double component : atom.force.component) squares.add(component * component);
   }
   return squares.round_sqrt();
 }
 
-double seconds_left(Workspace& w) {
-  const double done = steps_since<&RunProgress::first>(w);
-  return done <= 0 ? 0 : w.progress.seconds / done * static_cast<double>(w.progress.last - w.simulation.step());
+double seconds_left(Session& s) {
+  const double done = steps_since<&RunProgress::first>(s);
+  return done <= 0 ? 0
+                   : s.workspace.progress.seconds / done *
+                         static_cast<double>(s.workspace.progress.last - s.workspace.simulation.step());
 }
 
 using enum Quantity::Kind;
 
 constexpr Quantity kQuantities[] = {
-    {"step", "Step", integer, [](Workspace& w) { return static_cast<double>(w.simulation.step()); }},
+    {"step", "Step", integer, [](Session& s) { return static_cast<double>(s.workspace.simulation.step()); }},
     {"elapsed", "Elapsed", integer, steps_since<&RunProgress::first>},
     {"elaplong", "Elaplong", integer, steps_since<&RunProgress::start>},
-    {"dt", "Dt", intensive, [](Workspace& w) { return w.simulation.timestep(); }},
-    {"time", "Time", intensive, [](Workspace& w) { return w.time(); }},
-    {"cpu", "CPU", intensive, [](Workspace& w) { return w.progress.seconds; }},
+    {"dt", "Dt", intensive, [](Session& s) { return s.workspace.simulation.timestep(); }},
+    {"time", "Time", intensive, [](Session& s) { return s.workspace.time(); }},
+    {"cpu", "CPU", intensive, [](Session& s) { return s.workspace.progress.seconds; }},
     {"tpcpu", "T/CPU", intensive,
-     [](Workspace& w) { return w.progress.mark.steps_per_second * w.simulation.timestep(); }},
-    {"spcpu", "S/CPU", intensive, [](Workspace& w) { return w.progress.mark.steps_per_second; }},
+     [](Session& s) { return s.workspace.progress.mark.steps_per_second * s.workspace.simulation.timestep(); }},
+    {"spcpu", "S/CPU", intensive, [](Session& s) { return s.workspace.progress.mark.steps_per_second; }},
     {"cpuremain", "CPULeft", intensive, seconds_left},
-    {"atoms", "Atoms", integer, [](Workspace& w) { return static_cast<double>(w.definition().atoms.size()); }},
+    {"atoms", "Atoms", integer, [](Session& s) { return static_cast<double>(s.workspace.definition().atoms.size()); }},
     {"temp", "Temp", intensive, observable<&Observables::temperature>},
     {"press", "Press", intensive, observable<&Observables::pressure>},
     {"pe", "PotEng", extensive, potential_energy},
@@ -126,7 +128,7 @@ constexpr Quantity kQuantities[] = {
     {"emol", "E_mol", extensive, observable<&Observables::bond_energy>},
     {"elong", "E_long", extensive, zero},
     {"etail", "E_tail", extensive, observable<&Observables::tail_energy>},
-    {"vol", "Volume", intensive, [](Workspace& w) { return box(w).volume(); }},
+    {"vol", "Volume", intensive, [](Session& s) { return box(s).volume(); }},
     {"density", "Density", intensive, density},
     {"lx", "Lx", intensive, length<0>},
     {"ly", "Ly", intensive, length<1>},
@@ -149,7 +151,7 @@ constexpr Quantity kQuantities[] = {
     {"cellalpha", "CellAlpha", intensive, right_angle},
     {"cellbeta", "CellBeta", intensive, right_angle},
     {"cellgamma", "CellGamma", intensive, right_angle},
-    {"bonds", "Bonds", integer, [](Workspace& w) { return static_cast<double>(w.definition().bonds.size()); }},
+    {"bonds", "Bonds", integer, [](Session& s) { return static_cast<double>(s.workspace.definition().bonds.size()); }},
     {"angles", "Angles", integer, zero},
     {"dihedrals", "Diheds", integer, zero},
     {"impropers", "Impros", integer, zero},
@@ -162,7 +164,7 @@ constexpr Quantity kQuantities[] = {
     {"fmax", "Fmax", intensive, largest_force},
     {"fnorm", "Fnorm", intensive, force_norm},
     {"nbuild", "Nbuild", integer,
-     [](Workspace& w) { return static_cast<double>(w.simulation.statistics().list_builds); }},
+     [](Session& s) { return static_cast<double>(s.workspace.simulation.statistics().list_builds); }},
     {"ndanger", "Ndanger", integer, zero},
 };
 
@@ -178,9 +180,9 @@ double normalised(const Workspace& workspace, double total) {
   return workspace.thermo.normalise && atoms > 0 ? total / static_cast<double>(atoms) : total;
 }
 
-double Quantity::printed_value(Workspace& workspace) const {
-  const double value = require_finite(name, total(workspace));
-  return kind == extensive ? normalised(workspace, value) : value;
+double Quantity::printed_value(Session& session) const {
+  const double value = require_finite(name, total(session));
+  return kind == extensive ? normalised(session.workspace, value) : value;
 }
 
 std::span<const Quantity> quantities() { return kQuantities; }

@@ -7,6 +7,7 @@
 namespace lockstep::script {
 
 class Workspace;
+struct Session;
 
 /// A thermo keyword. Formulas know it by the same name.
 struct Quantity {
@@ -19,9 +20,9 @@ struct Quantity {
   std::string_view name;
   std::string_view heading;
   Kind kind = Kind::intensive;
-  double (*total)(Workspace&) = nullptr;
+  double (*total)(Session&) = nullptr;
 
-  double printed_value(Workspace& workspace) const;
+  double printed_value(Session& session) const;
 };
 
 std::span<const Quantity> quantities();

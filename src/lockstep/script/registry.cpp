@@ -15,7 +15,7 @@ namespace {
 
 struct Topic {
   std::string_view title;
-  std::span<const Command> commands;
+  std::vector<Command> commands;
 };
 
 const std::vector<Topic>& topics() {
@@ -26,8 +26,10 @@ const std::vector<Topic>& topics() {
       {"Velocities", velocity_commands()},
       {"Force field", force_field_commands()},
       {"Fixes", fix_commands()},
-      {"Output", output_commands()},
-      {"Running", run_commands()},
+      {"Computes", compute_commands()},
+      {"Thermo output", thermo_commands()},
+      {"Files", file_commands()},
+      {"Running", joined(run_commands(), minimize_commands())},
       {"Hints, which cannot change a result", hint_commands()},
   };
   return all;
@@ -90,10 +92,16 @@ Action parse_command(std::span<const std::string> words) {
   return action;
 }
 
+std::span<const FixSyntax> fix_styles() {
+  static const auto all = joined(motion_fix_styles(), force_fix_styles(), averaging_fix_styles(), control_fix_styles());
+  return all;
+}
+
 std::string command_reference() {
   std::string text;
   for (const Topic& topic : topics()) text += syntax_section(topic.title, topic.commands);
   text += syntax_section("Fix styles", fix_styles());
+  text += syntax_section("Compute styles", compute_styles());
   text += style_section("Pair styles and their coefficients", pair_styles());
   text += style_section("Bond styles and their coefficients", bond_styles());
   text += name_section("Thermo keywords", names_in(quantities()));

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <iterator>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "lockstep/engine/fix.hpp"
 #include "lockstep/script/arguments.hpp"
+#include "lockstep/script/producer.hpp"
 
 namespace lockstep::script {
 
@@ -22,23 +24,35 @@ struct Command {
   Action (*parse)(Arguments&) = nullptr;
 };
 
-struct FixSyntax {
-  std::string_view name;
-  std::string_view syntax;
-  FixStyle (*parse)(Arguments&) = nullptr;
-};
+/// Several tables as one.
+template <class Table, class... Tables>
+auto joined(const Table& first, const Tables&... rest) {
+  std::vector all(std::begin(first), std::end(first));
+  (all.insert(all.end(), std::begin(rest), std::end(rest)), ...);
+  return all;
+}
 
-// One table for each file in commands/.
-std::span<const Command> language_commands();
-std::span<const Command> box_commands();
-std::span<const Command> atom_commands();
-std::span<const Command> velocity_commands();
-std::span<const Command> force_field_commands();
-std::span<const Command> fix_commands();
-std::span<const Command> output_commands();
-std::span<const Command> run_commands();
-std::span<const Command> hint_commands();
+// One table for each topic of the reference.
+std::vector<Command> language_commands();
+std::vector<Command> box_commands();
+std::vector<Command> atom_commands();
+std::vector<Command> velocity_commands();
+std::vector<Command> force_field_commands();
+std::vector<Command> fix_commands();
+std::vector<Command> compute_commands();
+std::vector<Command> thermo_commands();
+std::vector<Command> data_file_commands();
+std::vector<Command> file_commands();
+std::vector<Command> run_commands();
+std::vector<Command> minimize_commands();
+std::vector<Command> hint_commands();
+
+std::vector<FixSyntax> motion_fix_styles();
+std::vector<FixSyntax> force_fix_styles();
+std::vector<FixSyntax> averaging_fix_styles();
+std::vector<FixSyntax> control_fix_styles();
 std::span<const FixSyntax> fix_styles();
+std::vector<ComputeSyntax> compute_styles();
 
 /// The first word names the command. Throws Error unless every other word is understood.
 Action parse_command(std::span<const std::string> words);

@@ -8,6 +8,7 @@
 #include "lockstep/io/number_format.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/script/quantities.hpp"
+#include "lockstep/script/reference.hpp"
 #include "lockstep/script/words.hpp"
 
 namespace lockstep::script {
@@ -21,8 +22,9 @@ const Names& built_in_computes() {
   return names;
 }
 
-double compute_value(Workspace& workspace, std::string_view name, Index index) {
-  workspace.ensure_forces();
+double compute_value(Session& session, std::string_view name, Index index) {
+  Workspace& workspace = session.workspace;
+  session.ensure_forces();
   const Observables& observables = workspace.simulation.observe();
   if (!index) {
     if (name == "c_thermo_temp") return observables.temperature;
@@ -32,23 +34,9 @@ double compute_value(Workspace& workspace, std::string_view name, Index index) {
   return observables.pressure_tensor[*index - 1];
 }
 
-double fix_value(Workspace& workspace, std::string_view id, Index index) {
-  workspace.fix(id);
-  workspace.ensure_forces();
-  const std::vector<double> outputs = workspace.simulation.fix_output(id);
-  if (outputs.empty()) throw Error(fmt::format("fix `{}` has no output", id));
-  if (outputs.size() == 1) {
-    if (index) throw Error(fmt::format("fix `{0}` has one value; write f_{0}", id));
-    return outputs[0];
-  }
-  if (!index || *index > std::ssize(outputs)) {
-    throw Error(fmt::format("fix `{0}` has a vector; write f_{0}[1] to f_{0}[{1}]", id, outputs.size()));
-  }
-  return outputs[*index - 1];
-}
-
-double atom_value(Workspace& workspace, const io::AtomColumn& column, std::int64_t id) {
-  if (column.name.starts_with('f')) workspace.ensure_forces();
+double atom_value(Session& session, const io::AtomColumn& column, std::int64_t id) {
+  Workspace& workspace = session.workspace;
+  if (column.name.starts_with('f')) session.ensure_forces();
   const System& system = workspace.simulation.system();
   const auto index = find_atom(system.atoms, static_cast<AtomId>(id));
   if (!index) throw Error(fmt::format("there is no atom {}", id));
@@ -84,10 +72,12 @@ Formula::LookUp Session::names() {
 double Session::look_up(std::string_view name, Index index) {
   check_name(name, index.has_value());
   if (name.starts_with("v_")) return variables.number(name.substr(2), names());
-  if (name.starts_with("f_")) return require_finite(name, fix_value(workspace, name.substr(2), index));
-  if (name.starts_with("c_")) return require_finite(name, compute_value(workspace, name, index));
-  if (index) return require_finite(name, atom_value(workspace, *io::find_atom_column(name), *index));
-  return find_quantity(name)->printed_value(workspace);
+  if (name.starts_with("f_"))
+    return number_of(*this, {Reference::Kind::fix, std::string(name.substr(2)),
+                             index ? std::vector{*index} : std::vector<std::int64_t>{}});
+  if (name.starts_with("c_")) return require_finite(name, compute_value(*this, name, index));
+  if (index) return require_finite(name, atom_value(*this, *io::find_atom_column(name), *index));
+  return find_quantity(name)->printed_value(*this);
 }
 
 double Session::evaluate(std::string_view formula) { return Formula(formula).evaluate(names()); }
@@ -103,8 +93,20 @@ void Session::report_engine_warnings() {
   for (const std::string& warning : workspace.simulation.take_warnings()) log.warn(warning);
 }
 
-void Session::close_dumps() {
-  for (auto& [id, dump] : workspace.dumps) dump.writer.close();
+void Session::ensure_forces() {
+  if (workspace.progress.is_active) return;
+  workspace.require_box();
+  if (workspace.simulation.has_forces()) return;
+  for (const auto& fix : workspace.fixes) fix->bind(*this);
+  workspace.simulation.begin_run(workspace.simulation.step(), workspace.simulation.step());
+  workspace.forces_are_provisional = true;
+}
+
+void Session::reset_step(std::int64_t step) {
+  if (step == workspace.simulation.step()) return;
+  workspace.reset_step(step);
+  for (const auto& fix : workspace.fixes) fix->step_was_reset(*this);
+  workspace.outputs.step_was_reset(*this);
 }
 
 }  // namespace lockstep::script

@@ -39,8 +39,13 @@ struct Session {
   /// The text with each `$` replaced.
   std::string expand(std::string_view text);
 
+  /// Gives the atoms forces if they have none, as `run 0` would, without changing what the next run does.
+  void ensure_forces();
+
+  /// `reset_timestep`.
+  void reset_step(std::int64_t step);
+
   void report_engine_warnings();
-  void close_dumps();
 
  private:
   Formula::LookUp names();

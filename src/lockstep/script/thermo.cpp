@@ -71,7 +71,7 @@ void ThermoPrinter::print_row() {
   }
   for (std::size_t i = 0; i < formats_.size(); ++i) {
     const ThermoColumn& column = style_.columns[i];
-    const double value = column.quantity != nullptr ? column.quantity->printed_value(workspace)
+    const double value = column.quantity != nullptr ? column.quantity->printed_value(session_)
                                                     : session_.look_up(column.name, column.index);
     if (style_.multi_line) row_ += fmt::format("{}{:<8} = ", i % kColumnsPerLine == 0 ? "\n" : "", column.heading);
     formats_[i].append_to(row_, column.is_total ? normalised(workspace, value) : value);

@@ -25,6 +25,11 @@ struct ThermoColumn {
   bool is_total = false;  ///< a reference to a sum over atoms, which only thermo output normalises
 };
 
+/// What `thermo` sets.
+struct ThermoSchedule {
+  std::int64_t every = 0;
+};
+
 /// What `thermo_style` sets and `thermo_modify` changes.
 struct ThermoStyle {
   std::vector<ThermoColumn> columns;

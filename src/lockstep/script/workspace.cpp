@@ -5,8 +5,24 @@
 
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/script/arguments.hpp"
+#include "lockstep/script/computes/built_in.hpp"
 
 namespace lockstep::script {
+namespace {
+
+template <class Made>
+Made& find_by_id(const std::vector<std::shared_ptr<Made>>& all, std::string_view id, std::string_view what) {
+  Names ids;
+  for (const auto& one : all) {
+    if (one->id() == id) return *one;
+  }
+  for (const auto& one : all) ids.emplace_back(one->id());
+  throw Error(undefined(what, id, ids));
+}
+
+}  // namespace
+
+Workspace::Workspace(const Options& options) : simulation(options), computes(built_in_computes()) {}
 
 System& Workspace::edit() {
   System& system = simulation.edit();
@@ -42,57 +58,34 @@ const Region& Workspace::region(std::string_view name) const {
   return found->second;
 }
 
-const Fix& Workspace::fix(std::string_view id) const {
-  const std::vector<Fix>& fixes = simulation.fixes();
-  if (const auto found = std::ranges::find(fixes, id, &Fix::id); found != fixes.end()) return *found;
-  Names ids;
-  for (const Fix& other : fixes) ids.emplace_back(other.id);
-  throw Error(undefined("fix", id, ids));
-}
+Compute& Workspace::compute(std::string_view id) const { return find_by_id(computes, id, "compute"); }
 
-void Workspace::write_frame(Dump& dump) {
-  const System& system = simulation.system();
-  dump.writer.write(dump.layout, system, groups.members(system.atoms, dump.group), simulation.step(), time());
-  dump.last_written = simulation.step();
-}
-
-void Workspace::ensure_forces() {
-  if (simulation.has_forces()) return;
-  require_box();
-  simulation.begin_run(simulation.step(), simulation.step());
-  forces_are_provisional_ = true;
-}
+ScriptFix& Workspace::fix(std::string_view id) const { return find_by_id(fixes, id, "fix"); }
 
 void Workspace::begin_run(std::int64_t start, std::int64_t stop) {
   // Forces made only to be printed did not know this run's ramps.
-  if (std::exchange(forces_are_provisional_, false)) edit();
+  if (std::exchange(forces_are_provisional, false)) edit();
   simulation.begin_run(start, stop);
 }
 
-double Workspace::time() const {
-  return origin_time_ + static_cast<double>(simulation.step() - origin_step_) * simulation.timestep();
+double Workspace::time_at(std::int64_t step) const {
+  return time_origin.time + static_cast<double>(step - time_origin.step) * simulation.timestep();
 }
 
-void Workspace::move_time_origin() {
-  origin_time_ = time();
-  origin_step_ = simulation.step();
-}
+void Workspace::set_time(double time) { time_origin = {simulation.step(), time}; }
 
 void Workspace::set_timestep(double timestep) {
   if (timestep == simulation.timestep()) return;
-  move_time_origin();
+  set_time(time());
   simulation.set_timestep(timestep);
 }
 
 void Workspace::reset_step(std::int64_t step) {
   if (step == simulation.step()) return;
-  move_time_origin();
+  const double now = time();
   simulation.reset_step(step);
-  origin_step_ = step;
-  progress = {.first = step, .last = step, .start = step, .mark = {}};
-  for (auto& [id, dump] : dumps) {
-    if (dump.last_written) dump.last_written = -1;
-  }
+  set_time(now);
+  progress = {.first = step, .last = step, .start = step, .stop = step, .mark = {}};
 }
 
 }  // namespace lockstep::script

@@ -3,67 +3,44 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lockstep/engine/simulation.hpp"
 #include "lockstep/io/data_file.hpp"
-#include "lockstep/io/dump_writer.hpp"
 #include "lockstep/model/lattice.hpp"
 #include "lockstep/model/region.hpp"
+#include "lockstep/script/files/outputs.hpp"
 #include "lockstep/script/groups.hpp"
+#include "lockstep/script/minimizer_settings.hpp"
+#include "lockstep/script/producer.hpp"
+#include "lockstep/script/run_progress.hpp"
 #include "lockstep/script/thermo.hpp"
 
 namespace lockstep::script {
 
-struct Dump {
-  GroupMask group = kGroupAll;
-  std::int64_t every = 1;
-  std::int64_t delay = 0;  ///< the first step that may be written
-  bool first = false;      ///< write the first frame at the start of a run, whatever its step
-  bool is_atom_style = false;
-  bool scaled = true;  ///< this and the next choose the columns of the atom style
-  bool with_image = false;
-  io::DumpLayout layout;
-  io::DumpWriter writer;
-  std::optional<std::int64_t> last_written;
-};
-
-/// The present run, or the last one.
-struct RunProgress {
-  /// A reading of the clocks, from which a rate is measured.
-  struct Mark {
-    std::int64_t step = 0;
-    double seconds = 0;
-    double steps_per_second = 0;
-  };
-
-  std::int64_t first = 0;
-  std::int64_t last = 0;
-  std::int64_t start = 0;  ///< of the span that ramps and `elaplong` use
-  double seconds = 0;      ///< in the loop, at the latest output
-  Mark mark;
-  bool is_active = false;
-  double total_mass = 0;  ///< summed at most once in a run
-};
-
 /// The simulation with everything that a script defines around it: all that `clear` discards.
 class Workspace {
  public:
-  explicit Workspace(const Options& options) : simulation(options) {}
+  explicit Workspace(const Options& options);
 
   Simulation simulation;
   bool has_box = false;
   io::AtomStyle atom_style = io::AtomStyle::atomic;
   bool skips_pair_coefficients = false;  ///< `nocoeff`, of a style that has none
   bool skips_bond_coefficients = false;
+  bool skips_angle_coefficients = false;
   Lattice lattice;
   std::map<std::string, Region, std::less<>> regions;
   Groups groups;
-  std::int64_t thermo_every = 0;
+  ThermoSchedule thermo_schedule;
   ThermoStyle thermo = ThermoStyle::one();
-  std::map<std::string, Dump, std::less<>> dumps;
+  std::vector<std::shared_ptr<Compute>> computes;
+  std::vector<std::shared_ptr<ScriptFix>> fixes;  ///< in the order in which they act
+  Outputs outputs;
+  MinimizerSettings minimizer;
   RunProgress progress;
 
   const System& definition() const { return simulation.definition(); }
@@ -79,26 +56,26 @@ class Workspace {
   int require_atom_type(int type) const;
 
   const Region& region(std::string_view name) const;
-  const Fix& fix(std::string_view id) const;
+  Compute& compute(std::string_view id) const;
+  ScriptFix& fix(std::string_view id) const;
 
-  /// Starts writing the present step to a dump.
-  void write_frame(Dump& dump);
-
-  /// Gives the atoms forces if they have none, as `run 0` would, without changing what the next run does.
-  void ensure_forces();
   void begin_run(std::int64_t start, std::int64_t stop);
 
   /// The time goes on through both of these.
   void set_timestep(double timestep);
   void reset_step(std::int64_t step);
-  double time() const;
+  void set_time(double time);
+  double time() const { return time_at(simulation.step()); }
+  double time_at(std::int64_t step) const;
 
- private:
-  void move_time_origin();
+  /// The time is that of this step, plus the time steps since.
+  struct TimeOrigin {
+    std::int64_t step = 0;
+    double time = 0;
+  };
+  TimeOrigin time_origin;
 
-  bool forces_are_provisional_ = false;
-  double origin_time_ = 0;
-  std::int64_t origin_step_ = 0;
+  bool forces_are_provisional = false;  ///< see Session::ensure_forces
 };
 
 }  // namespace lockstep::script

@@ -350,6 +350,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::span<const Command> atom_commands() { return kCommands; }
+std::vector<Command> atom_commands() { return joined(kCommands); }
 
 }  // namespace lockstep::script

@@ -175,7 +175,8 @@ Action parse_region(Arguments& arguments) {
   }
   return [=](Session& session) {
     Region block = block_from(session.workspace, bounds, units);
-    block.inside = inside;
+    block.shapes = {{.is_outside = !inside, .lo = block.lo, .hi = block.hi}};
+    if (!inside) block = {block.shapes};
     if (!session.workspace.regions.emplace(name, block).second) {
       throw Error(fmt::format("region `{0}` exists already; put `region {0} delete` first", name));
     }
@@ -212,7 +213,7 @@ Action parse_create_box(Arguments& arguments) {
     const Region& block = workspace.region(region);
     for (int axis = 0; axis < 3; ++axis) {
       const double length = block.hi[axis] - block.lo[axis];
-      if (block.inside && length > 0 && length < Region::kFar / 2) continue;
+      if (length > 0 && length < Region::kFar / 2) continue;
       throw Error(fmt::format("region `{}` must have a finite extent above 0 along {}", region, "xyz"[axis]));
     }
     System& system = workspace.edit();
@@ -293,6 +294,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::span<const Command> box_commands() { return kCommands; }
+std::vector<Command> box_commands() { return joined(kCommands); }
 
 }  // namespace lockstep::script

@@ -144,7 +144,21 @@ Action parse_special_bonds(Arguments& arguments) {
   };
 }
 
+Action parse_neigh_modify(Arguments& arguments) {
+  do {
+    const std::string_view keyword =
+        arguments.keyword({"delay", "every", "check", "once", "cluster", "page", "one", "binsize"});
+    if (keyword == "check" || keyword == "once" || keyword == "cluster") {
+      arguments.yes_or_no(keyword);
+    } else {
+      arguments.non_negative(keyword);
+    }
+  } while (!arguments.empty());
+  return [](Session& /*session*/) {};
+}
+
 constexpr Command kCommands[] = {
+    {"neigh_modify", "[delay|every|page|one|binsize N] [check|once|cluster yes|no]", parse_neigh_modify},
     {"pair_style", "STYLE CUTOFF | zero CUTOFF [nocoeff] | none", parse_pair_style},
     {"pair_coeff", "TYPES TYPES COEFFICIENT... [CUTOFF]", parse_pair_coeff},
     {"pair_modify", "[shift yes|no] [tail yes|no] [mix geometric|arithmetic|sixthpower]", parse_pair_modify},
@@ -155,6 +169,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::span<const Command> force_field_commands() { return kCommands; }
+std::vector<Command> force_field_commands() { return joined(kCommands); }
 
 }  // namespace lockstep::script

@@ -13,19 +13,6 @@ Action parse_neighbor(Arguments& arguments) {
   return [=](Session& session) { session.workspace.simulation.set_skin(skin); };
 }
 
-Action parse_neigh_modify(Arguments& arguments) {
-  do {
-    const std::string_view keyword =
-        arguments.keyword({"delay", "every", "check", "once", "cluster", "page", "one", "binsize"});
-    if (keyword == "check" || keyword == "once" || keyword == "cluster") {
-      arguments.yes_or_no(keyword);
-    } else {
-      arguments.non_negative(keyword);
-    }
-  } while (!arguments.empty());
-  return do_nothing;
-}
-
 Action parse_comm_modify(Arguments& arguments) {
   do {
     const std::string_view keyword =
@@ -94,7 +81,6 @@ Action parse_accelerator(Arguments& arguments) {
 
 constexpr Command kCommands[] = {
     {"neighbor", "SKIN bin|nsq|multi", parse_neighbor},
-    {"neigh_modify", "[delay|every|page|one|binsize N] [check|once|cluster yes|no]", parse_neigh_modify},
     {"comm_modify", "[mode single|multi] [cutoff R] [cutoff/multi N R] [reduce/multi] [group ID] [vel yes|no]",
      parse_comm_modify},
     {"comm_style", "brick|tiled", parse_comm_style},
@@ -108,6 +94,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::span<const Command> hint_commands() { return kCommands; }
+std::vector<Command> hint_commands() { return joined(kCommands); }
 
 }  // namespace lockstep::script

@@ -144,7 +144,7 @@ Action parse_echo(Arguments& arguments) {
 
 Action parse_clear(Arguments& /*arguments*/) {
   return [](Session& session) {
-    session.close_dumps();
+    session.workspace.outputs.close();
     session.workspace = Workspace(session.workspace.simulation.options());
   };
 }
@@ -171,6 +171,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::span<const Command> language_commands() { return kCommands; }
+std::vector<Command> language_commands() { return joined(kCommands); }
 
 }  // namespace lockstep::script

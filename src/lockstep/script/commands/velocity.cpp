@@ -129,6 +129,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::span<const Command> velocity_commands() { return kCommands; }
+std::vector<Command> velocity_commands() { return joined(kCommands); }
 
 }  // namespace lockstep::script

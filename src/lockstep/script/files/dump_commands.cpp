@@ -1,80 +1,14 @@
-// Thermo output, dumps and data files. None of these commands edits the simulation.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
 namespace {
-
-/// The changes that a `_modify` command lists, in order.
-template <class Target>
-using Changes = std::vector<std::function<void(Target&)>>;
-
-std::function<void(io::ColumnFormats&)> parse_format(Arguments& arguments) {
-  if (arguments.accept("none")) return [](io::ColumnFormats& formats) { formats = {}; };
-  const std::string which = arguments.word("line, int, float or a column");
-  const std::string text = arguments.word("the format");
-  io::ColumnFormats().set(which, text);
-  return [=](io::ColumnFormats& formats) { formats.set(which, text); };
-}
-
-Action parse_thermo(Arguments& arguments) {
-  return [every = arguments.steps("the interval")](Session& session) { session.workspace.thermo_every = every; };
-}
-
-Action parse_thermo_style(Arguments& arguments) {
-  const std::string_view name = arguments.one_of("thermo style", {"one", "multi", "custom"});
-  ThermoStyle style;
-  if (name == "custom") {
-    do {
-      style.columns.emplace_back(arguments.word("a keyword"));
-    } while (!arguments.empty());
-  } else {
-    style = name == "one" ? ThermoStyle::one() : ThermoStyle::multi();
-  }
-  return [=](Session& session) {
-    if (std::exchange(session.workspace.thermo, style).is_modified) {
-      session.log.warn("`thermo_style` discards the settings of an earlier `thermo_modify`; repeat them after it");
-    }
-  };
-}
-
-Action parse_thermo_modify(Arguments& arguments) {
-  Changes<ThermoStyle> changes;
-  do {
-    const std::string_view keyword = arguments.keyword({"norm", "flush", "line", "format", "lost", "lost/bond"});
-    if (keyword == "format") {
-      changes.emplace_back([change = parse_format(arguments)](ThermoStyle& style) { change(style.formats); });
-    } else if (keyword.starts_with("lost")) {
-      // A periodic box loses neither atoms nor bonds.
-      arguments.one_of("response", {"error", "warn", "ignore"});
-    } else if (keyword == "line") {
-      const bool multi_line = arguments.one_of("line style", {"one", "multi"}) == "multi";
-      changes.emplace_back([=](ThermoStyle& style) { style.multi_line = multi_line; });
-    } else {
-      const auto flag = keyword == "norm" ? &ThermoStyle::normalise : &ThermoStyle::flush;
-      changes.emplace_back([flag, value = arguments.yes_or_no(keyword)](ThermoStyle& style) { style.*flag = value; });
-    }
-  } while (!arguments.empty());
-  return [=](Session& session) {
-    for (const auto& change : changes) change(session.workspace.thermo);
-    session.workspace.thermo.is_modified |= !changes.empty();
-  };
-}
-
-std::string parse_output_path(Arguments& arguments) {
-  std::string path = arguments.word("the file");
-  for (const std::string_view ending : {".gz", ".zst", ".bin", ".lammpsbin", ".mpiio"}) {
-    if (path.ends_with(ending))
-      throw SyntaxError(fmt::format("`{}` files are not supported; name a text file", ending));
-  }
-  if (path.find('%') != std::string::npos) throw SyntaxError("a file for each rank, with `%`, is not supported");
-  return path;
-}
 
 void choose_atom_style_columns(Dump& dump) {
   Names names = dump.scaled ? Names{"id", "type", "xs", "ys", "zs"} : Names{"id", "type", "x", "y", "z"};
@@ -159,8 +93,8 @@ Changes<Dump> parse_dump_changes(Arguments& arguments) {
 }
 
 Dump& find_dump(Workspace& workspace, const std::string& id) {
-  const auto found = workspace.dumps.find(id);
-  if (found == workspace.dumps.end()) throw Error(undefined("dump", id, keys_of(workspace.dumps)));
+  const auto found = workspace.outputs.dumps.find(id);
+  if (found == workspace.outputs.dumps.end()) throw Error(undefined("dump", id, keys_of(workspace.outputs.dumps)));
   return found->second;
 }
 
@@ -171,11 +105,11 @@ Action parse_dump(Arguments& arguments) {
   parse_file_and_columns(arguments, request);
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
-    for (const auto& [other_id, other] : workspace.dumps) {
+    for (const auto& [other_id, other] : workspace.outputs.dumps) {
       if (other_id != id && other.layout.path != request.layout.path) continue;
       throw Error(fmt::format("dump `{0}` has this id or file already; put `undump {0}` first", other_id));
     }
-    workspace.dumps.emplace(id, request.make(session)).first->second.every = every;
+    workspace.outputs.dumps.emplace(id, request.make(session)).first->second.every = every;
   };
 }
 
@@ -190,7 +124,7 @@ Action parse_dump_modify(Arguments& arguments) {
 Action parse_undump(Arguments& arguments) {
   return [id = arguments.word("the dump's id")](Session& session) {
     find_dump(session.workspace, id).writer.close();
-    session.workspace.dumps.erase(id);
+    session.workspace.outputs.dumps.erase(id);
   };
 }
 
@@ -202,55 +136,12 @@ Action parse_write_dump(Arguments& arguments) {
     Dump dump = request.make(session);
     for (const auto& change : changes) change(dump);
     dump.writer.prepare(dump.layout);
-    session.workspace.write_frame(dump);
+    dump.write_frame(session);
     dump.writer.close();
   };
 }
 
-/// True if reading like pairs back, with the style's cutoff, gives the same pairs.
-bool like_pairs_suffice(const PairField& field) {
-  return std::ranges::all_of(field.coefficients, [&](const auto& entry) {
-    const auto& [types, pair] = entry;
-    if (pair.cutoff != field.cutoff) return false;
-    if (types.first == types.second) return true;
-    const auto is_same = [&](int type) {
-      const auto like = field.coefficients.find({type, type});
-      return like != field.coefficients.end() && like->second.values == pair.values;
-    };
-    return is_same(types.first) && is_same(types.second);
-  });
-}
-
-Action parse_write_data(Arguments& arguments) {
-  const std::string path = parse_output_path(arguments);
-  io::DataWriting request;
-  while (!arguments.empty()) {
-    const std::string_view keyword = arguments.keyword({"nocoeff", "pair", "nofix", "nolabelmap", "noinit"});
-    if (keyword == "nocoeff") request.coefficients = false;
-    if (keyword == "pair") request.every_pair = arguments.one_of("pair layout", {"ii", "ij"}) == "ij";
-  }
-  return [=](Session& session) {
-    Workspace& workspace = session.workspace;
-    workspace.require_box();
-    io::DataWriting how = request;
-    how.atom_style = workspace.atom_style;
-    how.step = workspace.simulation.step();
-    const System& system = workspace.simulation.system();
-    if (how.coefficients && !how.every_pair && !like_pairs_suffice(system.force_field.pair)) {
-      session.log.warn(
-          "the data file leaves out the coefficients of unlike pairs and all cutoffs; `pair ij` keeps them");
-    }
-    io::write_data(session.files.for_writing(io::path_for_step(path, how.step)), how, system);
-  };
-}
-
 constexpr Command kCommands[] = {
-    {"thermo", "N", parse_thermo},
-    {"thermo_style", "one | multi | custom KEYWORD...", parse_thermo_style},
-    {"thermo_modify",
-     "[norm|flush yes|no] [line one|multi] [format line|int|float|COLUMN FORMAT] [format none] "
-     "[lost|lost/bond error|warn|ignore]",
-     parse_thermo_modify},
     {"dump", "ID GROUP atom N FILE | ID GROUP custom N FILE PROPERTY...", parse_dump},
     {"dump_modify",
      "ID [sort id|off|COLUMN] [format line|int|float|COLUMN FORMAT] [format none] [every N] [delay STEP] [pad N] "
@@ -258,11 +149,10 @@ constexpr Command kCommands[] = {
      parse_dump_modify},
     {"undump", "ID", parse_undump},
     {"write_dump", "GROUP atom|custom FILE [PROPERTY...] [modify KEYWORD...]", parse_write_dump},
-    {"write_data", "FILE [nocoeff] [pair ii|ij] [nofix] [nolabelmap] [noinit]", parse_write_data},
 };
 
 }  // namespace
 
-std::span<const Command> output_commands() { return kCommands; }
+std::vector<Command> file_commands() { return joined(kCommands, data_file_commands()); }
 
 }  // namespace lockstep::script

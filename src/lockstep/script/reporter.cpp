@@ -1,0 +1,124 @@
+#include "lockstep/script/reporter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lockstep/script/session.hpp"
+
+namespace lockstep::script {
+
+Reporter::Reporter(Session& session, const RunSpan& span) : session_(session), span_(span), thermo_(session) {
+  Workspace& workspace = session.workspace;
+  workspace.progress = {
+      .first = span.first, .last = span.last, .start = span.start, .stop = span.stop, .mark = {.step = span.first}};
+  for (const auto& fix : workspace.fixes) {
+    fix->bind(session);
+    turns_.emplace_back(fix.get(), kNever);
+  }
+  turns_.emplace_back(&workspace.outputs, kNever);
+  for (const auto& [participant, step] : turns_) participant->prepare(session);
+  workspace.progress.is_active = true;
+}
+
+Reporter::~Reporter() { session_.workspace.progress.is_active = false; }
+
+void Reporter::begin(std::string_view title) {
+  Simulation& simulation = session_.workspace.simulation;
+  simulation.observe();
+  const RunStatistics statistics = simulation.statistics();
+  const System& system = simulation.definition();
+  const std::size_t bytes = statistics.bytes + system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond);
+  session_.log.write(
+      fmt::format("Setting up {} ...\n  Unit style    : {}\n  Current step  : {}\n  Time step     : {}\n"
+                  "  Back end      : {}\n",
+                  title, system.units.name, span_.first, simulation.timestep(), statistics.backend));
+  session_.report_engine_warnings();
+  for (auto& [participant, step] : turns_) {
+    participant->begin(session_);
+    step = participant->next_step(session_, simulation.step());
+  }
+  session_.log.write(fmt::format("Per MPI rank memory allocation (min/avg/max) = {0:.4g} | {0:.4g} | {0:.4g} Mbytes\n",
+                                 static_cast<double>(bytes) / (1 << 20)));
+  thermo_.print_header();
+  thermo_.print_row();
+  session_.log.flush();
+  began_ = std::chrono::steady_clock::now();
+}
+
+std::int64_t Reporter::next_step() const {
+  const std::int64_t every = session_.workspace.thermo_schedule.every;
+  std::int64_t next =
+      every > 0 ? std::min(span_.last, next_multiple(session_.workspace.simulation.step(), every)) : span_.last;
+  for (const auto& [participant, step] : turns_) next = std::min(next, step);
+  return next;
+}
+
+bool Reporter::prints_at(std::int64_t step) const {
+  const std::int64_t every = session_.workspace.thermo_schedule.every;
+  return step == span_.last || (every > 0 && step % every == 0);
+}
+
+void Reporter::report(bool is_last) {
+  Simulation& simulation = session_.workspace.simulation;
+  const std::int64_t now = simulation.step();
+  session_.report_engine_warnings();
+  for (auto& [participant, step] : turns_) {
+    if (step > now) continue;
+    participant->act(session_);
+    step = participant->next_step(session_, now);
+  }
+  if (!is_last && !is_halted() && !prints_at(now)) return;
+  // Even a row of steps alone takes the energies, so that a fault shows.
+  simulation.observe();
+  read_clock();
+  thermo_.print_row();
+}
+
+bool Reporter::is_halted() const { return session_.workspace.progress.is_halted; }
+
+void Reporter::finish(bool with_summary) {
+  Workspace& workspace = session_.workspace;
+  workspace.progress.seconds = seconds();
+  WorkDone& work = session_.work_done;
+  work.atom_steps += static_cast<double>(workspace.simulation.step() - span_.first) *
+                     static_cast<double>(workspace.definition().atoms.size());
+  work.last_run_began = began_;
+  work.last_run_ended = std::chrono::steady_clock::now();
+  for (const auto& [participant, step] : turns_) participant->end(session_);
+  print_summary(with_summary);
+  session_.log.flush();
+}
+
+double Reporter::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+}
+
+void Reporter::read_clock() {
+  RunProgress& progress = session_.workspace.progress;
+  progress.seconds = seconds();
+  const double interval = progress.seconds - progress.mark.seconds;
+  const auto steps = static_cast<double>(session_.workspace.simulation.step() - progress.mark.step);
+  progress.mark = {session_.workspace.simulation.step(), progress.seconds, interval > 0 ? steps / interval : 0};
+}
+
+void Reporter::print_summary(bool with_summary) {
+  constexpr double kSecondsPerDay = 86400;
+  const RunStatistics statistics = session_.workspace.simulation.statistics();
+  const std::int64_t steps = session_.workspace.simulation.step() - span_.first;
+  const double loop_time = session_.workspace.progress.seconds;
+  const std::size_t atoms = session_.workspace.definition().atoms.size();
+  session_.log.write(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n\n", loop_time,
+                                 statistics.threads, steps, atoms));
+  if (!with_summary) return;
+  if (steps > 0 && loop_time > 0) {
+    const double rate = static_cast<double>(steps) / loop_time;
+    session_.log.write(fmt::format("Performance: {:.3f} tau/day, {:.3f} timesteps/s, {:.3f} Matom-step/s\n",
+                                   rate * session_.workspace.simulation.timestep() * kSecondsPerDay, rate,
+                                   rate * static_cast<double>(atoms) / 1e6));
+  }
+  session_.log.write(fmt::format("Neighbor list skin = {:.3g}\nNeighbor list builds = {}\nDangerous builds = 0\n",
+                                 statistics.skin, statistics.list_builds));
+}
+
+}  // namespace lockstep::script

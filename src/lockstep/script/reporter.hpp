@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lockstep/script/producer.hpp"
+#include "lockstep/script/thermo.hpp"
+
+namespace lockstep::script {
+
+/// The steps of a run. Ramps go from `start` to `stop`, which enclose them.
+struct RunSpan {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  std::int64_t start = 0;
+  std::int64_t stop = 0;
+};
+
+/// All that a run, a minimisation and a rerun have in common: the turns of the fixes and files, the thermo table and
+/// the closing lines.
+class Reporter {
+ public:
+  /// Lets the participants prepare. The caller then gives the atoms their forces.
+  Reporter(Session& session, const RunSpan& span);
+  Reporter(const Reporter&) = delete;
+  Reporter& operator=(const Reporter&) = delete;
+  ~Reporter();
+
+  /// The output of the first step. `title` is such as "Verlet run".
+  void begin(std::string_view title);
+
+  /// The next step at which something is due, and whether that includes a thermo row.
+  std::int64_t next_step() const;
+  bool prints_at(std::int64_t step) const;
+
+  /// Does what is due at the current step. The last one always gets a thermo row.
+  void report(bool is_last = false);
+
+  /// Whether `fix halt` has asked for an end.
+  bool is_halted() const;
+
+  void finish(bool with_summary = true);
+
+ private:
+  double seconds() const;
+  void read_clock();
+  void print_summary(bool with_summary);
+
+  Session& session_;
+  RunSpan span_;
+  std::vector<std::pair<Participant*, std::int64_t>> turns_;  // each with its next step
+  ThermoPrinter thermo_;
+  std::chrono::steady_clock::time_point began_;
+};
+
+}  // namespace lockstep::script
