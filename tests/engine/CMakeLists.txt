@@ -4,12 +4,14 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_library(MPFR_STATIC_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
 find_library(GMP_STATIC_LIBRARY NAMES libgmp.a gmp REQUIRED)
 
-add_executable(engine_tests extremes_test.cpp models.cpp numerics_test.cpp same_bits_test.cpp simulation_test.cpp)
+add_executable(engine_tests
+  extremes_test.cpp kernel_functions_test.cpp models.cpp numerics_test.cpp same_bits_test.cpp simulation_test.cpp)
 target_include_directories(engine_tests SYSTEM PRIVATE ${MPFR_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(engine_tests
   PRIVATE lockstep_engine GTest::gmock GTest::gtest_main ${MPFR_STATIC_LIBRARY} ${GMP_STATIC_LIBRARY})
 # The time of these tests goes to the engine and to MPFR, so optimising them further only slows the build.
-set_source_files_properties(extremes_test.cpp numerics_test.cpp simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(extremes_test.cpp kernel_functions_test.cpp numerics_test.cpp simulation_test.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)
 if(LOCKSTEP_HAS_CUDA)
   target_sources(engine_tests PRIVATE reciprocal_test.cu)
 endif()

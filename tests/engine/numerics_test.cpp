@@ -14,34 +14,12 @@
 #include "lockstep/numerics/philox.hpp"
 #include "lockstep/numerics/quanta.hpp"
 #include "models.hpp"
+#include "ulps.hpp"
 
 namespace lockstep::testing {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr int kSamples = 10000;
-constexpr int kExactBits = 160;
-
-/// Positive, with any exponent from `least` to `most`.
-double any_size(Random& random, int least, int most) {
-  const double mantissa = random.between(1, 2);
-  return std::ldexp(mantissa, least + random.below(most - least + 1));
-}
-
-double either_sign(Random& random, double x) { return random.one_in(2) ? x : -x; }
-
-/// How far `value` is from `exact`, in units of the last place of a Real.
-template <class Real>
-double ulps_off(Real value, mpfr_srcptr exact) {
-  using Limits = std::numeric_limits<Real>;
-  if (mpfr_zero_p(exact)) return value == 0 ? 0 : kInfinity;
-  MPFR_DECL_INIT(error, kExactBits);
-  mpfr_sub_d(error, exact, value, MPFR_RNDN);
-  mpfr_mul_2si(error, error, Limits::digits - std::max<mpfr_exp_t>(mpfr_get_exp(exact), Limits::min_exponent),
-               MPFR_RNDN);
-  return std::abs(mpfr_get_d(error, MPFR_RNDN));
-}
 
 struct Function {
   const char* name;
@@ -60,7 +38,7 @@ double ulps_off(Real value, const Function& function, double x) {
   MPFR_DECL_INIT(exact, kExactBits);
   mpfr_set_d(exact, x, MPFR_RNDN);
   function.exact(exact, exact, MPFR_RNDN);
-  return ulps_off(value, exact);
+  return testing::ulps_off(value, exact);
 }
 
 void set_power(mpfr_ptr result, double base, double exponent) {
@@ -110,7 +88,7 @@ TEST(Elementary, PowersAreAlmostAlwaysCorrectlyRounded) {
       const double exponent = random.between(-30, 30) / std::max(1.0, std::abs(math::log(base)));
       MPFR_DECL_INIT(exact, kExactBits);
       set_power(exact, base, exponent);
-      return ulps_off(math::pow(base, exponent), exact);
+      return testing::ulps_off(math::pow(base, exponent), exact);
     });
   }
 }
