@@ -37,6 +37,11 @@ double member(const System& /*system*/, const Atom& atom) {
 
 double mass(const System& system, const Atom& atom) { return system.mass_of(atom); }
 
+template <int Value>
+double constant(const System& /*system*/, const Atom& /*atom*/) {
+  return Value;
+}
+
 constexpr AtomColumn kColumns[] = {
     {"id", true, member<&Atom::id>},
     {"mol", true, member<&Atom::molecule>},
@@ -63,6 +68,9 @@ constexpr AtomColumn kColumns[] = {
     {"fx", false, component<&Atom::force, 0>},
     {"fy", false, component<&Atom::force, 1>},
     {"fz", false, component<&Atom::force, 2>},
+    {"q", false, member<&Atom::charge>},
+    {"proc", true, constant<0>},
+    {"procp1", true, constant<1>},
 };
 
 }  // namespace

@@ -28,7 +28,10 @@ void Log::write_to_file(std::string_view text) {
   if (file_) file_->write(text);
 }
 
-void Log::warn(std::string_view message) { write("WARNING: " + std::string(message) + '\n'); }
+void Log::warn(std::string_view message) {
+  if (++warnings_ > most_warnings_) return;
+  write("WARNING: " + std::string(message) + '\n');
+}
 
 void Log::flush() {
   if (screen_) screen_->flush();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +22,10 @@ class Log {
   void write_to_file(std::string_view text);
   void warn(std::string_view message);
 
+  /// warn() drops the warnings past this many, counted from the start or from the last reset.
+  void limit_warnings(std::int64_t most) { most_warnings_ = most; }
+  void reset_warning_count() { warnings_ = 0; }
+
   void flush();
 
   /// Flushes at most a few times a second, so that `tail -f` keeps up and a fast run makes few system calls.
@@ -31,6 +37,8 @@ class Log {
   std::optional<OutputFile> screen_;
   std::optional<OutputFile> file_;
   std::chrono::steady_clock::time_point last_flush_;
+  std::int64_t warnings_ = 0;
+  std::int64_t most_warnings_ = std::numeric_limits<std::int64_t>::max();
 };
 
 }  // namespace lockstep::io
