@@ -17,6 +17,8 @@ struct Wide {
 };
 
 constexpr Wide kLog2{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
+constexpr double kHalfPi[] = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110};
+constexpr Wide kRightAngle{kHalfPi[0], kHalfPi[1]};
 
 Wide exact_sum(double a, double b) {
   const double sum = a + b;
@@ -79,9 +81,8 @@ double rounded_exp(Wide x) {
 }
 
 /// sin(x + quarter_turns pi / 2)
-double shifted_sin(double x, int quarter_turns) {
-  if (!(std::abs(x) <= 0x1p50)) return kNan;
-  constexpr double kHalfPi[] = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110};
+Wide shifted_sin(double x, int quarter_turns) {
+  if (!(std::abs(x) <= 0x1p50)) return {kNan};
   const double quarters = std::rint(x / kHalfPi[0]);
   Wide rest{x};
   for (const double part : kHalfPi) rest = rest + exact_product(-quarters, part);
@@ -93,9 +94,40 @@ double shifted_sin(double x, int quarter_turns) {
   for (int n = is_sine ? 25 : 24; n > 1; n -= 2) {
     series = Wide{1} + -(series * square / Wide{static_cast<double>(n * (n - 1))});
   }
-  const double magnitude = is_sine ? (series * rest).high : series.high;
+  const Wide magnitude = is_sine ? series * rest : series;
   return quadrant < 2 ? magnitude : -magnitude;
 }
+
+Wide wide_sqrt(Wide x) {
+  if (x.high == 0) return x;
+  const double root = std::sqrt(x.high);
+  return exact_sum(root, (x + -exact_product(root, root)).high / (2 * root));
+}
+
+/// atan(y / x), for 0 <= y <= x and x > 0.
+Wide angle_in_first_octant(Wide y, Wide x) {
+  if (const double slope = y.high / x.high; slope < 0x1p-200) return {slope};
+  const int exponent = std::ilogb(x.high);
+  const auto scaled = [&](Wide a) { return Wide{std::ldexp(a.high, -exponent), std::ldexp(a.low, -exponent)}; };
+  Wide t = scaled(y) / scaled(x);
+  // Three halvings of the angle leave a short series.
+  for (int halving = 0; halving < 3; ++halving) t = t / (Wide{1} + wide_sqrt(Wide{1} + t * t));
+  const Wide minus_square = -(t * t);
+  Wide series;
+  for (int odd = 23; odd > 0; odd -= 2) series = series * minus_square + Wide{1} / Wide{static_cast<double>(odd)};
+  return Wide{8} * t * series;
+}
+
+/// Of the point (x, y), which is finite and not the origin, for y >= 0.
+double angle(Wide y, Wide x) {
+  const Wide width = x.high < 0 ? -x : x;
+  const Wide acute =
+      y.high <= width.high ? angle_in_first_octant(y, width) : kRightAngle + -angle_in_first_octant(width, y);
+  return (x.high < 0 ? Wide{2} * kRightAngle + -acute : acute).high;
+}
+
+/// sqrt(1 - x^2)
+Wide other_leg(double x) { return wide_sqrt(exact_sum(1, -x) * exact_sum(1, x)); }
 
 }  // namespace
 
@@ -128,8 +160,25 @@ double cbrt(double x) {
   return std::copysign(rounded_exp(wide_log(std::abs(x)) / Wide{3}), x);
 }
 
-double sin(double x) { return x == 0 ? x : shifted_sin(x, 0); }
+double sin(double x) { return x == 0 ? x : shifted_sin(x, 0).high; }
 
-double cos(double x) { return shifted_sin(x, 1); }
+double cos(double x) { return shifted_sin(x, 1).high; }
+
+double tan(double x) { return x == 0 ? x : (shifted_sin(x, 0) / shifted_sin(x, 1)).high; }
+
+double asin(double x) { return std::abs(x) <= 1 ? std::copysign(angle({std::abs(x)}, other_leg(x)), x) : kNan; }
+
+double acos(double x) { return std::abs(x) <= 1 ? angle(other_leg(x), {x}) : kNan; }
+
+double atan(double x) { return atan2(x, 1); }
+
+double atan2(double y, double x) {
+  if (std::isnan(x) || std::isnan(y)) return kNan;
+  if (std::isinf(x) || std::isinf(y)) {
+    return atan2(std::copysign(std::isinf(y) ? 1 : 0, y), std::copysign(std::isinf(x) ? 1 : 0, x));
+  }
+  if (x == 0 && y == 0) x = std::copysign(1, x);
+  return std::copysign(angle({std::abs(y)}, {x}), y);
+}
 
 }  // namespace lockstep::math
