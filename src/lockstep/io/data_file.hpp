@@ -4,22 +4,36 @@
 #include <string>
 #include <vector>
 
+#include "lockstep/io/atom_style.hpp"
 #include "lockstep/model/system.hpp"
 
 namespace lockstep::io {
 
-/// Which columns an atom has: `bond` adds the molecule, and allows bonds.
-enum class AtomStyle : std::uint8_t { atomic, bond };
+struct TypeCounts {
+  int atom = 0;
+  int bond = 0;
+  int angle = 0;
+};
 
 struct DataReading {
   AtomStyle atom_style = AtomStyle::atomic;
-  int extra_atom_types = 0;
-  int extra_bond_types = 0;
+  TypeCounts extra_types;
   bool pair_coefficients = true;  ///< false skips the section
   bool bond_coefficients = true;
+  bool angle_coefficients = true;
+  GroupMask groups = kGroupAll;  ///< of the new atoms
+
+  /// The system has a box and its types already. The box grows to hold that of the file.
+  bool adds = false;
+
+  // These are added to the file's numbers.
+  AtomId id_offset = 0;
+  std::int32_t molecule_offset = 0;
+  TypeCounts type_offsets;
+  Vec3<double> shift{};
 };
 
-/// Reads a LAMMPS data file into a system that has its dimension and its styles, and no atoms.
+/// Reads a LAMMPS data file into a system that has its dimension, its faces and its styles.
 /// An Error names the file and line, as do the warnings that it returns.
 std::vector<std::string> read_data(const std::string& path, const DataReading& how, System& system);
 

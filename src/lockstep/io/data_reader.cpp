@@ -2,360 +2,306 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <limits>
 #include <set>
 #include <utility>
 
 #include "lockstep/io/data_file.hpp"
-#include "lockstep/io/text.hpp"
+#include "lockstep/io/data_header.hpp"
+#include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
-#include "lockstep/numerics/error.hpp"
+#include "lockstep/model/renumber.hpp"
 
 namespace lockstep::io {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::int64_t kLargestCount = std::numeric_limits<std::int64_t>::max();
-constexpr std::array kBoundsKeywords{"xlo xhi"sv, "ylo yhi"sv, "zlo zhi"sv};
+/// Atom styles whose columns are those of none of ours.
+constexpr std::array kOtherAtomStyles{"sphere"sv, "dipole"sv, "ellipsoid"sv, "hybrid"sv, "template"sv, "body"sv};
 
-/// Header counts of things that the engine lacks. Other programs write them as 0.
-constexpr std::array kAbsentCounts{"angles"sv,         "dihedrals"sv,      "impropers"sv,  "angle types"sv,
-                                   "dihedral types"sv, "improper types"sv, "ellipsoids"sv, "lines"sv,
-                                   "triangles"sv,      "bodies"sv};
-
-/// Atom styles whose columns are those of neither atomic nor bond.
-constexpr std::array kOtherAtomStyles{"full"sv,      "charge"sv, "sphere"sv,   "dipole"sv,
-                                      "ellipsoid"sv, "hybrid"sv, "template"sv, "body"sv};
-
-constexpr std::array kAcceleratorSuffixes{""sv,       "/gpu"sv, "/omp"sv,       "/opt"sv,
-                                          "/intel"sv, "/kk"sv,  "/kk/device"sv, "/kk/host"sv};
-
-template <class List>
-bool is_among(std::string_view word, const List& list) {
-  return std::ranges::find(list, word) != list.end();
+void check_atom_style_hint(std::string_view hint, AtomStyle style) {
+  if (std::ranges::find(kOtherAtomStyles, hint) != kOtherAtomStyles.end()) {
+    throw Error(fmt::format("these atoms are in style `{}`, which is not supported", hint));
+  }
+  const auto* const named = std::ranges::find(kAtomStyleNames, hint);
+  if (named == kAtomStyleNames.end()) return;
+  const auto theirs = static_cast<AtomStyle>(named - kAtomStyleNames.begin());
+  if (has_molecules(theirs) == has_molecules(style) && has_charges(theirs) == has_charges(style)) return;
+  throw Error(fmt::format("these atoms are in style `{0}`; put `atom_style {0}` before read_data", hint));
 }
-
-/// An error that names a line other than the one last read, or has named its line already.
-struct PlacedError : Error {
-  using Error::Error;
-};
 
 class DataReader {
  public:
   DataReader(const std::string& path, const DataReading& how, System& system)
-      : lines_(path), how_(how), system_(system) {}
+      : lines_(path),
+        how_(how),
+        system_(system),
+        atom_columns_(fmt::format("id {}type {}x y z [ix iy iz]", has_molecules(how.atom_style) ? "molecule " : "",
+                                  has_charges(how.atom_style) ? "charge " : "")) {}
 
   std::vector<std::string> read() {
     try {
-      read_header();
-      while (!words_.empty()) read_section();
-      if (atom_count_ > 0 && !seen_.contains("Atoms")) throw Error("the file ends with no Atoms section");
-      if (bond_count_ > 0 && !seen_.contains("Bonds")) throw Error("the file ends with no Bonds section");
+      check_units(lines_.title());
+      header_ = read_data_header(lines_, how_);
+      how_.adds ? check_types() : make_types();
+      make_box();
+      while (!lines_.words().empty()) read_section();
+      for (const auto& [count, name] :
+           {std::pair{header_.atoms, "Atoms"}, {header_.bonds, "Bonds"}, {header_.angles, "Angles"}}) {
+        if (count > 0 && !seen_.contains(name)) throw Error(fmt::format("the file ends with no {} section", name));
+      }
+      shrink_box(system_);
     } catch (const PlacedError&) {
       throw;
     } catch (const Error& error) {
-      lines_.fail(error.what());
+      lines_.reader().fail(error.what());
     }
-    return std::move(warnings_);
+    return lines_.warnings();
   }
 
  private:
-  bool next_line() {
-    try {
-      const auto line = lines_.next();
-      line_ = line.value_or("");
-      return line.has_value();
-    } catch (const Error& error) {
-      throw PlacedError(error.what());
+  void check_units(std::string_view title) {
+    for (const Units& units : unit_systems()) {
+      if (units.name == system_.units.name || !trimmed(title).ends_with(fmt::format("units = {}", units.name)))
+        continue;
+      lines_.warn(fmt::format("the file was written in {} units, and is read in {}", units.name, system_.units.name));
     }
   }
 
-  /// Goes to the next line that has words. At the end of the file there are none.
-  void advance() {
-    words_.clear();
-    while (words_.empty() && next_line()) split_words(line_, words_);
+  void make_types() {
+    system_.masses.assign(header_.types.atom + how_.extra_types.atom, 0);
+    system_.bond_types = header_.types.bond + how_.extra_types.bond;
+    system_.angle_types = header_.types.angle + how_.extra_types.angle;
   }
 
-  void warn(std::string_view text) {
-    warnings_.push_back(fmt::format("{}:{}: {}", lines_.name(), lines_.line_number(), text));
+  void check_types() const {
+    const auto check = [](std::string_view kind, int count, int offset, int room) {
+      if (count == 0 || count + offset <= room) return;
+      throw Error(
+          fmt::format("this needs {0} {1} types, and the box has {2}; give the first read_data "
+                      "`extra/{1}/types`, or create_box more types",
+                      count + offset, kind, room));
+    };
+    check("atom", header_.types.atom, how_.type_offsets.atom, system_.atom_types());
+    check("bond", header_.types.bond, how_.type_offsets.bond, system_.bond_types);
+    check("angle", header_.types.angle, how_.type_offsets.angle, system_.angle_types);
   }
 
-  bool at_section_name() const { return words_[0][0] >= 'A' && words_[0][0] <= 'Z'; }
+  double shifted(double coordinate, int axis) const { return how_.adds ? coordinate + how_.shift[axis] : coordinate; }
 
-  std::string words_from(std::size_t first) const {
-    std::string text;
-    for (std::size_t i = first; i < words_.size(); ++i) text.append(i > first ? " " : "").append(words_[i]);
-    return text;
-  }
-
-  /// The first word of the line's comment, where a section names its style.
-  std::string_view style_hint() const {
-    const std::size_t mark = line_.find('#');
-    if (mark == std::string_view::npos) return {};
-    const std::string_view comment = trimmed(line_.substr(mark + 1));
-    return comment.substr(0, comment.find_first_of(" \t"));
-  }
-
-  int whole(std::size_t column, std::string_view what, std::int64_t least, std::int64_t most) const {
-    return static_cast<int>(to_integer(words_[column], what, least, most));
-  }
-
-  void read_header() {
-    system_.box.lo = {-0.5, -0.5, -0.5};
-    system_.box.hi = {0.5, 0.5, 0.5};
-    if (!next_line()) throw Error("the file is empty");
-    for (advance(); !words_.empty() && !at_section_name(); advance()) read_header_line();
-    if (atom_types_ + how_.extra_atom_types == 0) {
-      throw Error("the header ends here with no `N atom types` line; the first line is a title, and only a title");
-    }
-    if (bond_count_ > 0 && bond_types_ == 0) throw Error("the header has bonds but no `N bond types` line");
-    system_.masses.assign(atom_types_ + how_.extra_atom_types, 0);
-    system_.bond_types = bond_types_ + how_.extra_bond_types;
-  }
-
-  void read_header_line() {
+  void make_box() {
+    Box& box = system_.box;
     for (int axis = 0; axis < 3; ++axis) {
-      if (words_from(2) != kBoundsKeywords[axis]) continue;
-      system_.box.lo[axis] = to_real(words_[0], "the lower bound");
-      system_.box.hi[axis] = to_real(words_[1], "the upper bound");
-      const double length = system_.box.length(axis);
-      if (!(length > 0) || !std::isfinite(length)) throw Error("the upper bound must be above the lower");
-      return;
+      const double lo = shifted(header_.lo[axis], axis);
+      const double hi = shifted(header_.hi[axis], axis);
+      box.lo[axis] = how_.adds ? std::min(box.lo[axis], lo) : lo;
+      box.hi[axis] = how_.adds ? std::max(box.hi[axis], hi) : hi;
     }
-    if (words_from(3) == "xy xz yz") {
-      for (int i = 0; i < 3; ++i) {
-        if (to_real(words_[i], "a tilt") != 0) throw Error("triclinic boxes are not supported; the tilts must be 0");
-      }
-      return;
-    }
-    read_header_count(words_from(1));
-  }
-
-  void read_header_count(const std::string& keyword) {
-    if (keyword == "atoms") {
-      atom_count_ = row_count(keyword);
-      require_room_for_atoms(static_cast<double>(atom_count_));
-    } else if (keyword == "bonds") {
-      bond_count_ = row_count(keyword);
-    } else if (keyword == "atom types") {
-      atom_types_ = whole(0, "the number of atom types", 0, kMostAtomTypes - how_.extra_atom_types);
-    } else if (keyword == "bond types") {
-      bond_types_ = whole(0, "the number of bond types", 0, kMostBondTypes - how_.extra_bond_types);
-    } else if (is_among(keyword, kAbsentCounts)) {
-      if (to_integer(words_[0], "the count", 0, kLargestCount) > 0) {
-        throw Error(fmt::format("{} are not supported; the count must be 0", keyword));
-      }
-    } else if (keyword.starts_with("extra ") && keyword.ends_with(" per atom")) {
-      to_integer(words_[0], "the count", 0, kLargestCount);
-    } else {
-      throw Error("this is no header line; one reads like `100 atoms`, `2 atom types` or `0 10 xlo xhi`");
-    }
-    if ((bond_count_ > 0 || bond_types_ > 0) && how_.atom_style == AtomStyle::atomic) {
-      throw Error("atom_style atomic has no bonds; put `atom_style bond` before read_data");
-    }
-  }
-
-  std::int64_t row_count(std::string_view what) const {
-    constexpr std::uintmax_t kShortestRow = 8;
-    const std::int64_t count = to_integer(words_[0], fmt::format("the number of {}", what), 0, kLargestCount);
-    const auto bytes = lines_.size_in_bytes();
-    if (bytes && static_cast<std::uintmax_t>(count) > *bytes / kShortestRow) {
-      throw Error(fmt::format("a file of {} bytes cannot hold {} {}; is it cut short?", *bytes, count, what));
-    }
-    return count;
+    open_box(box);
   }
 
   void read_section() {
-    const std::string name = words_from(0);
+    const std::string name = lines_.words_from(0);
     if (!seen_.insert(name).second) throw Error(fmt::format("this is a second {} section; keep one", excerpt(name)));
+    const int types = header_.types.atom;
     if (name == "Atoms") return read_atoms();
     if (name == "Masses") return read_masses();
-    if (name == "Pair Coeffs") return read_pair_coefficients(name, 1, atom_types_);
-    if (name == "PairIJ Coeffs") return read_pair_coefficients(name, 2, atom_types_ * (atom_types_ + 1) / 2);
-    if (name == "Bond Coeffs") return read_bond_coefficients();
-    if (name != "Velocities" && name != "Bonds") {
+    if (name == "Pair Coeffs") return read_pair_coefficients(name, 1, types);
+    if (name == "PairIJ Coeffs") return read_pair_coefficients(name, 2, types * (types + 1) / 2);
+    if (name == "Bond Coeffs" || name == "Angle Coeffs") return read_bonded_coefficients(name);
+    if (name == "Dihedral Coeffs") return lines_.read_rows(name, header_.dihedral_types, [] {});
+    if (name == "Improper Coeffs") return lines_.read_rows(name, header_.improper_types, [] {});
+    if (name != "Velocities" && name != "Bonds" && name != "Angles") {
       throw Error(
-          fmt::format("section `{}` is not supported; the sections are Masses, Atoms, Velocities, Bonds, "
-                      "Pair Coeffs, PairIJ Coeffs and Bond Coeffs",
+          fmt::format("section `{}` is not supported; the sections are Masses, Atoms, Velocities, Bonds, Angles, "
+                      "Pair Coeffs, PairIJ Coeffs, Bond Coeffs and Angle Coeffs",
                       excerpt(name)));
     }
-    if (!seen_.contains("Atoms")) throw Error(fmt::format("{} must come after the Atoms section", name));
-    name == "Bonds" ? read_bonds() : read_velocities();
+    if (!seen_.contains("Atoms") && (!how_.adds || header_.atoms > 0)) {
+      throw Error(fmt::format("{} must come after the Atoms section", name));
+    }
+    if (name == "Velocities") return read_velocities();
+    name == "Bonds" ? read_bonds() : read_angles();
   }
 
-  /// Reads exactly `count` rows, and stops on the next section's name.
-  template <class ReadRow>
-  void read_rows(std::string_view section, std::int64_t count, const ReadRow& read_row) {
-    for (std::int64_t row = 0; row < count; ++row) {
-      advance();
-      if (words_.empty() || at_section_name()) {
-        throw Error(fmt::format("{} ends after {} of the {} rows that the header calls for", section, row, count));
-      }
-      read_row();
-    }
-    advance();
-    if (!words_.empty() && parse_real(words_[0])) {
-      throw Error(fmt::format("{} has more than the {} rows that the header calls for{}", section, count,
-                              count == 0 ? "; the first line is a title, and only a title" : ""));
-    }
+  /// A number of the file, which with the offset lies from 1 + offset to `most`.
+  int offset_number(std::size_t column, std::string_view what, int offset, std::int64_t most) const {
+    return lines_.whole(column, what, 1, most - offset) + offset;
   }
 
-  void require_columns(std::size_t count, std::string_view columns) const {
-    if (words_.size() == count) return;
-    throw Error(fmt::format("a row here is `{}`, separated by spaces, but this one has {} value{}", columns,
-                            words_.size(), words_.size() == 1 ? "" : "s"));
+  int declared_atom_type(std::size_t column) const {
+    return lines_.whole(column, "the atom type", 1, header_.types.atom) + how_.type_offsets.atom;
   }
 
   void read_masses() {
-    read_rows("Masses", atom_types_, [&] {
-      require_columns(2, "type mass");
-      double& mass = system_.masses[whole(0, "the atom type", 1, atom_types_) - 1];
-      if (mass != 0) throw Error("this type has a mass already");
-      mass = to_real(words_[1], "the mass");
-      if (mass <= 0) throw Error("the mass must be positive");
+    std::set<int> given;
+    lines_.read_rows("Masses", header_.types.atom, [&] {
+      lines_.require_columns(2, "type mass");
+      const int type = declared_atom_type(0);
+      if (!given.insert(type).second) throw Error("this type has a mass already");
+      system_.masses[type - 1] = lines_.real(1, "the mass");
+      if (system_.masses[type - 1] <= 0) throw Error("the mass must be positive");
     });
   }
 
-  void check_atom_style_hint() const {
-    const std::string_view hint = style_hint();
-    const bool with_molecule = is_among(hint, std::array{"bond"sv, "angle"sv, "molecular"sv});
-    if (is_among(hint, kOtherAtomStyles)) {
-      throw Error(fmt::format("these atoms are in style `{}`, and only atomic and bond are supported", hint));
+  void place(Atom& atom) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (system_.box.is_periodic(axis) || std::exchange(atom.image[axis], 0) == 0) continue;
+      lines_.warn("image flags along an axis that is not periodic are read as 0");
     }
-    if (how_.atom_style == AtomStyle::atomic ? with_molecule : hint == "atomic") {
-      throw Error(fmt::format("these atoms are in style `{}`; put `atom_style {}` before read_data", hint,
-                              with_molecule ? "bond" : "atomic"));
+    system_.box.wrap(atom.position, atom.image);
+    if (system_.box.has_lost(atom.position)) {
+      throw Error("this atom lies beyond a fixed face of the box; widen the box, or change `boundary`");
     }
   }
 
-  Atom atom_from_row() const {
+  Atom atom_from_row() {
     constexpr std::int64_t kLargestImage = 1'000'000'000;
-    const bool with_molecule = how_.atom_style == AtomStyle::bond;
-    const std::size_t first_coordinate = with_molecule ? 3 : 2;
-    const bool with_image = words_.size() == first_coordinate + 6;
-    if (!with_image) {
-      require_columns(first_coordinate + 3,
-                      with_molecule ? "id molecule type x y z [ix iy iz]" : "id type x y z [ix iy iz]");
+    const bool with_molecule = has_molecules(how_.atom_style);
+    const bool with_charge = has_charges(how_.atom_style);
+    const std::size_t type_column = with_molecule ? 2 : 1;
+    const std::size_t first_coordinate = type_column + (with_charge ? 2 : 1);
+    const bool with_image = lines_.words().size() == first_coordinate + 6;
+    if (!with_image) lines_.require_columns(first_coordinate + 3, atom_columns_);
+    Atom atom{.id = offset_number(0, "the atom id", how_.id_offset, kLargestAtomId), .groups = how_.groups};
+    if (with_molecule) {
+      atom.molecule = lines_.whole(1, "the molecule", 0, kLargestAtomId - how_.molecule_offset) + how_.molecule_offset;
     }
-    Atom atom;
-    atom.id = whole(0, "the atom id", 1, kLargestAtomId);
-    if (with_molecule) atom.molecule = whole(1, "the molecule", 0, kLargestAtomId);
-    atom.type = whole(first_coordinate - 1, "the atom type", 1, system_.atom_types());
+    atom.type = offset_number(type_column, "the atom type", how_.type_offsets.atom, system_.atom_types());
+    if (with_charge) atom.charge = lines_.real(type_column + 1, "the charge");
     for (int axis = 0; axis < 3; ++axis) {
-      atom.position[axis] = to_real(words_[first_coordinate + axis], "a coordinate");
-      if (with_image) {
-        atom.image[axis] = whole(first_coordinate + 3 + axis, "an image flag", -kLargestImage, kLargestImage);
-      }
+      atom.position[axis] = shifted(lines_.real(first_coordinate + axis, "a coordinate"), axis);
+      if (!with_image) continue;
+      atom.image[axis] = lines_.whole(first_coordinate + 3 + axis, "an image flag", -kLargestImage, kLargestImage);
     }
-    system_.box.wrap(atom.position, atom.image);
+    place(atom);
     return atom;
   }
 
   void read_atoms() {
-    check_atom_style_hint();
+    check_atom_style_hint(lines_.style_hint(), how_.atom_style);
+    require_room_for_atoms(static_cast<double>(std::ssize(system_.atoms) + header_.atoms));
+    Atoms atoms;
     std::vector<std::pair<AtomId, std::size_t>> lines_by_id;
     std::size_t columns = 0;
-    system_.atoms.reserve(atom_count_);
-    lines_by_id.reserve(atom_count_);
-    read_rows("Atoms", atom_count_, [&] {
-      system_.atoms.push_back(atom_from_row());
-      lines_by_id.emplace_back(system_.atoms.back().id, lines_.line_number());
-      if (columns != 0 && columns != words_.size()) throw Error("some atoms have image flags and some have none");
-      columns = words_.size();
+    atoms.reserve(system_.atoms.size() + header_.atoms);
+    atoms.assign(system_.atoms.begin(), system_.atoms.end());
+    lines_by_id.reserve(header_.atoms);
+    lines_.read_rows("Atoms", header_.atoms, [&] {
+      const AtomId id = atoms.emplace_back(atom_from_row()).id;
+      if (find_atom(system_.atoms, id)) throw Error(fmt::format("there is an atom {} already; use `add append`", id));
+      lines_by_id.emplace_back(id, lines_.reader().line_number());
+      if (columns != 0 && columns != lines_.words().size())
+        throw Error("some atoms have image flags and some have none");
+      columns = lines_.words().size();
     });
 
-    if (!std::ranges::is_sorted(lines_by_id)) {
-      std::ranges::sort(lines_by_id);
-      std::ranges::sort(system_.atoms, {}, &Atom::id);
-    }
+    if (!std::ranges::is_sorted(lines_by_id)) std::ranges::sort(lines_by_id);
     const auto twice = std::ranges::adjacent_find(lines_by_id, {}, &std::pair<AtomId, std::size_t>::first);
     if (twice != lines_by_id.end()) {
-      throw PlacedError(fmt::format("{}:{}: atom id {} is used on line {} too; give each atom its own", lines_.name(),
-                                    twice[1].second, twice->first, twice->second));
+      throw PlacedError(fmt::format("{}:{}: atom id {} is used on line {} too; give each atom its own",
+                                    lines_.reader().name(), twice[1].second, twice->first - how_.id_offset,
+                                    twice->second));
     }
+    system_.atoms = std::move(atoms);
+    sort_atoms(system_);
   }
 
-  std::size_t atom_in_column(std::size_t column) const {
-    const AtomId id = whole(column, "the atom id", 1, kLargestAtomId);
-    if (const auto index = find_atom(system_.atoms, id)) return *index;
-    throw Error(fmt::format("there is no atom {} in the Atoms section", id));
+  Atom& atom_in_column(std::size_t column) const {
+    const AtomId id = offset_number(column, "the atom id", how_.id_offset, kLargestAtomId);
+    if (const auto index = find_atom(system_.atoms, id)) return system_.atoms[*index];
+    throw Error(fmt::format("there is no atom {} in the Atoms section", id - how_.id_offset));
   }
 
   void read_velocities() {
     std::vector<bool> given(system_.atoms.size());
-    bool has_warned = false;
-    read_rows("Velocities", atom_count_, [&] {
-      require_columns(4, "id vx vy vz");
-      const std::size_t index = atom_in_column(0);
-      if (given[index]) throw Error("this atom has a velocity already");
-      given[index] = true;
-      for (int axis = 0; axis < 3; ++axis) {
-        system_.atoms[index].velocity[axis] = to_real(words_[1 + axis], "a velocity");
-      }
-      if (system_.box.dimension == 3 || std::exchange(system_.atoms[index].velocity[2], 0) == 0) return;
-      if (!std::exchange(has_warned, true)) warn("in two dimensions, every velocity along z is read as 0");
+    lines_.read_rows("Velocities", header_.atoms, [&] {
+      lines_.require_columns(4, "id vx vy vz");
+      Atom& atom = atom_in_column(0);
+      auto is_given = given[&atom - system_.atoms.data()];
+      if (is_given) throw Error("this atom has a velocity already");
+      is_given = true;
+      for (int axis = 0; axis < 3; ++axis) atom.velocity[axis] = lines_.real(1 + axis, "a velocity");
+      if (system_.box.dimension == 3 || std::exchange(atom.velocity[2], 0) == 0) return;
+      lines_.warn("in two dimensions, every velocity along z is read as 0");
     });
   }
 
+  void check_row_id(std::string_view what) const {
+    to_integer(lines_.words()[0], what, 0, std::numeric_limits<std::int64_t>::max());
+  }
+
   void read_bonds() {
-    read_rows("Bonds", bond_count_, [&] {
-      require_columns(4, "id type atom atom");
-      to_integer(words_[0], "the bond id", 0, kLargestCount);
-      const Bond bond{whole(1, "the bond type", 1, system_.bond_types), system_.atoms[atom_in_column(2)].id,
-                      system_.atoms[atom_in_column(3)].id};
+    lines_.read_rows("Bonds", header_.bonds, [&] {
+      lines_.require_columns(4, "id type atom atom");
+      check_row_id("the bond id");
+      const Bond bond{offset_number(1, "the bond type", how_.type_offsets.bond, system_.bond_types),
+                      atom_in_column(2).id, atom_in_column(3).id};
       if (bond.first == bond.second) throw Error("a bond must join two different atoms");
       system_.bonds.push_back(bond);
     });
   }
 
+  void read_angles() {
+    lines_.read_rows("Angles", header_.angles, [&] {
+      lines_.require_columns(5, "id type atom atom atom");
+      check_row_id("the angle id");
+      const Angle angle{offset_number(1, "the angle type", how_.type_offsets.angle, system_.angle_types),
+                        atom_in_column(2).id, atom_in_column(3).id, atom_in_column(4).id};
+      if (angle.first == angle.vertex || angle.vertex == angle.last || angle.first == angle.last) {
+        throw Error("an angle must join three different atoms");
+      }
+      system_.angles.push_back(angle);
+    });
+  }
+
   std::vector<double> numbers_from(std::size_t first) const {
     std::vector<double> numbers;
-    for (std::size_t i = first; i < words_.size(); ++i) numbers.push_back(to_real(words_[i], "a coefficient"));
+    for (std::size_t i = first; i < lines_.words().size(); ++i) numbers.push_back(lines_.real(i, "a coefficient"));
     return numbers;
   }
 
   void check_style_hint(std::string_view style) {
-    const std::string_view hint = style_hint();
-    if (hint.empty() || style.empty()) return;
-    if (hint.starts_with(style) && is_among(hint.substr(style.size()), kAcceleratorSuffixes)) return;
-    warn(fmt::format("coefficients marked `{}` are read as those of style {}", excerpt(hint), style));
+    const std::string_view hint = lines_.style_hint();
+    if (hint.empty() || style.empty() || hint == style) return;
+    lines_.warn(fmt::format("coefficients marked `{}` are read as those of style {}", excerpt(hint), style));
   }
 
   void read_pair_coefficients(std::string_view section, std::size_t type_columns, int rows) {
+    if (!how_.pair_coefficients) return lines_.read_rows(section, rows, [] {});
     PairField& field = system_.force_field.pair;
-    if (how_.pair_coefficients) check_style_hint(field.style);
-    read_rows(section, rows, [&] {
-      if (!how_.pair_coefficients) return;
-      if (words_.size() < type_columns) throw Error("a row of PairIJ Coeffs starts with two atom types");
-      const int i = whole(0, "the atom type", 1, atom_types_);
-      const int j = whole(type_columns - 1, "the atom type", 1, atom_types_);
+    check_style_hint(field.style);
+    lines_.read_rows(section, rows, [&] {
+      if (lines_.words().size() < type_columns) throw Error("a row of PairIJ Coeffs starts with two atom types");
+      const int i = declared_atom_type(0);
+      const int j = declared_atom_type(type_columns - 1);
       field.coefficients[std::minmax(i, j)] = pair_coefficients_from(field, numbers_from(type_columns));
     });
   }
 
-  void read_bond_coefficients() {
-    BondField& field = system_.force_field.bond;
-    if (how_.bond_coefficients) check_style_hint(field.style);
-    read_rows("Bond Coeffs", bond_types_, [&] {
-      if (!how_.bond_coefficients) return;
-      field.coefficients[whole(0, "the bond type", 1, bond_types_)] = bond_coefficients_from(field, numbers_from(1));
+  void read_bonded_coefficients(std::string_view section) {
+    const bool of_bonds = section == "Bond Coeffs";
+    const auto kind = of_bonds ? &TypeCounts::bond : &TypeCounts::angle;
+    const int rows = header_.types.*kind;
+    if (!(of_bonds ? how_.bond_coefficients : how_.angle_coefficients)) return lines_.read_rows(section, rows, [] {});
+    if (!of_bonds) throw Error("Angle Coeffs need an angle style");
+    BondField& field = of_bonds ? system_.force_field.bond : system_.force_field.angle;
+    check_style_hint(field.style);
+    lines_.read_rows(section, rows, [&] {
+      const int type = lines_.whole(0, of_bonds ? "the bond type" : "the angle type", 1, rows);
+      field.coefficients[type + how_.type_offsets.*kind] =
+          bond_coefficients_from(field, numbers_from(1));
     });
   }
 
-  LineReader lines_;
+  DataLines lines_;
   const DataReading& how_;
   System& system_;
-  std::string_view line_;
-  std::vector<std::string_view> words_;
+  std::string atom_columns_;
+  DataHeader header_;
   std::set<std::string> seen_;
-  std::vector<std::string> warnings_;
-  std::int64_t atom_count_ = 0;
-  std::int64_t bond_count_ = 0;
-  int atom_types_ = 0;
-  int bond_types_ = 0;
 };
 
 }  // namespace

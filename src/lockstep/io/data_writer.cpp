@@ -20,10 +20,12 @@ class DataWriter {
     write_masses();
     if (how_.coefficients) {
       write_pair_coefficients();
-      write_bond_coefficients();
+      write_bonded_coefficients("Bond Coeffs", system_.force_field.bond, system_.bond_types);
+      write_bonded_coefficients("Angle Coeffs", system_.force_field.angle, system_.angle_types);
     }
     write_atoms();
     write_bonds();
+    write_angles();
     file_.close();
   }
 
@@ -55,15 +57,30 @@ class DataWriter {
     file_.write(fmt::format("\n{}{}{}\n\n", name, style.empty() ? "" : " # ", style));
   }
 
+  /// The atoms may have been edited since the faces last followed them.
+  Box shrunk_box() const {
+    if (!system_.box.follows_atoms()) return system_.box;
+    System bare;
+    bare.box = system_.box;
+    bare.atoms = system_.atoms;
+    shrink_box(bare);
+    return bare.box;
+  }
+
   void write_header() {
-    file_.write(fmt::format("LAMMPS data file via lockstep write_data, timestep = {}\n\n{} atoms\n{} atom types\n",
-                            how_.step, system_.atoms.size(), system_.atom_types()));
+    file_.write(
+        fmt::format("LAMMPS data file via lockstep write_data, timestep = {}, units = {}\n\n{} atoms\n{} atom types\n",
+                    how_.step, system_.units.name, system_.atoms.size(), system_.atom_types()));
     if (system_.bond_types > 0) {
       file_.write(fmt::format("{} bonds\n{} bond types\n", system_.bonds.size(), system_.bond_types));
     }
+    if (system_.angle_types > 0) {
+      file_.write(fmt::format("{} angles\n{} angle types\n", system_.angles.size(), system_.angle_types));
+    }
     file_.write("\n");
+    const Box box = shrunk_box();
     for (int axis = 0; axis < 3; ++axis) {
-      file_.write(fmt::format("{0} {1} {2}lo {2}hi\n", system_.box.lo[axis], system_.box.hi[axis], "xyz"[axis]));
+      file_.write(fmt::format("{0} {1} {2}lo {2}hi\n", box.lo[axis], box.hi[axis], "xyz"[axis]));
     }
   }
 
@@ -91,22 +108,22 @@ class DataWriter {
     }
   }
 
-  void write_bond_coefficients() {
-    const BondField& field = system_.force_field.bond;
-    if (field.coefficients.empty() || std::ssize(field.coefficients) < system_.bond_types) return;
-    begin_section("Bond Coeffs", field.style);
+  void write_bonded_coefficients(std::string_view section, const BondField& field, int types) {
+    if (field.coefficients.empty() || std::ssize(field.coefficients) < types) return;
+    begin_section(section, field.style);
     for (const auto& [type, values] : field.coefficients) write_row(type, values);
   }
 
   void write_atoms() {
     if (system_.atoms.empty()) return;
-    const bool with_molecule = how_.atom_style == AtomStyle::bond;
-    begin_section("Atoms", with_molecule ? "bond" : "atomic");
+    begin_section("Atoms", name_of(how_.atom_style));
     for (Atom atom : system_.atoms) {
       system_.box.wrap(atom.position, atom.image);
       append(atom.id);
-      if (with_molecule) append(atom.molecule);
-      write_row(atom.type, atom.position.component, atom.image.component);
+      if (has_molecules(how_.atom_style)) append(atom.molecule);
+      append(atom.type);
+      if (has_charges(how_.atom_style)) append(atom.charge);
+      write_row(atom.position.component, atom.image.component);
     }
     begin_section("Velocities");
     for (const Atom& atom : system_.atoms) write_row(atom.id, atom.velocity.component);
@@ -117,6 +134,13 @@ class DataWriter {
     begin_section("Bonds");
     std::int64_t number = 0;
     for (const Bond& bond : system_.bonds) write_row(++number, bond.type, bond.first, bond.second);
+  }
+
+  void write_angles() {
+    if (system_.angles.empty()) return;
+    begin_section("Angles");
+    std::int64_t number = 0;
+    for (const Angle& angle : system_.angles) write_row(++number, angle.type, angle.first, angle.vertex, angle.last);
   }
 
   OutputFile file_;

@@ -33,7 +33,7 @@ void make_room(System& system, double more) {
 /// The margins keep rounding from putting a point on both of two opposite faces, or on neither.
 bool owns_lattice_point(const Box& box, const Vec3<double>& point) {
   for (int axis = 0; axis < 3; ++axis) {
-    const double margin = 1e-6 * box.length(axis);
+    const double margin = box.is_periodic(axis) ? 1e-6 * box.length(axis) : 0;
     if (point[axis] < box.lo[axis] - margin || point[axis] >= box.hi[axis] - 2 * margin) return false;
   }
   return true;
@@ -69,6 +69,13 @@ CellRange cells_covering(const Region& block, const Lattice& lattice, int dimens
 }
 
 }  // namespace
+
+bool is_inside(const Box& box, const Vec3<double>& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(point[axis] >= box.lo[axis] && point[axis] < box.hi[axis])) return false;
+  }
+  return true;
+}
 
 Atom& add_atom(System& system, int type, const Vec3<double>& position) {
   const AtomId last = system.atoms.empty() ? 0 : system.atoms.back().id;

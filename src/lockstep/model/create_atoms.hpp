@@ -9,6 +9,9 @@
 
 namespace lockstep {
 
+/// The upper faces are not inside.
+bool is_inside(const Box& box, const Vec3<double>& point);
+
 /// Appends an atom at rest, with the next id.
 Atom& add_atom(System& system, int type, const Vec3<double>& position);
 

@@ -51,14 +51,13 @@ std::span<const NamedCell> standard_cells() {
 
 // Streams of random numbers are seeded from the bits of positions, so the order of these roundings is part of
 // starting from the same velocities as LAMMPS.
-Lattice::Lattice(const LatticeDefinition& definition, int dimension)
-    : edges_in_columns_(transposed(definition.cell.edges)),
-      basis_(definition.cell.basis),
-      density_(definition.density) {
+Lattice::Lattice(const LatticeDefinition& definition, int dimension, const Units& units)
+    : edges_in_columns_(transposed(definition.cell.edges)), basis_(definition.cell.basis) {
   validate(definition, dimension);
-  const double cell_volume = std::abs(determinant(definition.cell.edges));
-  constant_ = math::pow(static_cast<double>(basis_.size()) / cell_volume / density_, 1.0 / dimension);
+  const double per_cell_volume = static_cast<double>(basis_.size()) / std::abs(determinant(definition.cell.edges));
+  constant_ = units.is_reduced() ? math::pow(per_cell_volume / definition.scale, 1.0 / dimension) : definition.scale;
   if (!std::isfinite(constant_) || constant_ == 0) throw Error("the density gives no finite lattice constant");
+  density_ = per_cell_volume / math::pow(constant_, dimension);
 
   for (int row = 0; row < 3; ++row) {
     const Vec3<double>& direction = definition.orientation[row];

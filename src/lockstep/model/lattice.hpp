@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lockstep/model/matrix3.hpp"
+#include "lockstep/model/units.hpp"
 
 namespace lockstep {
 
@@ -26,7 +27,7 @@ std::span<const NamedCell> standard_cells();
 
 struct LatticeDefinition {
   UnitCell cell;
-  double density = 1;
+  double scale = 1;                     ///< the density in reduced units, else the lattice constant
   Vec3<double> origin{};                ///< in spacings
   Matrix3 orientation = kIdentity;      ///< the crystal directions along x, y and z
   std::optional<Vec3<double>> spacing;  ///< in lattice constants; the extent of the cell unless given
@@ -39,7 +40,7 @@ class Lattice {
   explicit Lattice(double spacing = 1) : spacing_{spacing, spacing, spacing} {}
 
   /// Throws Error if the cell or the orientation is degenerate, or leaves the plane in two dimensions.
-  Lattice(const LatticeDefinition& definition, int dimension);
+  Lattice(const LatticeDefinition& definition, int dimension, const Units& units);
 
   const Vec3<double>& spacing() const { return spacing_; }
   std::size_t basis_size() const { return basis_.size(); }

@@ -25,4 +25,14 @@ struct Region {
   }
 };
 
+/// The inside of a block, sphere, cylinder or plane.
+Region region_of(const Shape& solid);
+
+// Neither of these takes all of space.
+
+Region outside_of(const Region& region);
+
+/// Unites or intersects `region` with `other`. Throws Error if the result is too intricate.
+void combine(Region& region, Shape::Kind how, const Region& other);
+
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -43,6 +44,8 @@ void replicate(System& system, const Vec3<int>& copies) {
   for (int axis = 0; axis < 3; ++axis) {
     if (copies[axis] > 1) box.hi[axis] = box.lo[axis] + copies[axis] * system.box.length(axis);
   }
+
+  open_box(box);
 
   std::vector<Vec3<int>> spans;
   spans.reserve(system.bonds.size());

@@ -9,31 +9,34 @@
 
 namespace lockstep::script {
 
-/// The names of the groups, and the memberships that the simulation has not needed yet. Editing its atoms would
-/// renew the forces, and a group that only a dump reads must not change a trajectory.
+/// The names of the groups. Their members are in Atom::groups.
 class Groups {
  public:
   /// Throws Error if there is no such group.
   GroupMask find(std::string_view name) const;
   GroupMask find_or_add(const std::string& name);
 
+  const std::string& name_of(GroupMask group) const;
+
+  /// Frees the group's bit, which no atom may have any longer.
+  void remove(GroupMask group);
+
+  /// By bit, with an empty name for a free one.
+  const std::vector<std::string>& names() const { return names_; }
+
+  /// Takes what names() gave. Throws Error if it cannot have.
+  void restore(std::vector<std::string> names);
+
   /// Indices into `atoms`, ascending.
-  std::vector<std::size_t> members(const Atoms& atoms, GroupMask group) const;
+  static std::vector<std::size_t> members(const Atoms& atoms, GroupMask group);
 
   /// True if some atom is in both.
-  bool overlap(const Atoms& atoms, GroupMask first, GroupMask second) const;
+  static bool overlap(const Atoms& atoms, GroupMask first, GroupMask second);
 
-  /// True if the atom was not a member before.
-  bool enrol(const Atoms& atoms, std::size_t index, GroupMask group);
-
-  /// Writes the waiting memberships into the atoms.
-  void commit(Atoms& atoms);
+  void commit(Atoms& /*atoms*/) {}
 
  private:
-  bool contains(const Atoms& atoms, std::size_t index, GroupMask group) const;
-
   std::vector<std::string> names_{"all"};
-  std::vector<GroupMask> waiting_;  ///< by atom index
 };
 
 }  // namespace lockstep::script

@@ -9,6 +9,7 @@
 #include "lockstep/model/create_bonds.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/setup_random.hpp"
+#include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/commands/number_or_variable.hpp"
 #include "lockstep/script/registry.hpp"
@@ -36,8 +37,8 @@ void create_single_atom(Session& session, const AtomRequest& request) {
   for (int axis = 0; axis < 3; ++axis) position[axis] = request.units.to_box(workspace, axis, request.point[axis]);
   Vec3<std::int32_t> image{};
   box.wrap(position, image);
-  if (image != Vec3<std::int32_t>{} && !request.remap) {
-    session.log.warn("the point lies outside the box, so no atom is created; `remap yes` wraps it into the box");
+  if ((image != Vec3<std::int32_t>{} && !request.remap) || !is_inside(box, position)) {
+    session.log.warn("the point lies outside the box, so no atom is created; `remap yes` wraps it along periodic axes");
     return;
   }
   add_atom(workspace.edit(), request.type, position);
@@ -93,103 +94,10 @@ Action parse_create_atoms(Arguments& arguments) {
   return [=](Session& session) { create_atoms(session, request); };
 }
 
-/// first, first + stride, ... up to last.
-struct Sequence {
-  std::int64_t first = 0;
-  std::int64_t last = kLargestAtomId;
-  std::int64_t stride = 1;
-};
-
-Sequence parse_sequence(Arguments& arguments) {
-  std::vector<std::string> parts{""};
-  for (const char c : arguments.word("a value")) c == ':' ? parts.emplace_back() : parts.back() += c;
-  Arguments numbers(parts, "A, A:B or A:B:STRIDE");
-  Sequence sequence;
-  sequence.last = sequence.first = numbers.count("a value", 0);
-  if (!numbers.empty()) sequence.last = numbers.count("the end of a sequence", 0);
-  if (!numbers.empty()) sequence.stride = numbers.count("the stride");
-  numbers.finish();
-  return sequence;
-}
-
-/// A list of values and sequences, or a comparison.
-std::vector<Sequence> parse_values(Arguments& arguments) {
-  const std::string_view next = arguments.peek();
-  if (next.empty() || std::string_view("<>=!").find(next[0]) == std::string_view::npos) {
-    std::vector<Sequence> sequences{parse_sequence(arguments)};
-    while (!arguments.empty()) sequences.push_back(parse_sequence(arguments));
-    return sequences;
-  }
-  const std::string_view relation = arguments.one_of("comparison", {"<", "<=", ">", ">=", "==", "!=", "<>"});
-  const std::int64_t value = arguments.count("the value", 0);
-  if (relation == "<>") return {{value, arguments.count("the upper value", 0)}};
-  if (relation == "==") return {{value, value}};
-  if (relation == "!=") return {{0, value - 1}, {value + 1}};
-  if (relation[0] == '<') return {{0, relation == "<" ? value - 1 : value}};
-  return {{relation == ">" ? value + 1 : value}};
-}
-
-using Indices = std::vector<std::size_t>;
-using Selection = std::function<Indices(const Workspace&)>;
-
-template <class Test>
-Indices indices_where(const Atoms& atoms, const Test& test) {
-  Indices indices;
-  for (std::size_t index = 0; index < atoms.size(); ++index) {
-    if (test(atoms[index])) indices.push_back(index);
-  }
-  return indices;
-}
-
-Selection select_in_region(const std::string& name) {
-  return [=](const Workspace& workspace) {
-    const Region& region = workspace.region(name);
-    return indices_where(workspace.simulation.system().atoms,
-                         [&](const Atom& atom) { return region.contains(atom.position); });
-  };
-}
-
-/// `property` is `type`, `mol` or `molecule`, or else the id.
-Selection select_by_value(std::string_view property, const std::vector<Sequence>& sequences) {
-  return [=](const Workspace& workspace) {
-    const bool by_molecule = property.starts_with("mol");
-    if (by_molecule) workspace.require_bonds();
-    const auto member = by_molecule ? &Atom::molecule : (property == "type" ? &Atom::type : &Atom::id);
-    return indices_where(workspace.definition().atoms, [&](const Atom& atom) {
-      return std::ranges::any_of(sequences, [value = atom.*member](const Sequence& s) {
-        return value >= s.first && value <= s.last && (value - s.first) % s.stride == 0;
-      });
-    });
-  };
-}
-
-Action parse_group(Arguments& arguments) {
-  const std::string name = arguments.word("the group's id");
-  const std::string_view style = arguments.one_of("group style", {"type", "id", "molecule", "region"});
-  const Selection select = style == "region" ? select_in_region(arguments.word("the region"))
-                                             : select_by_value(style, parse_values(arguments));
-  return [=](Session& session) {
-    Workspace& workspace = session.workspace;
-    workspace.require_box();
-    const Indices chosen = select(workspace);
-    const GroupMask group = workspace.groups.find_or_add(name);
-    const Atoms& atoms = workspace.definition().atoms;
-    bool has_grown = false;
-    for (const std::size_t index : chosen) has_grown = workspace.groups.enrol(atoms, index, group) || has_grown;
-    const std::size_t size = workspace.groups.members(atoms, group).size();
-    if (has_grown && std::ranges::count(workspace.simulation.fixes(), group, &Fix::group) > 0) workspace.edit();
-    session.log.write(fmt::format("{} atoms in group {}\n", size, name));
-  };
-}
-
 Selection parse_set_selection(Arguments& arguments) {
   const std::string_view style = arguments.one_of("set style", {"atom", "type", "mol", "group", "region"});
   if (style == "region") return select_in_region(arguments.word("the region"));
-  if (style == "group") {
-    return [name = arguments.word("the group")](const Workspace& workspace) {
-      return workspace.groups.members(workspace.definition().atoms, workspace.groups.find(name));
-    };
-  }
+  if (style == "group") return select_in_group(arguments.word("the group"));
   if (style == "mol" && arguments.accept("0")) return select_by_value(style, {{0, 0}});
   const TypeRange range = arguments.type_range("the atom, type or molecule");
   return select_by_value(style, {{range.first, range.last.value_or(kLargestAtomId)}});
@@ -266,7 +174,7 @@ Action parse_set(Arguments& arguments) {
   } while (!arguments.empty());
   return [=](Session& session) {
     session.workspace.require_box();
-    const Indices chosen = select(session.workspace);
+    const Indices chosen = select(session);
     session.log.write("Setting atom values ...\n");
     for (const auto& [keyword, setting] : settings) {
       const Change change = setting(session);
@@ -340,8 +248,6 @@ constexpr Command kCommands[] = {
     {"create_bonds", "many GROUP GROUP TYPE RMIN RMAX | single/bond TYPE ATOM ATOM [special yes|no]",
      parse_create_bonds},
     {"mass", "TYPES MASS", parse_mass},
-    {"group", "ID type|id|molecule A[:B[:STRIDE]]... | type|id|molecule <|<=|>|>=|==|!=|<> A [B] | region ID",
-     parse_group},
     {"set",
      "atom|type|mol|group|region ID [type|mol|x|y|z|vx|vy|vz VALUE] [type/fraction TYPE FRACTION SEED] [image NX NY "
      "NZ]",
@@ -350,6 +256,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> atom_commands() { return joined(kCommands); }
+std::vector<Command> atom_commands() { return joined(kCommands, group_commands()); }
 
 }  // namespace lockstep::script

@@ -3,12 +3,103 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/io/text.hpp"
+#include "lockstep/model/limits.hpp"
+#include "lockstep/script/commands/building.hpp"
+#include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
-#include "lockstep/script/registry.hpp"
-#include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
 namespace {
+
+struct ReadRequest {
+  std::string path;
+  io::DataReading how;
+  bool appends = false;
+  bool lacks_molecule_offset = false;
+  std::optional<std::string> group;
+};
+
+void parse_addition(Arguments& arguments, ReadRequest& request) {
+  request.how.adds = true;
+  request.appends = arguments.accept("append");
+  if (request.appends || arguments.accept("merge")) return;
+  request.how.id_offset = arguments.count("`append`, `merge` or the offset of the ids", 0);
+  const std::string_view next = arguments.peek();
+  request.lacks_molecule_offset = !io::parse_real(next) && next.find(kSomeNumber) == std::string_view::npos;
+  if (!request.lacks_molecule_offset) request.how.molecule_offset = arguments.count("the offset of the molecules", 0);
+}
+
+io::TypeCounts parse_type_offsets(Arguments& arguments) {
+  std::array<int, 5> offsets{};
+  for (int& offset : offsets) offset = static_cast<int>(arguments.integer("an offset of types", 0, kMostBondTypes));
+  return {offsets[0], offsets[1], offsets[2]};
+}
+
+io::DataReading reading_for(const Workspace& workspace, const ReadRequest& request) {
+  const System& system = workspace.definition();
+  io::DataReading how = request.how;
+  how.atom_style = workspace.atom_style;
+  if (workspace.skips_pair_coefficients) how.pair_coefficients = false;
+  if (workspace.skips_bond_coefficients) how.bond_coefficients = false;
+  if (workspace.skips_angle_coefficients) how.angle_coefficients = false;
+  if (request.lacks_molecule_offset && io::has_molecules(how.atom_style)) {
+    throw Error("these atoms have molecules, so `add` takes two offsets: of the ids and of the molecules");
+  }
+  if (system.box.dimension == 2 && how.shift[2] != 0) throw Error("in two dimensions the shift along z must be 0");
+  if (request.appends && !system.atoms.empty()) {
+    how.id_offset = system.atoms.back().id;
+    how.molecule_offset = std::ranges::max(system.atoms, {}, &Atom::molecule).molecule;
+  }
+  return how;
+}
+
+void read_data(Session& session, const ReadRequest& request) {
+  Workspace& workspace = session.workspace;
+  if (request.how.adds) workspace.require_box();
+  if (!request.how.adds && workspace.has_box) {
+    throw Error("there is a box already; `add append` adds the file's atoms to it, and `clear` discards it");
+  }
+  require_style_for(workspace, request.how.extra_types);
+  io::DataReading how = reading_for(workspace, request);
+  session.log.write("Reading data file ...\n");
+  // Copies, so that a bad file leaves no half-read system behind.
+  System system = workspace.simulation.system();
+  Groups groups = workspace.groups;
+  if (request.group) how.groups |= groups.find_or_add(*request.group);
+  const std::string file = session.files.for_reading(request.path);
+  for (const std::string& warning : io::read_data(file, how, system)) session.log.warn(warning);
+  workspace.edit() = std::move(system);
+  workspace.groups = groups;
+  workspace.has_box = true;
+  log_contents(session);
+}
+
+Action parse_read_data(Arguments& arguments) {
+  ReadRequest request;
+  request.path = arguments.word("the file");
+  io::DataReading& how = request.how;
+  bool needs_add = false;
+  while (!arguments.empty()) {
+    if (accept_capacity_hint(arguments)) continue;
+    const std::string_view keyword = arguments.one_of(
+        "keyword (a file name with spaces goes in quotes)",
+        {"add", "offset", "shift", "group", "nocoeff", "extra/atom/types", "extra/bond/types", "extra/angle/types",
+         "extra/dihedral/types", "extra/improper/types", "extra/bond/per/atom", "extra/special/per/atom"});
+    if (keyword == "add") parse_addition(arguments, request);
+    if (keyword == "offset") how.type_offsets = parse_type_offsets(arguments);
+    if (keyword == "shift") how.shift = parse_vector(arguments, "a component of the shift");
+    if (keyword == "group") request.group = arguments.word("the group");
+    if (keyword == "nocoeff") how.pair_coefficients = how.bond_coefficients = how.angle_coefficients = false;
+    if (keyword.ends_with("/types")) parse_type_count(arguments, keyword, how.extra_types);
+    needs_add = needs_add || keyword == "offset" || keyword == "shift";
+  }
+  if (needs_add && !how.adds) throw SyntaxError("`offset` and `shift` need `add`, and a box to add to");
+  if (how.adds && how.extra_types.atom + how.extra_types.bond + how.extra_types.angle > 0) {
+    throw Error("the numbers of types are fixed with the box; give `extra/.../types` to the first read_data");
+  }
+  return [=](Session& session) { read_data(session, request); };
+}
 
 /// True if reading like pairs back, with the style's cutoff, gives the same pairs.
 bool like_pairs_suffice(const PairField& field) {
@@ -48,6 +139,10 @@ Action parse_write_data(Arguments& arguments) {
 }
 
 constexpr Command kCommands[] = {
+    {"read_data",
+     "FILE [add append|merge|ID_OFFSET [MOLECULE_OFFSET]] [offset ATOM BOND ANGLE DIHEDRAL IMPROPER] [shift X Y Z] "
+     "[group ID] [nocoeff] [extra/KIND/types N] [extra/KIND/per/atom N]",
+     parse_read_data},
     {"write_data", "FILE [nocoeff] [pair ii|ij] [nofix] [nolabelmap] [noinit]", parse_write_data},
 };
 

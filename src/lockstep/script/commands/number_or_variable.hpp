@@ -4,6 +4,7 @@
 
 #include "lockstep/script/arguments.hpp"
 #include "lockstep/script/session.hpp"
+#include "lockstep/script/variable_values.hpp"
 
 namespace lockstep::script {
 
@@ -19,7 +20,9 @@ class NumberOrVariable {
   }
 
   bool is_variable() const { return !reference_.empty(); }
-  double value(Session& session) const { return is_variable() ? session.look_up(reference_, std::nullopt) : number_; }
+  double value(Session& session) const {
+    return is_variable() ? variable_number(session, reference_.substr(2)) : number_;
+  }
 
  private:
   std::string reference_;

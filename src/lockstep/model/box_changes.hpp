@@ -1,0 +1,17 @@
+#pragma once
+
+#include "lockstep/model/system.hpp"
+
+namespace lockstep {
+
+/// The letter of a face in the `boundary` command.
+constexpr char letter_of(Face face) { return "pfsm"[static_cast<int>(face)]; }
+
+/// Makes a box of new bounds or faces ready, as LAMMPS does: the margin is 1e-4 of the length, a shrunk face moves out
+/// by it, and a bounded face takes its present place as its least. Throws Error if the bounds or faces make no box.
+void open_box(Box& box);
+
+/// Brings every atom into the box along the periodic axes.
+void wrap_atoms(System& system);
+
+}  // namespace lockstep

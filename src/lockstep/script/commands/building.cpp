@@ -1,0 +1,106 @@
+#include "lockstep/script/commands/building.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "lockstep/model/limits.hpp"
+#include "lockstep/script/variable_values.hpp"
+
+namespace lockstep::script {
+
+void log_box(Session& session, std::string_view prefix) {
+  const Box& box = session.workspace.definition().box;
+  session.log.write(fmt::format("{}orthogonal box = ({:.8g} {:.8g} {:.8g}) to ({:.8g} {:.8g} {:.8g})\n", prefix,
+                                box.lo[0], box.lo[1], box.lo[2], box.hi[0], box.hi[1], box.hi[2]));
+}
+
+void log_contents(Session& session) {
+  const System& system = session.workspace.definition();
+  log_box(session, "  ");
+  session.log.write(fmt::format("  {} atoms\n", system.atoms.size()));
+  if (!system.bonds.empty()) session.log.write(fmt::format("  {} bonds\n", system.bonds.size()));
+  if (!system.angles.empty()) session.log.write(fmt::format("  {} angles\n", system.angles.size()));
+}
+
+Faces parse_faces(Arguments& arguments) {
+  static const Names forms{"p", "f", "s", "m", "pp", "ff", "fs", "fm", "sf", "ss", "sm", "mf", "ms", "mm"};
+  const auto face = [](char letter) { return static_cast<Face>(std::string_view("pfsm").find(letter)); };
+  Faces faces{};
+  for (auto& pair : faces.component) {
+    const std::string_view form = arguments.one_of("boundary", forms);
+    pair = {face(form.front()), face(form.back())};
+  }
+  return faces;
+}
+
+bool accept_capacity_hint(Arguments& arguments) {
+  for (const std::string_view kind : {"bond", "angle", "dihedral", "improper", "special"}) {
+    if (!arguments.accept(fmt::format("extra/{}/per/atom", kind))) continue;
+    arguments.count("the room per atom", 0);
+    return true;
+  }
+  return false;
+}
+
+void parse_type_count(Arguments& arguments, std::string_view keyword, io::TypeCounts& counts) {
+  const bool of_atoms = keyword.ends_with("atom/types");
+  const auto count =
+      static_cast<int>(arguments.integer("the number of types", 0, of_atoms ? kMostAtomTypes : kMostBondTypes));
+  // Types of dihedrals and impropers do no harm, since nothing can have one.
+  if (of_atoms) counts.atom = count;
+  if (keyword.ends_with("bond/types")) counts.bond = count;
+  if (keyword.ends_with("angle/types")) counts.angle = count;
+}
+
+void require_style_for(const Workspace& workspace, const io::TypeCounts& counts) {
+  if (counts.bond > 0) io::require_molecules(workspace.atom_style);
+  if (counts.angle > 0) io::require_angles(workspace.atom_style);
+}
+
+Selection select_in_group(const std::string& name) {
+  return [=](Session& session) {
+    return Groups::members(session.workspace.definition().atoms, session.workspace.groups.find(name));
+  };
+}
+
+Selection select_in_region(const std::string& name) {
+  return [=](Session& session) {
+    const Region& region = session.workspace.region(name);
+    const Atoms& atoms = session.workspace.simulation.system().atoms;
+    return indices_where(atoms.size(), [&](std::size_t index) { return region.contains(atoms[index].position); });
+  };
+}
+
+Selection select_by_variable(const std::string& name) {
+  return [=](Session& session) {
+    const std::vector<double> values = variable_per_atom(session, name);
+    return indices_where(values.size(), [&](std::size_t index) { return values[index] != 0; });
+  };
+}
+
+Selection select_by_value(std::string_view property, const std::vector<Sequence>& sequences) {
+  return [=](Session& session) {
+    const bool by_molecule = property.starts_with("mol");
+    if (by_molecule) io::require_molecules(session.workspace.atom_style);
+    const auto member = by_molecule ? &Atom::molecule : (property == "type" ? &Atom::type : &Atom::id);
+    const Atoms& atoms = session.workspace.definition().atoms;
+    return indices_where(atoms.size(), [&](std::size_t index) {
+      return std::ranges::any_of(sequences, [value = atoms[index].*member](const Sequence& s) {
+        return value >= s.first && value <= s.last && (value - s.first) % s.stride == 0;
+      });
+    });
+  };
+}
+
+Indices with_their_molecules(const Atoms& atoms, const Indices& chosen) {
+  std::unordered_set<std::int32_t> molecules;
+  for (const std::size_t index : chosen) molecules.insert(atoms[index].molecule);
+  return indices_where(atoms.size(), [&](std::size_t index) {
+    const std::int32_t molecule = atoms[index].molecule;
+    return molecule == 0 ? std::ranges::binary_search(chosen, index) : molecules.contains(molecule);
+  });
+}
+
+}  // namespace lockstep::script
