@@ -100,6 +100,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   add("--isa", instruction_set, "SET", "portable, avx2 or avx512 (default: the best there is)");
   const CLI::Option* no_tune =
       app.add_flag("--no-tune")->description("Keep the neighbour-list skin as the script gives it");
+  app.add_flag("--allow-shell", settings.allows_programs, "Let the `shell` command start other programs");
   const CLI::Option* version = app.add_flag("--version")->description("Print the version");
   const CLI::App* info = app.add_subcommand("info", "Show the devices, their memory and the numerics version");
   const CLI::App* commands = app.add_subcommand("commands", "List the supported commands, styles and keywords");

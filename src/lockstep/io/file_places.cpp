@@ -3,6 +3,8 @@
 #include <system_error>
 #include <utility>
 
+#include "lockstep/numerics/error.hpp"
+
 namespace lockstep::io {
 namespace {
 
@@ -14,25 +16,56 @@ bool stays_below(const fs::path& normal) { return !normal.empty() && normal.is_r
 
 FilePlaces::FilePlaces(fs::path folder, Guard guard) : folder_(std::move(folder)), guard_(std::move(guard)) {}
 
+fs::path FilePlaces::from_start(const std::string& path) const { return path.empty() ? fs::path() : working_ / path; }
+
 std::string FilePlaces::for_writing(const std::string& path) const {
-  if (folder_.empty() || path.empty()) return path;
-  const fs::path normal = fs::path(path).lexically_normal();
+  const fs::path whole = from_start(path);
+  if (folder_.empty() || path.empty()) return whole;
+  const fs::path normal = whole.lexically_normal();
   if (!stays_below(normal)) {
-    guard_(path);
-    return path;
+    guard_(normal);
+    return normal;
   }
   const fs::path own = folder_ / normal;
   std::error_code shows_when_opened;
   fs::create_directories(own.parent_path(), shows_when_opened);
-  return own.string();
+  return own;
 }
 
 std::string FilePlaces::for_reading(const std::string& path) const {
-  const fs::path normal = fs::path(path).lexically_normal();
-  if (folder_.empty() || !stays_below(normal)) return path;
-  const fs::path own = folder_ / normal;
+  if (folder_.empty()) return from_start(path);
+  const fs::path normal = from_start(path).lexically_normal();
   std::error_code missing;
-  return fs::exists(own, missing) ? own.string() : path;
+  if (stays_below(normal) && fs::exists(folder_ / normal, missing)) return folder_ / normal;
+  return working_.empty() ? path : normal.string();
+}
+
+std::string FilePlaces::for_removing(const std::string& path) const {
+  const fs::path normal = from_start(path).lexically_normal();
+  std::error_code missing;
+  if (!folder_.empty() && (normal == "." || !stays_below(normal)) && fs::is_directory(normal, missing)) {
+    throw Error("`" + path + "` is a folder that the runs of a sweep share, so none may move or remove it");
+  }
+  return for_writing(path);
+}
+
+std::string FilePlaces::for_programs() const { return for_writing("./"); }
+
+std::error_code FilePlaces::change_directory(const std::string& path) {
+  std::error_code error;
+  const fs::path target = fs::canonical(for_reading(path), error);
+  if (error) return error;
+  if (!fs::is_directory(target, error)) return std::make_error_code(std::errc::not_a_directory);
+  // In a sweep it may exist only below the run's folder, so it stays relative.
+  working_ = folder_.empty() ? target : from_start(path).lexically_normal();
+  return {};
+}
+
+std::error_code FilePlaces::make_directory(const std::string& path) const {
+  const fs::path normal = from_start(path).lexically_normal();
+  std::error_code error;
+  fs::create_directories(folder_.empty() ? from_start(path) : stays_below(normal) ? folder_ / normal : normal, error);
+  return error;
 }
 
 }  // namespace lockstep::io

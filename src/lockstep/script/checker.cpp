@@ -9,6 +9,7 @@
 
 #include "lockstep/io/number_format.hpp"
 #include "lockstep/script/branches.hpp"
+#include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/words.hpp"
@@ -34,8 +35,14 @@ class PossibleValues {
  public:
   explicit PossibleValues(const Variables& variables) {
     for (const auto& [name, variable] : variables.table()) {
-      const bool is_text = variable.style == Variable::Style::index || variable.style == Variable::Style::string;
-      add(name, is_text ? std::span(variable.values) : std::span<const std::string>());
+      using enum Variable::Style;
+      if (variable.style == index || variable.style == string) {
+        add(name, variable.values);
+      } else if (variable.style == equal || variable.style == loop || variable.style == internal) {
+        add(name, {});
+      } else {
+        add(name, Words{{kSomeText}});
+      }
       values_[name].overrides_defaults = true;
     }
   }
@@ -48,7 +55,7 @@ class PossibleValues {
       if (earlier->second.overrides_defaults && (style == "index" || style == "loop")) return;
       earlier->second.overrides_defaults = false;
     }
-    if (style == "equal" || style == "loop") return add(words[1], {});
+    if (std::ranges::count(Names{"equal", "loop", "uloop", "internal", "timer"}, style) > 0) return add(words[1], {});
     if (style == "delete") return;
     const bool is_plain = (style == "index" || style == "string") && !computed;
     const Words unknown{{kSomeText}};
@@ -91,7 +98,7 @@ class PossibleValues {
 /// Walks the statements in the order of their first execution, and tracks which of them must be reached.
 class Checker {
  public:
-  explicit Checker(const Variables& variables) : values_(variables) {}
+  Checker(const Variables& variables, bool allows_programs) : values_(variables), allows_programs_(allows_programs) {}
 
   std::vector<Problem> check(const Source& source) {
     walk(source, 0, true);
@@ -124,7 +131,7 @@ class Checker {
     return substitute(text, {.variable = [&](std::string_view name) { return values_.text(name, certain); },
                              .formula =
                                  [](std::string_view formula, std::string_view format) {
-                                   Formula(formula).for_each_name(check_name);
+                                   Formula(formula).require_no_atom_vector();
                                    const bool is_bare = io::parse_real(io::NumberFormat(format)(1)).has_value();
                                    return std::string{is_bare ? kSomeNumber : kSomeText};
                                  }});
@@ -167,13 +174,36 @@ class Checker {
       for (const std::string& name : words) values_.may_run_out(name);
     }
     if (words.size() < 2) return;
+    if (command == "shell") follow_shell(walk, words, certain);
+    if (command == "run") follow_run(walk, words, certain);
     if (command == "if") follow_if(walk, words, certain);
     if (command == "jump") follow_jump(walk, words, certain && !has_next_);
     if (command == "include") follow_file(walk, words[1], std::nullopt, certain);
+    if (command == "fix" && words.size() > 5 && words[3] == "print") {
+      writes_scripts_ = writes_scripts_ || words.size() > 6;
+      check_formulas_in(words[5]);
+    }
     if (command == "print") {
       if (words.size() > 2) writes_scripts_ = true;
       std::ignore = expand(words[1], certain);
     }
+  }
+
+  /// For text that is expanded later, when there may be more variables.
+  void check_formulas_in(std::string_view text) const { std::ignore = expand(text, false); }
+
+  void follow_shell(const Walk& walk, const Words& words, bool certain) {
+    writes_scripts_ = true;
+    if (!allows_programs_ && is_known(words[1]) && starts_program(words[1])) {
+      report(walk, refusal_of_program(words[1]), certain);
+    }
+  }
+
+  void follow_run(Walk& walk, const Words& words, bool certain) {
+    const auto every = std::ranges::find(words, "every");
+    if (words.end() - every < 3 || every[2] == "NULL") return;
+    if (!std::all_of(every + 2, words.end(), is_known)) certain = false;
+    for (auto command = every + 2; command != words.end(); ++command) check_statement(walk, *command, certain);
   }
 
   void follow_if(Walk& walk, const Words& words, bool certain) {
@@ -236,6 +266,7 @@ class Checker {
   }
 
   PossibleValues values_;
+  bool allows_programs_;
   std::vector<Problem> problems_;
   std::vector<std::string> open_files_;
   int files_read_ = 0;
@@ -248,8 +279,8 @@ class Checker {
 
 }  // namespace
 
-std::vector<Problem> check_script(const Source& source, const Variables& variables) {
-  return Checker(variables).check(source);
+std::vector<Problem> check_script(const Source& source, const Variables& variables, bool allows_programs) {
+  return Checker(variables, allows_programs).check(source);
 }
 
 }  // namespace lockstep::script

@@ -16,6 +16,6 @@ struct Problem {
 };
 
 /// Parses a script and the files that it includes without running anything. `variables` are those defined so far.
-std::vector<Problem> check_script(const Source& source, const Variables& variables);
+std::vector<Problem> check_script(const Source& source, const Variables& variables, bool allows_programs);
 
 }  // namespace lockstep::script

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <optional>
 
 #include "lockstep/io/text.hpp"
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/script/formulas/math_functions.hpp"
 #include "lockstep/script/operators.hpp"
 
 namespace lockstep::script {
@@ -25,11 +27,11 @@ struct Value {
 };
 
 Value combine(const BinaryOperator& operation, const Value& a, const Value& b) {
+  const auto apply = find_math_function(operation.symbol)->pure;
   if (!a.number && !b.number && (operation.symbol == "==" || operation.symbol == "!=")) {
-    return {operation.apply(a.word == b.word ? 0 : 1, 0), ""};
+    return {apply(std::array{a.word == b.word ? 0.0 : 1.0, 0.0}), ""};
   }
-  const double left = a.as_number();
-  return {operation.apply(left, b.as_number()), ""};
+  return {apply(std::array{a.as_number(), b.as_number()}), ""};
 }
 
 Value expression(ExpressionCursor& cursor, int weakest = 0);

@@ -26,6 +26,14 @@ void ControlFlow::enter_branch(std::vector<std::string> commands) {
   frames_.back().is_branch = true;
 }
 
+void ControlFlow::enter_run(const RunRequest& run, std::int64_t every, std::vector<std::string> commands) {
+  const Frame& frame = frames_.back();
+  commands.insert(commands.begin(), frame.source->statements[frame.next - 1].text);
+  enter_branch(std::move(commands));
+  frames_.back().rest_of_run = run;
+  frames_.back().every = every;
+}
+
 void ControlFlow::jump(const std::string& path, const std::optional<std::string>& label) {
   if (std::exchange(skip_next_jump_, false)) return;
   while (frames_.back().is_branch) frames_.pop_back();
@@ -39,9 +47,20 @@ void ControlFlow::jump(const std::string& path, const std::optional<std::string>
 std::optional<ControlFlow::Place> ControlFlow::advance(std::size_t depth) {
   for (; frames_.size() > depth; frames_.pop_back()) {
     Frame& frame = frames_.back();
-    if (frame.next < frame.source->statements.size()) {
-      return Place{frame.source, &frame.source->statements[frame.next++]};
+    std::optional<RunRequest>& rest = frame.rest_of_run;
+    if (frame.next == frame.source->statements.size()) {
+      if (!rest || rest->steps == 0) continue;
+      frame.next = 0;
     }
+    Place place{frame.source, &frame.source->statements[frame.next++]};
+    if (rest && frame.next == 1) {
+      RunRequest part = *rest;
+      part.steps = std::min(rest->steps, frame.every);
+      rest->steps -= part.steps;
+      part.with_summary = rest->with_summary || rest->steps == 0;
+      place.run = part;
+    }
+    return place;
   }
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lockstep/script/run_request.hpp"
 #include "lockstep/script/source.hpp"
 
 namespace lockstep::script {
@@ -19,6 +20,7 @@ class ControlFlow {
   struct Place {
     std::shared_ptr<const Source> source;
     const Statement* statement = nullptr;
+    std::optional<RunRequest> run = {};  ///< if it is a `run` with `every`, the part of it that comes now
   };
 
   /// Runs a script, then goes on from here.
@@ -26,6 +28,12 @@ class ControlFlow {
 
   /// The same for the commands of an `if`, which count as part of the present statement.
   void enter_branch(std::vector<std::string> commands);
+
+  /// The same for a `run` in parts of `every` steps, each followed by the commands.
+  void enter_run(const RunRequest& run, std::int64_t every, std::vector<std::string> commands);
+
+  /// Leaves that `run`, when one of its parts is the present statement.
+  void leave_run() { frames_.pop_back(); }
 
   /// Leaves the present file for `path`, which may be SELF, at the label or at its start.
   void jump(const std::string& path, const std::optional<std::string>& label);
@@ -44,6 +52,8 @@ class ControlFlow {
     std::shared_ptr<const Source> source;
     std::size_t next = 0;
     bool is_branch = false;
+    std::optional<RunRequest> rest_of_run = {};  ///< whose parts stand for the first statement
+    std::int64_t every = 0;
   };
 
   std::vector<Frame> frames_;

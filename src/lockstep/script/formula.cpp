@@ -3,48 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <numbers>
-#include <span>
+#include <utility>
 
+#include "lockstep/io/atom_columns.hpp"
 #include "lockstep/io/text.hpp"
-#include "lockstep/numerics/elementary.hpp"
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/script/formulas/math_functions.hpp"
+#include "lockstep/script/formulas/named_functions.hpp"
 #include "lockstep/script/operators.hpp"
+#include "lockstep/script/quantities.hpp"
 #include "lockstep/script/words.hpp"
 
 namespace lockstep::script {
 namespace {
 
-/// Exact at the powers of ten, where scripts take its floor.
-double log_base_ten(double x) {
-  const double estimate = math::log(x) / std::numbers::ln10;
-  const double nearest = std::round(estimate);
-  return math::pow(10, nearest) == x ? nearest : estimate;
-}
-
-double round_half_up(double x) { return x - std::floor(x) >= 0.5 ? std::ceil(x) : std::floor(x); }
-
-struct Function {
-  std::string_view name;
-  double (*apply)(double);
-};
-
-// Values reach the state, so each function is exact or is the project's own: libm differs between machines.
-constexpr Function kFunctions[] = {
-    {"abs", [](double x) { return std::abs(x); }},
-    {"ceil", [](double x) { return std::ceil(x); }},
-    {"cos", math::cos},
-    {"exp", math::exp},
-    {"floor", [](double x) { return std::floor(x); }},
-    {"ln", math::log},
-    {"log", log_base_ten},
-    {"round", round_half_up},
-    {"sin", math::sin},
-    {"sqrt", [](double x) { return std::sqrt(x); }},
-    {"tan", [](double x) { return math::sin(x) / math::cos(x); }},
-};
+using Operation = Formula::Operation;
+using Kind = Operation::Kind;
 
 struct Constant {
   std::string_view name;
@@ -73,32 +49,33 @@ std::size_t length_of_number(std::string_view text) {
   return length;
 }
 
-std::int64_t to_index(std::string_view name, double value) {
-  if (value >= 1 && value <= std::numeric_limits<std::int32_t>::max() && value == std::floor(value)) {
-    return static_cast<std::int64_t>(value);
-  }
-  throw Error(fmt::format("the index of `{}` must be a whole number from 1, not {}", name, value));
+bool is_reference(std::string_view name) {
+  return name.size() > 2 && name[1] == '_' && std::string_view("cCfFv").find(name[0]) != std::string_view::npos;
 }
 
-}  // namespace
-
-class Formula::Parser {
+class Parser {
  public:
-  Parser(std::string_view text, std::vector<Operation>& operations) : cursor_(text), operations_(operations) {}
+  explicit Parser(std::string_view text) : cursor_(text) {}
 
-  void parse() {
-    expression();
+  std::vector<Operation> parse() {
+    cursor_.accept('[') ? list() : expression();
     cursor_.expect_end();
+    return std::move(operations_);
   }
 
  private:
-  using Kind = Operation::Kind;
+  void list() {
+    Operation list{.kind = Kind::list};
+    for (const std::string& word : words_up_to(']')) list.numbers.push_back(io::to_real(word, "an element of a list"));
+    if (list.numbers.empty()) throw Error("a list needs at least one number");
+    operations_.push_back(std::move(list));
+  }
 
   void expression(int weakest = 0) {
     operand();
     while (const BinaryOperator* found = cursor_.accept_operator(weakest, std::numeric_limits<int>::max())) {
       expression(found->strength + 1);
-      operations_.push_back({.kind = Kind::binary, .text = std::string(found->symbol), .binary = found->apply});
+      add_math(find_math_function(found->symbol));
     }
   }
 
@@ -107,10 +84,10 @@ class Formula::Parser {
     const std::string_view rest = cursor_.rest();
     if (cursor_.accept('-')) {
       operand();
-      add_unary("-", [](double x) { return -x; });
+      add_math(find_math_function(kNegation));
     } else if (cursor_.accept('!')) {
       operand();
-      add_unary("!", [](double x) { return x == 0 ? 1.0 : 0.0; });
+      add_math(find_math_function("!"));
     } else if (cursor_.accept('+')) {
       operand();
     } else if (cursor_.accept('(')) {
@@ -119,7 +96,8 @@ class Formula::Parser {
     } else if (!rest.empty() && starts_number(rest[0])) {
       add_number(io::to_real(cursor_.take(length_of_number(rest)), "a number in a formula"));
     } else if (!rest.empty() && is_name_character(rest[0])) {
-      named_operand(cursor_.take(std::ranges::find_if_not(rest, is_name_character) - rest.begin()));
+      const std::string_view name = take_name();
+      cursor_.accept('(') ? call(name) : named_value(name);
     } else {
       cursor_.fail(rest.starts_with('$') ? "v_name in place of `$`, which quotes keep from being replaced,"
                                          : "a number, a name or `(`");
@@ -127,78 +105,102 @@ class Formula::Parser {
     cursor_.ascend();
   }
 
-  void named_operand(std::string_view name) {
-    if (cursor_.accept('(')) {
-      const auto* const function = std::ranges::find(kFunctions, name, &Function::name);
-      if (function == std::end(kFunctions)) throw Error(unsupported("function", name, function_names()));
-      expression();
-      cursor_.expect(')');
-      add_unary(name, function->apply);
-    } else if (cursor_.accept('[')) {
-      expression();
-      cursor_.expect(']');
-      operations_.push_back({.kind = Kind::indexed_name, .text = std::string(name)});
-    } else if (const auto* constant = std::ranges::find(kConstants, name, &Constant::name);
-               constant != std::end(kConstants)) {
-      add_number(constant->value);
-    } else {
-      operations_.push_back({.kind = Kind::name, .text = std::string(name)});
-    }
+  std::string_view take_name() {
+    const std::string_view rest = cursor_.rest();
+    return cursor_.take(std::ranges::find_if_not(rest, is_name_character) - rest.begin());
   }
 
-  void add_number(double value) { operations_.push_back({.kind = Kind::number, .text = "", .number = value}); }
+  std::vector<std::string> words_up_to(char closing) {
+    std::vector<std::string> words;
+    if (cursor_.accept(closing)) return words;
+    do {
+      words.emplace_back(io::trimmed(cursor_.take(cursor_.rest().find_first_of(std::string{',', closing}))));
+    } while (cursor_.accept(','));
+    cursor_.expect(closing);
+    return words;
+  }
 
-  void add_unary(std::string_view name, double (*apply)(double)) {
-    operations_.push_back({.kind = Kind::unary, .text = std::string(name), .unary = apply});
+  void call(std::string_view name) {
+    if (const MathFunction* const math = find_math_function(name)) return call_math(*math);
+    const NamedFunction* const named = find_named_function(name);
+    if (named == nullptr) throw Error(unsupported("function", name, Formula::function_names()));
+    if (named->of_vector == nullptr) {
+      operations_.push_back({.kind = Kind::named_function, .words = words_up_to(')'), .named = named});
+      return named->check(operations_.back().words);
+    }
+    const std::string_view argument = take_name();
+    if (!is_reference(argument)) throw Error(fmt::format("`{}` takes one vector: c_ID, f_ID or v_name", name));
+    named_value(argument);
+    operations_.back().named = named;
+    cursor_.expect(')');
+  }
+
+  void call_math(const MathFunction& function) {
+    int count = 0;
+    do {
+      expression();
+      ++count;
+    } while (cursor_.accept(','));
+    cursor_.expect(')');
+    if (count != function.arity) {
+      throw Error(fmt::format("`{}` takes {} argument{}, not {}", function.name, function.arity,
+                              function.arity == 1 ? "" : "s", count));
+    }
+    add_math(&function);
+  }
+
+  void named_value(std::string_view name) {
+    Operation operation{.name = std::string(name)};
+    for (; cursor_.accept('['); ++operation.arity) {
+      expression();
+      cursor_.expect(']');
+    }
+    if (is_reference(name)) {
+      operation.kind = Kind::reference;
+    } else if (io::find_atom_column(name) != nullptr) {
+      operation.kind = Kind::atom_property;
+    } else if (operation.arity > 0) {
+      throw Error(unsupported("property of an atom", name, names_in(io::atom_columns())));
+    } else if (const auto* constant = std::ranges::find(kConstants, name, &Constant::name);
+               constant != std::end(kConstants)) {
+      return add_number(constant->value);
+    } else {
+      operation.kind = Kind::thermo_keyword;
+      operation.quantity = &quantity_named(name);
+    }
+    const int most_indices = operation.kind == Kind::reference && name[0] != 'v' ? 2 : 1;
+    if (operation.arity > most_indices) throw Error(fmt::format("`{}` has too many indices", io::excerpt(name)));
+    operations_.push_back(std::move(operation));
+  }
+
+  void add_number(double value) { operations_.push_back({.kind = Kind::number, .numbers = {value}}); }
+
+  void add_math(const MathFunction* function) {
+    operations_.push_back({.kind = Kind::math, .arity = function->arity, .math = function});
   }
 
   ExpressionCursor cursor_;
-  std::vector<Operation>& operations_;
+  std::vector<Operation> operations_;
 };
 
-Formula::Formula(std::string_view text) { Parser(text, operations_).parse(); }
+}  // namespace
 
-double Formula::evaluate(const LookUp& look_up) const {
-  std::vector<double> stack;
-  stack.reserve(operations_.size());
-  for (const Operation& operation : operations_) {
-    switch (operation.kind) {
-      case Operation::Kind::number:
-        stack.push_back(operation.number);
-        break;
-      case Operation::Kind::name:
-        stack.push_back(look_up(operation.text, std::nullopt));
-        break;
-      case Operation::Kind::indexed_name:
-        stack.back() = look_up(operation.text, to_index(operation.text, stack.back()));
-        break;
-      case Operation::Kind::unary: {
-        const double x = stack.back();
-        stack.back() = operation.unary(x);
-        if (!std::isfinite(stack.back())) throw Error(fmt::format("{}({}) has no finite value", operation.text, x));
-        break;
-      }
-      case Operation::Kind::binary: {
-        const double b = stack.back();
-        stack.pop_back();
-        const double a = stack.back();
-        stack.back() = operation.binary(a, b);
-        if (!std::isfinite(stack.back()))
-          throw Error(fmt::format("{} {} {} has no finite value", a, operation.text, b));
-        break;
-      }
-    }
-  }
-  return stack.back();
-}
+Formula::Formula(std::string_view text) : operations_(Parser(text).parse()) {}
 
-void Formula::for_each_name(const std::function<void(std::string_view, bool)>& visit) const {
+void Formula::require_no_atom_vector() const {
   for (const Operation& operation : operations_) {
-    const bool indexed = operation.kind == Operation::Kind::indexed_name;
-    if (indexed || operation.kind == Operation::Kind::name) visit(operation.text, indexed);
+    if (operation.kind != Kind::atom_property || operation.arity > 0) continue;
+    throw Error(fmt::format("`{0}` differs from atom to atom; name one by its id, as in {0}[1]", operation.name));
   }
 }
 
-Names Formula::function_names() { return names_in(std::span(kFunctions)); }
+Names Formula::function_names() {
+  Names names = names_in(named_functions());
+  for (const MathFunction& function : math_functions()) {
+    if (is_name_character(function.name[0])) names.push_back(function.name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
 
 }  // namespace lockstep::script

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,37 +9,40 @@
 
 namespace lockstep::script {
 
-/// An equal-style formula, compiled to operations on a stack.
+struct MathFunction;
+struct NamedFunction;
+struct Quantity;
+
+/// A formula as far as its text decides it, in postfix order. What its references mean is left to bind_formula.
 ///
 /// Operators bind as in LAMMPS, tightest first, and each from left to right: unary - and !; ^; * / %; + -;
 /// < <= > >=; == !=; &&; || and |^. So -2^2 is 4 and 2^3^2 is 64.
 class Formula {
  public:
-  /// Gives the value of a name such as `pe`, `v_a` or `fx[3]`.
-  using LookUp = std::function<double(std::string_view name, std::optional<std::int64_t> index)>;
+  struct Operation {
+    enum class Kind : std::uint8_t { number, list, math, named_function, thermo_keyword, atom_property, reference };
 
-  /// Throws Error for a fault of syntax or an unknown function.
+    Kind kind = Kind::number;
+    int arity = 0;          ///< the operands or indices that come before it
+    std::string name = {};  ///< of a property, or of a reference with its prefix
+    std::vector<double> numbers = {};
+    std::vector<std::string> words = {};  ///< a named function's arguments
+    const MathFunction* math = nullptr;
+    const NamedFunction* named = nullptr;  ///< also for a reference that is a function's argument
+    const Quantity* quantity = nullptr;
+  };
+
+  /// Throws Error for a fault of syntax, or an unknown function or keyword.
   explicit Formula(std::string_view text);
 
-  /// Throws Error rather than give a value that is not finite.
-  double evaluate(const LookUp& look_up) const;
+  const std::vector<Operation>& operations() const { return operations_; }
 
-  void for_each_name(const std::function<void(std::string_view name, bool indexed)>& visit) const;
+  /// Throws Error if it names a property of all atoms.
+  void require_no_atom_vector() const;
 
   static Names function_names();
 
  private:
-  class Parser;
-
-  struct Operation {
-    enum class Kind : std::uint8_t { number, name, indexed_name, unary, binary };
-    Kind kind = Kind::number;
-    std::string text;  ///< the name, or the operator for messages
-    double number = 0;
-    double (*unary)(double) = nullptr;
-    double (*binary)(double, double) = nullptr;
-  };
-
   std::vector<Operation> operations_;
 };
 

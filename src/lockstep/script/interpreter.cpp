@@ -38,7 +38,11 @@ void execute_to_end(Session& session, std::size_t depth) {
     const auto place = session.flow.advance(depth);
     if (!place) return;
     try {
-      execute(session, *place->statement);
+      if (!place->run) {
+        execute(session, *place->statement);
+      } else if (!run_dynamics(session, *place->run)) {
+        session.flow.leave_run();
+      }
     } catch (const std::bad_alloc&) {
       throw Error(place->source->describe(*place->statement, "there is not enough memory for this"));
     } catch (const NotKnownYet&) {
@@ -54,7 +58,7 @@ void refuse_problems(Session& session, const Source& source) {
   std::string faults;
   int fault_count = 0;
   int warning_count = 0;
-  for (const Problem& problem : check_script(source, session.variables)) {
+  for (const Problem& problem : check_script(source, session.variables, session.allows_programs)) {
     if (!problem.is_certain) {
       if (++warning_count <= kMostShown) session.log.warn("this fails if it is reached: " + problem.message);
     } else if (++fault_count <= kMostShown) {
@@ -91,6 +95,7 @@ Interpreter::Interpreter(const Settings& settings) : Interpreter(settings.option
     session_->variables.define(name, Variable::listing(values));
   }
   session_->files = settings.files;
+  session_->allows_programs = settings.allows_programs;
   io::Log& log = session_->log;
   if (!settings.screen_path.empty()) {
     log.set_screen(io::OutputFile(settings.files.for_writing(settings.screen_path)));

@@ -26,6 +26,7 @@ struct Settings {
   std::string screen_path;
   bool screen_to_standard_output = false;  ///< if there is no screen_path
   Echo echo = Echo::log;
+  bool allows_programs = false;  ///< whether `shell` may start them
 
   /// Index variables, as from `-var`.
   std::vector<std::pair<std::string, std::vector<std::string>>> variables;

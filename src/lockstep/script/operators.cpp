@@ -2,39 +2,28 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-#include <functional>
-
 #include "lockstep/io/text.hpp"
-#include "lockstep/numerics/elementary.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::script {
 namespace {
 
-template <class Operation>
-double apply(double a, double b) {
-  return static_cast<double>(Operation{}(a, b));
-}
-
 // A symbol comes before any other that it starts with.
-constexpr BinaryOperator kOperators[] = {
-    {"||", 1, [](double a, double b) { return a != 0 || b != 0 ? 1.0 : 0.0; }},
-    {"|^", 1, [](double a, double b) { return (a != 0) != (b != 0) ? 1.0 : 0.0; }},
-    {"&&", 2, [](double a, double b) { return a != 0 && b != 0 ? 1.0 : 0.0; }},
-    {"==", 3, apply<std::equal_to<>>},
-    {"!=", 3, apply<std::not_equal_to<>>},
-    {"<=", kComparisonStrength, apply<std::less_equal<>>},
-    {">=", kComparisonStrength, apply<std::greater_equal<>>},
-    {"<", kComparisonStrength, apply<std::less<>>},
-    {">", kComparisonStrength, apply<std::greater<>>},
-    {"+", 5, apply<std::plus<>>},
-    {"-", 5, apply<std::minus<>>},
-    {"*", 6, apply<std::multiplies<>>},
-    {"/", 6, apply<std::divides<>>},
-    {"%", 6, [](double a, double b) { return std::fmod(a, b); }},
-    {"^", 7, math::pow},
-};
+constexpr BinaryOperator kOperators[] = {{"||", 1},
+                                         {"|^", 1},
+                                         {"&&", 2},
+                                         {"==", 3},
+                                         {"!=", 3},
+                                         {"<=", kComparisonStrength},
+                                         {">=", kComparisonStrength},
+                                         {"<", kComparisonStrength},
+                                         {">", kComparisonStrength},
+                                         {"+", 5},
+                                         {"-", 5},
+                                         {"*", 6},
+                                         {"/", 6},
+                                         {"%", 6},
+                                         {"^", 7}};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// What formulas and conditions share: the binary operators, and a cursor over the text.
+// What formulas and conditions share: the binary operators' strengths, and a cursor over the text.
 #pragma once
 
 #include <string_view>
@@ -8,7 +8,6 @@ namespace lockstep::script {
 struct BinaryOperator {
   std::string_view symbol;
   int strength = 0;  ///< the higher, the tighter it binds
-  double (*apply)(double, double) = nullptr;
 };
 
 /// Comparisons and logic are at most this strong; arithmetic is stronger.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/io/text.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 #include "lockstep/script/session.hpp"
@@ -27,9 +28,21 @@ double observable(Session& s) {
   return observed(s).*Member;
 }
 
+Compute& thermometer(const Session& s) { return s.workspace.compute(s.workspace.thermo.temperature); }
+Compute& barometer(const Session& s) { return s.workspace.compute(s.workspace.thermo.pressure); }
+
+double temperature(Session& s) { return thermometer(s).scalar(s); }
+
+double kinetic_energy(Session& s) {
+  const std::vector<double> tensor = thermometer(s).vector(s);
+  return 0.5 * (tensor[0] + tensor[1] + tensor[2]);
+}
+
+double pressure(Session& s) { return barometer(s).scalar(s); }
+
 template <int Element>
-double pressure(Session& s) {
-  return observed(s).pressure_tensor[Element];
+double pressure_element(Session& s) {
+  return barometer(s).vector(s)[Element];
 }
 
 template <int Axis>
@@ -48,8 +61,23 @@ double spacing(Session& s) {
 }
 
 template <std::int64_t RunProgress::*Origin>
-double steps_since(Session& s) {
-  return static_cast<double>(s.workspace.simulation.step() - s.workspace.progress.*Origin);
+double steps_since(const Workspace& workspace, std::int64_t step) {
+  return static_cast<double>(step - workspace.progress.*Origin);
+}
+
+template <auto Member>
+double count(Session& s) {
+  return static_cast<double>((s.workspace.definition().*Member).size());
+}
+
+Reads fixed(const Workspace& /*workspace*/) { return Reads::nothing; }
+Reads with_atoms(const Workspace& workspace) { return may_lose_atoms(workspace) ? Reads::state : Reads::nothing; }
+
+/// Along one axis, or along any.
+template <int... Axes>
+Reads with_box(const Workspace& workspace) {
+  const Box& box = workspace.definition().box;
+  return ((box.follows_atoms(Axes, 0) || box.follows_atoms(Axes, 1)) || ...) ? Reads::state : Reads::nothing;
 }
 
 /// For terms and tilts that no supported style or box has.
@@ -57,17 +85,22 @@ double zero(Session& /*s*/) { return 0; }
 double right_angle(Session& /*s*/) { return 90; }
 
 double potential_energy(Session& s) { return observed(s).potential_energy(); }
-double total_energy(Session& s) { return potential_energy(s) + observed(s).kinetic_energy; }
-double enthalpy(Session& s) { return total_energy(s) + observed(s).pressure * box(s).volume(); }
+double total_energy(Session& s) { return potential_energy(s) + kinetic_energy(s); }
+double molecular_energy(Session& s) { return observed(s).bond_energy + observed(s).angle_energy; }
+double conserved_energy(Session& s) { return total_energy(s) + observed(s).thermostat_energy; }
+
+double enthalpy(Session& s) {
+  return total_energy(s) + pressure(s) * box(s).volume() / s.workspace.definition().units.pressure_per_density;
+}
 
 double density(Session& s) {
-  if (!s.workspace.progress.is_active || s.workspace.progress.total_mass == 0) {
+  if (!s.workspace.progress.is_active || s.workspace.progress.total_mass == 0 || may_lose_atoms(s.workspace)) {
     const System& system = s.workspace.definition();
     reduce::Accumulator mass{};
     for (const Atom& atom : system.atoms) mass.add(system.mass_of(atom));
     s.workspace.progress.total_mass = mass.round();
   }
-  return s.workspace.progress.total_mass / box(s).volume();
+  return s.workspace.progress.total_mass * s.workspace.definition().units.density_per_mass / box(s).volume();
 }
 
 const Atoms& atoms_with_forces(Session& s) {
@@ -92,7 +125,7 @@ double force_norm(Session& s) {
 }
 
 double seconds_left(Session& s) {
-  const double done = steps_since<&RunProgress::first>(s);
+  const double done = steps_since<&RunProgress::first>(s.workspace, s.workspace.simulation.step());
   return done <= 0 ? 0
                    : s.workspace.progress.seconds / done *
                          static_cast<double>(s.workspace.progress.last - s.workspace.simulation.step());
@@ -101,71 +134,77 @@ double seconds_left(Session& s) {
 using enum Quantity::Kind;
 
 constexpr Quantity kQuantities[] = {
-    {"step", "Step", integer, [](Session& s) { return static_cast<double>(s.workspace.simulation.step()); }},
-    {"elapsed", "Elapsed", integer, steps_since<&RunProgress::first>},
-    {"elaplong", "Elaplong", integer, steps_since<&RunProgress::start>},
-    {"dt", "Dt", intensive, [](Session& s) { return s.workspace.simulation.timestep(); }},
-    {"time", "Time", intensive, [](Session& s) { return s.workspace.time(); }},
+    {"step", "Step", integer, nullptr, nullptr,
+     [](const Workspace&, std::int64_t step) { return static_cast<double>(step); }},
+    {"elapsed", "Elapsed", integer, nullptr, nullptr, steps_since<&RunProgress::first>},
+    {"elaplong", "Elaplong", integer, nullptr, nullptr, steps_since<&RunProgress::start>},
+    {"dt", "Dt", intensive, [](Session& s) { return s.workspace.simulation.timestep(); }, fixed},
+    {"time", "Time", intensive, nullptr, nullptr,
+     [](const Workspace& w, std::int64_t step) { return w.time_at(step); }},
     {"cpu", "CPU", intensive, [](Session& s) { return s.workspace.progress.seconds; }},
     {"tpcpu", "T/CPU", intensive,
      [](Session& s) { return s.workspace.progress.mark.steps_per_second * s.workspace.simulation.timestep(); }},
     {"spcpu", "S/CPU", intensive, [](Session& s) { return s.workspace.progress.mark.steps_per_second; }},
     {"cpuremain", "CPULeft", intensive, seconds_left},
-    {"atoms", "Atoms", integer, [](Session& s) { return static_cast<double>(s.workspace.definition().atoms.size()); }},
-    {"temp", "Temp", intensive, observable<&Observables::temperature>},
-    {"press", "Press", intensive, observable<&Observables::pressure>},
+    {"part", "Part", integer, zero, fixed},
+    {"timeremain", "TimeoutLeft", intensive, [](Session& s) { return s.timer.seconds_left(); }},
+    {"atoms", "Atoms", integer, count<&System::atoms>, with_atoms},
+    {"temp", "Temp", intensive, temperature},
+    {"press", "Press", intensive, pressure},
     {"pe", "PotEng", extensive, potential_energy},
-    {"ke", "KinEng", extensive, observable<&Observables::kinetic_energy>},
+    {"ke", "KinEng", extensive, kinetic_energy},
     {"etotal", "TotEng", extensive, total_energy},
     {"enthalpy", "Enthalpy", extensive, enthalpy},
     {"evdwl", "E_vdwl", extensive, observable<&Observables::pair_energy>},
-    {"ecoul", "E_coul", extensive, zero},
+    {"ecoul", "E_coul", extensive, zero, fixed},
     {"epair", "E_pair", extensive, observable<&Observables::pair_energy>},
     {"ebond", "E_bond", extensive, observable<&Observables::bond_energy>},
-    {"eangle", "E_angle", extensive, zero},
-    {"edihed", "E_dihed", extensive, zero},
-    {"eimp", "E_impro", extensive, zero},
-    {"emol", "E_mol", extensive, observable<&Observables::bond_energy>},
-    {"elong", "E_long", extensive, zero},
+    {"eangle", "E_angle", extensive, observable<&Observables::angle_energy>},
+    {"edihed", "E_dihed", extensive, zero, fixed},
+    {"eimp", "E_impro", extensive, zero, fixed},
+    {"emol", "E_mol", extensive, molecular_energy},
+    {"elong", "E_long", extensive, zero, fixed},
     {"etail", "E_tail", extensive, observable<&Observables::tail_energy>},
-    {"vol", "Volume", intensive, [](Session& s) { return box(s).volume(); }},
+    {"ecouple", "Ecouple", extensive, observable<&Observables::thermostat_energy>},
+    {"econserve", "Econserve", extensive, conserved_energy},
+    {"vol", "Volume", intensive, [](Session& s) { return box(s).volume(); }, with_box<0, 1, 2>},
     {"density", "Density", intensive, density},
-    {"lx", "Lx", intensive, length<0>},
-    {"ly", "Ly", intensive, length<1>},
-    {"lz", "Lz", intensive, length<2>},
-    {"xlo", "Xlo", intensive, face<&Box::lo, 0>},
-    {"xhi", "Xhi", intensive, face<&Box::hi, 0>},
-    {"ylo", "Ylo", intensive, face<&Box::lo, 1>},
-    {"yhi", "Yhi", intensive, face<&Box::hi, 1>},
-    {"zlo", "Zlo", intensive, face<&Box::lo, 2>},
-    {"zhi", "Zhi", intensive, face<&Box::hi, 2>},
-    {"xy", "Xy", intensive, zero},
-    {"xz", "Xz", intensive, zero},
-    {"yz", "Yz", intensive, zero},
-    {"xlat", "Xlat", intensive, spacing<0>},
-    {"ylat", "Ylat", intensive, spacing<1>},
-    {"zlat", "Zlat", intensive, spacing<2>},
-    {"cella", "Cella", intensive, length<0>},
-    {"cellb", "Cellb", intensive, length<1>},
-    {"cellc", "Cellc", intensive, length<2>},
-    {"cellalpha", "CellAlpha", intensive, right_angle},
-    {"cellbeta", "CellBeta", intensive, right_angle},
-    {"cellgamma", "CellGamma", intensive, right_angle},
-    {"bonds", "Bonds", integer, [](Session& s) { return static_cast<double>(s.workspace.definition().bonds.size()); }},
-    {"angles", "Angles", integer, zero},
-    {"dihedrals", "Diheds", integer, zero},
-    {"impropers", "Impros", integer, zero},
-    {"pxx", "Pxx", intensive, pressure<0>},
-    {"pyy", "Pyy", intensive, pressure<1>},
-    {"pzz", "Pzz", intensive, pressure<2>},
-    {"pxy", "Pxy", intensive, pressure<3>},
-    {"pxz", "Pxz", intensive, pressure<4>},
-    {"pyz", "Pyz", intensive, pressure<5>},
+    {"lx", "Lx", intensive, length<0>, with_box<0>},
+    {"ly", "Ly", intensive, length<1>, with_box<1>},
+    {"lz", "Lz", intensive, length<2>, with_box<2>},
+    {"xlo", "Xlo", intensive, face<&Box::lo, 0>, with_box<0>},
+    {"xhi", "Xhi", intensive, face<&Box::hi, 0>, with_box<0>},
+    {"ylo", "Ylo", intensive, face<&Box::lo, 1>, with_box<1>},
+    {"yhi", "Yhi", intensive, face<&Box::hi, 1>, with_box<1>},
+    {"zlo", "Zlo", intensive, face<&Box::lo, 2>, with_box<2>},
+    {"zhi", "Zhi", intensive, face<&Box::hi, 2>, with_box<2>},
+    {"xy", "Xy", intensive, zero, fixed},
+    {"xz", "Xz", intensive, zero, fixed},
+    {"yz", "Yz", intensive, zero, fixed},
+    {"xlat", "Xlat", intensive, spacing<0>, fixed},
+    {"ylat", "Ylat", intensive, spacing<1>, fixed},
+    {"zlat", "Zlat", intensive, spacing<2>, fixed},
+    {"cella", "Cella", intensive, length<0>, with_box<0>},
+    {"cellb", "Cellb", intensive, length<1>, with_box<1>},
+    {"cellc", "Cellc", intensive, length<2>, with_box<2>},
+    {"cellalpha", "CellAlpha", intensive, right_angle, fixed},
+    {"cellbeta", "CellBeta", intensive, right_angle, fixed},
+    {"cellgamma", "CellGamma", intensive, right_angle, fixed},
+    {"bonds", "Bonds", integer, count<&System::bonds>, with_atoms},
+    {"angles", "Angles", integer, count<&System::angles>, with_atoms},
+    {"dihedrals", "Diheds", integer, zero, fixed},
+    {"impropers", "Impros", integer, zero, fixed},
+    {"pxx", "Pxx", intensive, pressure_element<0>},
+    {"pyy", "Pyy", intensive, pressure_element<1>},
+    {"pzz", "Pzz", intensive, pressure_element<2>},
+    {"pxy", "Pxy", intensive, pressure_element<3>},
+    {"pxz", "Pxz", intensive, pressure_element<4>},
+    {"pyz", "Pyz", intensive, pressure_element<5>},
     {"fmax", "Fmax", intensive, largest_force},
     {"fnorm", "Fnorm", intensive, force_norm},
     {"nbuild", "Nbuild", integer,
      [](Session& s) { return static_cast<double>(s.workspace.simulation.statistics().list_builds); }},
-    {"ndanger", "Ndanger", integer, zero},
+    {"ndanger", "Ndanger", integer, zero, fixed},
 };
 
 }  // namespace
@@ -177,12 +216,25 @@ double require_finite(std::string_view name, double value) {
 
 double normalised(const Workspace& workspace, double total) {
   const std::size_t atoms = workspace.definition().atoms.size();
-  return workspace.thermo.normalise && atoms > 0 ? total / static_cast<double>(atoms) : total;
+  const bool per_atom = workspace.thermo.normalise.value_or(workspace.definition().units.is_reduced());
+  return per_atom && atoms > 0 ? total / static_cast<double>(atoms) : total;
 }
 
 double Quantity::printed_value(Session& session) const {
+  if (at_step != nullptr) return at_step(session.workspace, session.workspace.simulation.step());
   const double value = require_finite(name, total(session));
   return kind == extensive ? normalised(session.workspace, value) : value;
+}
+
+Instruction Quantity::instruction(Session& session) const {
+  if (at_step != nullptr) {
+    return {.name = name, .reads = Reads::clock, .apply = [this, &session](Operands, std::int64_t step) {
+              return at_step(session.workspace, step);
+            }};
+  }
+  if (reads != nullptr && reads(session.workspace) == Reads::nothing)
+    return Instruction::number(printed_value(session));
+  return Instruction::reading([this, &session] { return printed_value(session); });
 }
 
 std::span<const Quantity> quantities() { return kQuantities; }
@@ -190,6 +242,12 @@ std::span<const Quantity> quantities() { return kQuantities; }
 const Quantity* find_quantity(std::string_view name) {
   const auto* const found = std::ranges::find(kQuantities, name, &Quantity::name);
   return found == std::end(kQuantities) ? nullptr : found;
+}
+
+const Quantity& quantity_named(std::string_view name) {
+  if (const Quantity* const quantity = find_quantity(name)) return *quantity;
+  throw Error(unsupported("thermo keyword", name, names_in(quantities())) +
+              fmt::format(" (a variable is written v_{})", io::excerpt(name)));
 }
 
 }  // namespace lockstep::script

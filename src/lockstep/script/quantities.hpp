@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "lockstep/script/formulas/program.hpp"
+
 namespace lockstep::script {
 
 class Workspace;
@@ -21,14 +23,20 @@ struct Quantity {
   std::string_view heading;
   Kind kind = Kind::intensive;
   double (*total)(Session&) = nullptr;
+  Reads (*reads)(const Workspace&) = nullptr;                   ///< the state, unless given
+  double (*at_step)(const Workspace&, std::int64_t) = nullptr;  ///< in place of those two, if the step decides it
 
   double printed_value(Session& session) const;
+  Instruction instruction(Session& session) const;
 };
 
 std::span<const Quantity> quantities();
 
 /// Null if there is no such keyword.
 const Quantity* find_quantity(std::string_view name);
+
+/// Throws Error if there is none.
+const Quantity& quantity_named(std::string_view name);
 
 /// Gives the value back, or throws an Error so that no NaN is printed.
 double require_finite(std::string_view name, double value);

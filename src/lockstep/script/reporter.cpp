@@ -3,15 +3,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
+namespace {
+
+std::string simulated_time_per_day(const Units& units, double time_per_second) {
+  constexpr double kSecondsPerDay = 86400;
+  if (units.is_reduced()) return fmt::format("{:.3f} tau/day", time_per_second * kSecondsPerDay);
+  static const std::map<std::string_view, double> nanoseconds_per_unit{{"real", 1e-6}, {"metal", 1e-3}, {"nano", 1},
+                                                                       {"micro", 1e3}, {"si", 1e9},     {"cgs", 1e9}};
+  const double per_day = time_per_second * kSecondsPerDay * nanoseconds_per_unit.at(units.name);
+  return fmt::format("{:.3f} ns/day, {:.3f} hours/ns", per_day, per_day > 0 ? 24 / per_day : 0);
+}
+
+}  // namespace
 
 Reporter::Reporter(Session& session, const RunSpan& span) : session_(session), span_(span), thermo_(session) {
   Workspace& workspace = session.workspace;
-  workspace.progress = {
-      .first = span.first, .last = span.last, .start = span.start, .stop = span.stop, .mark = {.step = span.first}};
+  workspace.progress = {.first = span.first,
+                        .last = span.last,
+                        .start = span.start,
+                        .stop = span.stop,
+                        .mark = {.step = span.first},
+                        .has_span = true,
+                        .is_minimizing = span.is_minimizing};
+
+  for (const auto& compute : workspace.computes) {
+    if (auto* const participant = dynamic_cast<Participant*>(compute.get())) turns_.emplace_back(participant, kNever);
+  }
   for (const auto& fix : workspace.fixes) {
     fix->bind(session);
     turns_.emplace_back(fix.get(), kNever);
@@ -21,7 +43,10 @@ Reporter::Reporter(Session& session, const RunSpan& span) : session_(session), s
   workspace.progress.is_active = true;
 }
 
-Reporter::~Reporter() { session_.workspace.progress.is_active = false; }
+Reporter::~Reporter() {
+  session_.workspace.progress.is_active = false;
+  session_.workspace.progress.has_span = false;
+}
 
 void Reporter::begin(std::string_view title) {
   Simulation& simulation = session_.workspace.simulation;
@@ -43,21 +68,18 @@ void Reporter::begin(std::string_view title) {
   thermo_.print_header();
   thermo_.print_row();
   session_.log.flush();
+  plan_next_row();
   began_ = std::chrono::steady_clock::now();
+  check_timer();
 }
 
 std::int64_t Reporter::next_step() const {
-  const std::int64_t every = session_.workspace.thermo_schedule.every;
-  std::int64_t next =
-      every > 0 ? std::min(span_.last, next_multiple(session_.workspace.simulation.step(), every)) : span_.last;
+  std::int64_t next = std::min({span_.last, next_row_, next_timer_check_});
   for (const auto& [participant, step] : turns_) next = std::min(next, step);
   return next;
 }
 
-bool Reporter::prints_at(std::int64_t step) const {
-  const std::int64_t every = session_.workspace.thermo_schedule.every;
-  return step == span_.last || (every > 0 && step % every == 0);
-}
+bool Reporter::prints_at(std::int64_t step) const { return step == span_.last || step >= next_row_; }
 
 void Reporter::report(bool is_last) {
   Simulation& simulation = session_.workspace.simulation;
@@ -68,11 +90,34 @@ void Reporter::report(bool is_last) {
     participant->act(session_);
     step = participant->next_step(session_, now);
   }
-  if (!is_last && !is_halted() && !prints_at(now)) return;
+  if (now >= next_timer_check_) check_timer();
+  if (!is_last && !prints_at(now)) return;
   // Even a row of steps alone takes the energies, so that a fault shows.
   simulation.observe();
   read_clock();
   thermo_.print_row();
+  if (!is_last) plan_next_row();
+}
+
+void Reporter::plan_next_row() {
+  const ThermoSchedule& schedule = session_.workspace.thermo_schedule;
+  const std::int64_t now = session_.workspace.simulation.step();
+  if (now == span_.last) return;
+  next_row_ = schedule.every > 0 ? next_multiple(now, schedule.every) : kNever;
+  if (!schedule.variable.empty()) next_row_ = variable_next_step(session_, schedule.variable);
+}
+
+/// About ten times a second, so that a GPU is seldom stopped for it.
+void Reporter::check_timer() {
+  constexpr std::int64_t kLeastSteps = 10;
+  if (!session_.timer.has_limit()) return;
+  if (session_.timer.has_expired() && !is_halted()) {
+    session_.log.warn("the time limit of `timer timeout` is reached; this run ends, and later ones are skipped");
+    session_.workspace.progress.is_halted = true;
+  }
+  const std::int64_t now = session_.workspace.simulation.step();
+  const double steps = static_cast<double>(now - span_.first) * 0.1 / std::max(seconds(), 0.1);
+  next_timer_check_ = next_multiple(now + static_cast<std::int64_t>(steps), kLeastSteps);
 }
 
 bool Reporter::is_halted() const { return session_.workspace.progress.is_halted; }
@@ -103,7 +148,6 @@ void Reporter::read_clock() {
 }
 
 void Reporter::print_summary(bool with_summary) {
-  constexpr double kSecondsPerDay = 86400;
   const RunStatistics statistics = session_.workspace.simulation.statistics();
   const std::int64_t steps = session_.workspace.simulation.step() - span_.first;
   const double loop_time = session_.workspace.progress.seconds;
@@ -111,11 +155,12 @@ void Reporter::print_summary(bool with_summary) {
   session_.log.write(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n\n", loop_time,
                                  statistics.threads, steps, atoms));
   if (!with_summary) return;
-  if (steps > 0 && loop_time > 0) {
+  if (steps > 0 && loop_time > 0 && !span_.is_minimizing) {
     const double rate = static_cast<double>(steps) / loop_time;
-    session_.log.write(fmt::format("Performance: {:.3f} tau/day, {:.3f} timesteps/s, {:.3f} Matom-step/s\n",
-                                   rate * session_.workspace.simulation.timestep() * kSecondsPerDay, rate,
-                                   rate * static_cast<double>(atoms) / 1e6));
+    session_.log.write(fmt::format(
+        "Performance: {}, {:.3f} timesteps/s, {:.3f} Matom-step/s\n",
+        simulated_time_per_day(session_.workspace.definition().units, rate * session_.workspace.simulation.timestep()),
+        rate, rate * static_cast<double>(atoms) / 1e6));
   }
   session_.log.write(fmt::format("Neighbor list skin = {:.3g}\nNeighbor list builds = {}\nDangerous builds = 0\n",
                                  statistics.skin, statistics.list_builds));

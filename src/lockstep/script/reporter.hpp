@@ -17,6 +17,7 @@ struct RunSpan {
   std::int64_t last = 0;
   std::int64_t start = 0;
   std::int64_t stop = 0;
+  bool is_minimizing = false;
 };
 
 /// All that a run, a minimisation and a rerun have in common: the turns of the fixes and files, the thermo table and
@@ -39,7 +40,7 @@ class Reporter {
   /// Does what is due at the current step. The last one always gets a thermo row.
   void report(bool is_last = false);
 
-  /// Whether `fix halt` has asked for an end.
+  /// Whether `fix halt` or the timer has asked for an end.
   bool is_halted() const;
 
   void finish(bool with_summary = true);
@@ -47,12 +48,16 @@ class Reporter {
  private:
   double seconds() const;
   void read_clock();
+  void plan_next_row();
+  void check_timer();
   void print_summary(bool with_summary);
 
   Session& session_;
   RunSpan span_;
   std::vector<std::pair<Participant*, std::int64_t>> turns_;  // each with its next step
   ThermoPrinter thermo_;
+  std::int64_t next_row_ = kNever;
+  std::int64_t next_timer_check_ = kNever;
   std::chrono::steady_clock::time_point began_;
 };
 

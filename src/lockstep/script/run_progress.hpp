@@ -19,7 +19,9 @@ struct RunProgress {
   std::int64_t stop = 0;
   double seconds = 0;  ///< in the loop, at the latest output
   Mark mark;
-  bool is_active = false;
+  bool has_span = false;   ///< from when a run is announced until it ends
+  bool is_active = false;  ///< likewise, from when it computes its first forces
+  bool is_minimizing = false;
   bool is_halted = false;
   double total_mass = 0;  ///< summed at most once in a run
 };

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "lockstep/io/log.hpp"
 #include "lockstep/script/control_flow.hpp"
 #include "lockstep/script/echo.hpp"
+#include "lockstep/script/timer.hpp"
 #include "lockstep/script/variables.hpp"
 #include "lockstep/script/work_done.hpp"
 #include "lockstep/script/workspace.hpp"
@@ -24,6 +26,9 @@ struct Session {
   io::Log log;
   Echo echo = Echo::log;
   Variables variables;
+  std::map<std::string, std::string> environment;  ///< from `shell putenv`; the process's own is shared, and stays
+  bool allows_programs = false;                    ///< in `shell`
+  Timer timer;
   ControlFlow flow;
   Workspace workspace;
   WorkDone work_done;
@@ -46,12 +51,6 @@ struct Session {
   void reset_step(std::int64_t step);
 
   void report_engine_warnings();
-
- private:
-  Formula::LookUp names();
 };
-
-/// Throws Error if no session could look this name up.
-void check_name(std::string_view name, bool indexed);
 
 }  // namespace lockstep::script

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <initializer_list>
-#include <limits>
 
+#include "lockstep/io/atom_columns.hpp"
 #include "lockstep/script/quantities.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -25,19 +26,29 @@ std::string_view default_format(const ThermoColumn& column, bool multi_line) {
 
 }  // namespace
 
-ThermoColumn::ThermoColumn(std::string_view word) : heading(word), name(word) {
-  if (const std::size_t bracket = word.find('['); bracket != std::string_view::npos && word.ends_with(']')) {
-    name.resize(bracket);
-    index = io::to_integer(word.substr(bracket + 1, word.size() - bracket - 2), fmt::format("the index of `{}`", name),
-                           1, std::numeric_limits<std::int32_t>::max());
-  }
-  check_name(name, index.has_value());
-  quantity = find_quantity(name);
-  if (quantity != nullptr) {
+ThermoColumn::ThermoColumn(std::string_view word) : word(word), heading(word) {
+  if (Reference::begins(word)) {
+    reference = Reference::parse(word);
+  } else if (word.ends_with(']') || io::find_atom_column(word) != nullptr) {
+    Formula(word).require_no_atom_vector();
+  } else {
+    quantity = &quantity_named(word);
     heading = quantity->heading;
     holds_integers = quantity->kind == Quantity::Kind::integer;
   }
-  is_total = name.starts_with("f_") || name == "c_thermo_pe";
+}
+
+double ThermoColumn::value(Session& session) const {
+  if (quantity != nullptr) return quantity->printed_value(session);
+  if (!reference) return session.evaluate(word);
+  const double number = number_of(session, *reference);
+  return is_extensive(session, *reference) ? normalised(session.workspace, number) : number;
+}
+
+bool may_lose_atoms(const Workspace& workspace) {
+  const auto has_fixed_face = [](const auto& faces) { return faces[0] == Face::fixed || faces[1] == Face::fixed; };
+  return workspace.thermo.on_loss != OnLoss::error &&
+         std::ranges::any_of(workspace.definition().box.faces.component, has_fixed_face);
 }
 
 ThermoStyle ThermoStyle::one() { return style_with({"step", "temp", "epair", "emol", "etotal", "press"}, false); }
@@ -57,7 +68,7 @@ ThermoPrinter::ThermoPrinter(Session& session) : session_(session), style_(sessi
 void ThermoPrinter::print_header() {
   if (style_.multi_line) return;
   std::string header;
-  for (const ThermoColumn& column : style_.columns) header += column.heading + ' ';
+  for (const ThermoColumn& column : style_.columns) header += column.title() + ' ';
   session_.log.write(header + '\n');
 }
 
@@ -71,10 +82,8 @@ void ThermoPrinter::print_row() {
   }
   for (std::size_t i = 0; i < formats_.size(); ++i) {
     const ThermoColumn& column = style_.columns[i];
-    const double value = column.quantity != nullptr ? column.quantity->printed_value(session_)
-                                                    : session_.look_up(column.name, column.index);
-    if (style_.multi_line) row_ += fmt::format("{}{:<8} = ", i % kColumnsPerLine == 0 ? "\n" : "", column.heading);
-    formats_[i].append_to(row_, column.is_total ? normalised(workspace, value) : value);
+    if (style_.multi_line) row_ += fmt::format("{}{:<8} = ", i % kColumnsPerLine == 0 ? "\n" : "", column.title());
+    formats_[i].append_to(row_, column.value(session_));
     row_ += ' ';
   }
   row_ += '\n';

@@ -6,42 +6,55 @@
 #include <string_view>
 #include <vector>
 
+#include "lockstep/engine/simulation.hpp"
 #include "lockstep/io/number_format.hpp"
+#include "lockstep/script/reference.hpp"
 
 namespace lockstep::script {
 
+class Workspace;
 struct Quantity;
 struct Session;
 
 struct ThermoColumn {
-  /// From a word such as `pe`, `v_a` or `f_wall[2]`. Throws Error if it is none of these kinds.
+  /// From a word such as `pe`, `v_a`, `f_wall[*]` or `x[1]`. Throws Error if it is none of these kinds.
   explicit ThermoColumn(std::string_view word);
 
+  std::string word;
   std::string heading;
-  std::string name;
-  std::optional<std::int64_t> index;
-  const Quantity* quantity = nullptr;  ///< for a thermo keyword, which then needs no search for each row
+  std::string own_heading;  ///< from `thermo_modify colname`
+  const Quantity* quantity = nullptr;
+  std::optional<Reference> reference;
   bool holds_integers = false;
-  bool is_total = false;  ///< a reference to a sum over atoms, which only thermo output normalises
+
+  const std::string& title() const { return own_heading.empty() ? heading : own_heading; }
+  double value(Session& session) const;
 };
 
 /// What `thermo` sets.
 struct ThermoSchedule {
   std::int64_t every = 0;
+  std::string variable = {};  ///< that gives the next step, in place of `every`
 };
 
 /// What `thermo_style` sets and `thermo_modify` changes.
 struct ThermoStyle {
   std::vector<ThermoColumn> columns;
   io::ColumnFormats formats;
+  std::string temperature = "thermo_temp";
+  std::string pressure = "thermo_press";
+  OnLoss on_loss = OnLoss::error;
   bool multi_line = false;
-  bool normalise = true;
+  std::optional<bool> normalise;  ///< in lj units, unless given
   bool flush = false;
   bool is_modified = false;  ///< by `thermo_modify`
 
   static ThermoStyle one();
   static ThermoStyle multi();
 };
+
+/// Whether a run may go on with fewer atoms than it began with.
+bool may_lose_atoms(const Workspace& workspace);
 
 /// Writes the thermo table of one run to the log.
 class ThermoPrinter {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,8 +19,14 @@ enum class VariableShape : std::uint8_t { single, vector, per_atom };
 
 VariableShape variable_shape(Session& session, std::string_view name);
 
+/// What `${name}` stands for.
+std::string variable_text(Session& session, std::string_view name);
+
 double variable_number(Session& session, std::string_view name);
 std::vector<double> variable_vector(Session& session, std::string_view name);
+
+/// A variable that names the next step of some output. Throws Error unless that comes after the current one.
+std::int64_t variable_next_step(Session& session, std::string_view name);
 
 /// In id order, and 0 outside the group.
 std::vector<double> variable_per_atom(Session& session, std::string_view name, GroupMask group = kGroupAll);

@@ -35,6 +35,8 @@ class Mentions {
       for (std::size_t at = 0; at + 1 < words.size(); ++at) {
         const std::string next(words[at + 1]);
         if (words[at] == "include" || words[at] == "jump") follow(next);
+        if (words[at] == "shell") is_complete = false;
+        if (words[at] == "format") names.insert(next);
         if (words[at] == "variable") names.insert(next);
       }
     }
@@ -68,6 +70,7 @@ class Mentions {
 /// Looks only as far as every statement is sure to run with the variable still defined.
 void refuse_other_style(const script::Source& source, const std::string& name) {
   const script::Names turns{"jump", "include", "if", "next", "quit"};
+  const script::Names redefining{"equal", "vector", "atom", "string", "format", "getenv", "internal", "timer"};
   std::vector<std::string_view> words;
   for (const script::Statement& statement : source.statements) {
     io::split_words(statement.text, words);
@@ -75,7 +78,7 @@ void refuse_other_style(const script::Source& source, const std::string& name) {
     if (std::ranges::count(turns, words[0]) > 0) return;
     if (words.size() < 3 || words[0] != "variable" || words[1] != name) continue;
     if (words[2] == "delete") return;
-    if (words[2] != "equal" && words[2] != "string") continue;
+    if (std::ranges::count(redefining, words[2]) == 0) continue;
     throw Error(source.describe(statement, fmt::format("--vary cannot set `{}`; give it the style index", name)));
   }
 }

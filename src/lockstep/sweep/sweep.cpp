@@ -63,7 +63,8 @@ void refuse_if_no_run_can_start(const Plan& plan) {
     for (const auto& [name, values] : plan.settings_of(combination).variables) {
       variables.define(name, script::Variable::listing(values));
     }
-    const std::vector<script::Problem> problems = script::check_script(plan.source, variables);
+    const std::vector<script::Problem> problems =
+        script::check_script(plan.source, variables, plan.settings.allows_programs);
     const auto fault = std::ranges::find(problems, true, &script::Problem::is_certain);
     if (fault == problems.end()) return;
     if (first_fault.empty()) first_fault = fault->message;

@@ -1,4 +1,5 @@
 // Commands that tune LAMMPS's machinery. They are checked and accepted, since nothing they say can change a result.
+#include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -16,9 +17,9 @@ Action parse_neighbor(Arguments& arguments) {
 Action parse_comm_modify(Arguments& arguments) {
   do {
     const std::string_view keyword =
-        arguments.keyword({"mode", "cutoff", "cutoff/multi", "reduce/multi", "group", "vel"});
+        arguments.keyword({"mode", "cutoff", "cutoff/multi", "cutoff/multi/old", "reduce/multi", "group", "vel"});
     if (keyword == "mode") arguments.one_of("mode", {"single", "multi", "multi/old"});
-    if (keyword == "cutoff/multi") arguments.type_range("the collection");
+    if (keyword.starts_with("cutoff/multi")) arguments.type_range("the collection");
     if (keyword.starts_with("cutoff")) arguments.non_negative("the cutoff");
     if (keyword == "group") arguments.word("the group");
     if (keyword == "vel") arguments.yes_or_no(keyword);
@@ -51,25 +52,31 @@ Action parse_newton(Arguments& arguments) {
   return do_nothing;
 }
 
-Action parse_processors(Arguments& arguments) {
+void skip_grid(Arguments& arguments) {
   for (int axis = 0; axis < 3; ++axis) {
     if (!arguments.accept("*")) arguments.count("the number of processors");
   }
+}
+
+Action parse_processors(Arguments& arguments) {
+  skip_grid(arguments);
   while (!arguments.empty()) {
-    if (arguments.keyword({"grid", "map"}) == "map") {
-      arguments.word("the mapping");
-    } else {
-      arguments.one_of("grid style", {"onelevel", "numa"});
-    }
+    const std::string_view keyword = arguments.keyword({"grid", "map", "numa_nodes"});
+    if (keyword == "map") arguments.word("the mapping");
+    if (keyword == "numa_nodes") arguments.count("the number of NUMA nodes");
+    if (keyword != "grid") continue;
+    const std::string_view grid = arguments.one_of("grid style", {"onelevel", "twolevel", "numa", "custom"});
+    if (grid == "custom") arguments.word("the file");
+    if (grid != "twolevel") continue;
+    arguments.count("the number of cores in a node");
+    skip_grid(arguments);
   }
   return do_nothing;
 }
 
 Action parse_balance(Arguments& arguments) {
-  arguments.positive("the threshold");
-  for (const std::string& word : arguments.rest()) {
-    if (word == "out") throw SyntaxError("`out` is not supported: there are no subdomains to write");
-  }
+  arguments.non_negative("the threshold");
+  skip_balance_settings(arguments);
   return do_nothing;
 }
 
@@ -86,13 +93,20 @@ constexpr Command kCommands[] = {
     {"comm_style", "brick|tiled", parse_comm_style},
     {"atom_modify", "[id yes|no] [map yes|array|hash] [first GROUP] [sort N SIZE]", parse_atom_modify},
     {"newton", "on|off [on|off]", parse_newton},
-    {"processors", "PX PY PZ [grid onelevel|numa] [map STYLE]", parse_processors},
+    {"processors", "PX PY PZ [grid onelevel|twolevel N CX CY CZ|numa|custom FILE] [map STYLE] [numa_nodes N]",
+     parse_processors},
     {"balance", "THRESHOLD ARGUMENT...", parse_balance},
     {"package", "NAME ARGUMENT...", parse_accelerator},
     {"suffix", "NAME ARGUMENT...", parse_accelerator},
 };
 
 }  // namespace
+
+void skip_balance_settings(Arguments& arguments) {
+  for (const std::string& word : arguments.rest()) {
+    if (word == "out") throw SyntaxError("`out` is not supported: there are no subdomains to write");
+  }
+}
 
 std::vector<Command> hint_commands() { return joined(kCommands); }
 

@@ -1,9 +1,10 @@
-// Variables, control flow, and commands about the log.
+// Control flow, and commands about the log.
 #include <fmt/core.h>
 
 #include <utility>
 
 #include "lockstep/script/branches.hpp"
+#include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/condition.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -30,49 +31,7 @@ std::vector<Branch> parse_branches(Arguments& arguments) {
 
 namespace {
 
-using Style = Variable::Style;
 using Mode = io::OutputFile::Mode;
-
-Variable parse_loop(Arguments& arguments) {
-  Variable loop{.style = Style::loop, .values = {}, .position = 1, .last = arguments.count("the count", 0)};
-  if (!arguments.empty() && arguments.peek() != "pad") {
-    loop.position = std::exchange(loop.last, arguments.count("the last value", 0));
-  }
-  if (arguments.accept("pad")) loop.digits = static_cast<int>(std::to_string(loop.last).size());
-  if (loop.position > loop.last) throw Error(fmt::format("a loop from {} to {} is empty", loop.position, loop.last));
-  return loop;
-}
-
-Action parse_variable(Arguments& arguments) {
-  const std::string name = arguments.name("the variable's name");
-  const std::string_view style = arguments.one_of("variable style", {"index", "loop", "string", "equal", "delete"});
-  if (style == "delete") return [=](Session& session) { session.variables.remove(name); };
-
-  Variable variable;
-  if (style == "loop") {
-    variable = parse_loop(arguments);
-  } else if (style == "index") {
-    std::vector<std::string> values{arguments.word("a value")};
-    while (!arguments.empty()) values.push_back(arguments.word("a value"));
-    variable = Variable::listing(std::move(values));
-  } else {
-    variable = {.style = style == "equal" ? Style::equal : Style::string, .values = {arguments.word("the value")}};
-    if (!arguments.peek().empty()) throw SyntaxError("a formula or string with spaces must be in quotes");
-  }
-  return [=](Session& session) {
-    Variable defined = variable;
-    if (defined.style == Style::string) defined.values[0] = session.expand(defined.values[0]);
-    session.variables.define(name, std::move(defined));
-  };
-}
-
-Action parse_next(Arguments& arguments) {
-  std::vector<std::string> names{arguments.name("a variable's name")};
-  while (!arguments.empty()) names.push_back(arguments.name("a variable's name"));
-  return [=](Session& session) {
-    if (!session.variables.advance(names)) session.flow.skip_next_jump();
-  };
-}
 
 Action parse_if(Arguments& arguments) {
   return [branches = parse_branches(arguments)](Session& session) {
@@ -145,7 +104,27 @@ Action parse_echo(Arguments& arguments) {
 Action parse_clear(Arguments& /*arguments*/) {
   return [](Session& session) {
     session.workspace.outputs.close();
+    session.variables.remove_atom_files();
     session.workspace = Workspace(session.workspace.simulation.options());
+  };
+}
+
+/// The same short account for every category.
+Action parse_info(Arguments& arguments) {
+  bool to_log = false;
+  while (!arguments.empty()) {
+    if (arguments.word("a category") == "out")
+      to_log = arguments.one_of("place for `info`", {"screen", "log"}) == "log";
+  }
+  return [=](Session& session) {
+    const Workspace& workspace = session.workspace;
+    std::string text = fmt::format("Info: {} atoms in {} units at step {}\n", workspace.definition().atoms.size(),
+                                   workspace.definition().units.name, workspace.simulation.step());
+    for (const auto& compute : workspace.computes)
+      text += fmt::format("  compute {} ({})\n", compute->id(), compute->identity().style);
+    for (const auto& fix : workspace.fixes) text += fmt::format("  fix {} ({})\n", fix->id(), fix->identity().style);
+    for (const auto& [name, variable] : session.variables.table()) text += fmt::format("  variable {}\n", name);
+    to_log ? session.log.write_to_file(text) : session.log.write_to_screen(text);
   };
 }
 
@@ -155,9 +134,6 @@ Action parse_quit(Arguments& arguments) {
 }
 
 constexpr Command kCommands[] = {
-    {"variable", "NAME index VALUE... | loop [FIRST] LAST [pad] | string TEXT | equal FORMULA | delete",
-     parse_variable},
-    {"next", "NAME...", parse_next},
     {"if", "CONDITION then COMMAND... [elif CONDITION COMMAND...]... [else COMMAND...]", parse_if},
     {"jump", "FILE|SELF [LABEL]", parse_jump},
     {"label", "LABEL", parse_label},
@@ -166,11 +142,12 @@ constexpr Command kCommands[] = {
     {"log", "FILE|none [append]", parse_log},
     {"echo", "none|screen|log|both", parse_echo},
     {"clear", "", parse_clear},
+    {"info", "CATEGORY... [out screen|log]", parse_info},
     {"quit", "[STATUS]", parse_quit},
 };
 
 }  // namespace
 
-std::vector<Command> language_commands() { return joined(kCommands); }
+std::vector<Command> language_commands() { return joined(variable_commands(), kCommands, shell_commands()); }
 
 }  // namespace lockstep::script

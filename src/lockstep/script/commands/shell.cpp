@@ -1,0 +1,145 @@
+// As in LAMMPS, what fails in a `shell` command gives a warning, and the script goes on.
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "lockstep/script/commands/language.hpp"
+#include "lockstep/script/session.hpp"
+
+namespace lockstep::script {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+void warn_of(Session& session, std::string_view command, std::string_view path, const std::error_code& error) {
+  if (error) session.log.warn(fmt::format("`shell {} {}` failed: {}", command, io::excerpt(path), error.message()));
+}
+
+std::error_code error_of_call(int result) { return {result == 0 ? 0 : errno, std::generic_category()}; }
+
+Words one_or_more(Arguments& arguments, std::string_view what) {
+  Words words{arguments.word(what)};
+  while (!arguments.empty()) words.push_back(arguments.word(what));
+  return words;
+}
+
+Action parse_cd(Arguments& arguments) {
+  return [path = arguments.word("the folder")](Session& session) {
+    warn_of(session, "cd", path, session.files.change_directory(path));
+  };
+}
+
+Action parse_mkdir(Arguments& arguments) {
+  arguments.accept("-p");
+  return [paths = one_or_more(arguments, "a folder")](Session& session) {
+    for (const std::string& path : paths) warn_of(session, "mkdir", path, session.files.make_directory(path));
+  };
+}
+
+Action parse_rmdir(Arguments& arguments) {
+  return [paths = one_or_more(arguments, "a folder")](Session& session) {
+    for (const std::string& path : paths) {
+      warn_of(session, "rmdir", path, error_of_call(rmdir(session.files.for_removing(path).c_str())));
+    }
+  };
+}
+
+Action parse_rm(Arguments& arguments) {
+  const bool is_quiet = arguments.accept("-f");
+  if (arguments.peek().starts_with('-')) {
+    throw SyntaxError(fmt::format("`{}` is not supported: `shell rm` removes only the files that it names",
+                                  io::excerpt(arguments.peek())));
+  }
+  return [=, paths = one_or_more(arguments, "a file")](Session& session) {
+    for (const std::string& path : paths) {
+      const std::error_code error = error_of_call(unlink(session.files.for_removing(path).c_str()));
+      if (!is_quiet) warn_of(session, "rm", path, error);
+    }
+  };
+}
+
+Action parse_mv(Arguments& arguments) {
+  const std::string from = arguments.word("the old name");
+  return [from, to = arguments.word("the new name")](Session& session) {
+    std::error_code error;
+    const bool is_folder = fs::is_directory(session.files.for_reading(to), error);
+    const std::string target = is_folder ? (to / fs::path(from).filename()).string() : to;
+    fs::rename(session.files.for_removing(from), session.files.for_writing(target), error);
+    warn_of(session, "mv", from, error);
+  };
+}
+
+Action parse_putenv(Arguments& arguments) {
+  const Words settings = one_or_more(arguments, "NAME=VALUE");
+  for (const std::string& setting : settings) {
+    if (setting.empty() || setting[0] == '=') throw SyntaxError("`shell putenv` takes NAME=VALUE");
+  }
+  return [=](Session& session) {
+    for (const std::string& setting : settings) {
+      const std::string name = setting.substr(0, setting.find('='));
+      session.environment[name] = setting.substr(std::min(name.size() + 1, setting.size()));
+    }
+  };
+}
+
+/// The child changes its own directory and environment, since those of this process are shared by a sweep's runs.
+void run_program(Session& session, const std::string& line) {
+  Words words{"/usr/bin/env", "--"};
+  for (const auto& [name, value] : session.environment) words.push_back(fmt::format("{}={}", name, value));
+  words.insert(words.end(),
+               {"/bin/sh", "-c", "cd -- \"$1\" || exit; shift; " + line, "sh", session.files.for_programs()});
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+
+  session.log.flush();
+  pid_t child = 0;
+  if (const int error = posix_spawn(&child, pointers[0], nullptr, nullptr, pointers.data(), environ); error != 0) {
+    return warn_of(session, "", line, {error, std::generic_category()});
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (status == 0) return;
+  session.log.warn(fmt::format("`shell {}` ended with status {}", io::excerpt(line),
+                               WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)));
+}
+
+constexpr Command kBuiltIn[] = {{"cd", "", parse_cd}, {"mkdir", "", parse_mkdir}, {"rmdir", "", parse_rmdir},
+                                {"rm", "", parse_rm}, {"mv", "", parse_mv},       {"putenv", "", parse_putenv}};
+
+Action parse_shell(Arguments& arguments) {
+  const std::string program = arguments.word("the command");
+  if (!starts_program(program)) return std::ranges::find(kBuiltIn, program, &Command::name)->parse(arguments);
+  std::string line = program;
+  for (const std::string& word : arguments.rest()) line += ' ' + word;
+  return [=](Session& session) {
+    if (!session.allows_programs) throw Error(refusal_of_program(program));
+    run_program(session, line);
+  };
+}
+
+}  // namespace
+
+bool starts_program(std::string_view word) { return std::ranges::count(kBuiltIn, word, &Command::name) == 0; }
+
+std::string refusal_of_program(std::string_view word) {
+  return fmt::format("`shell {}` starts another program; if you trust the script, run it with --allow-shell",
+                     io::excerpt(word));
+}
+
+std::vector<Command> shell_commands() {
+  return {{"shell",
+           "cd FOLDER | mkdir FOLDER... | rmdir FOLDER... | rm [-f] FILE... | mv OLD NEW | putenv NAME=VALUE... | "
+           "PROGRAM ARGUMENT...",
+           parse_shell}};
+}
+
+}  // namespace lockstep::script
