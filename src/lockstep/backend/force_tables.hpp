@@ -37,6 +37,46 @@ struct FieldTable {
   }
 };
 
+/// One atom's entry for an interaction that acts through pulls between two atoms each. An angle has two pulls, along
+/// its arms. The other atom of a pull has an entry too, which gives exactly the opposite force.
+struct alignas(16) ListedPull {
+  enum Kind : std::uint32_t {  // NOLINT(performance-enum-size): a word of the GPU's rows
+    kNone,
+    kAtEnd,     ///< of an angle whose vertex is the partner, and whose other end is the third
+    kAtVertex,  ///< of an angle between the partner and the third
+    kWeighted,  ///< a pair one bond apart, with that special weight; the next two values are for two and three bonds
+  };
+
+  std::uint32_t partner;
+  std::uint32_t third;  ///< the partner again, if there is none
+  std::uint32_t column;
+  std::uint32_t kind;
+
+  LOCKSTEP_INLINE bool is_pair() const { return kind >= kWeighted; }
+};
+
+/// Like Partners.
+struct ListedPulls {
+  const std::uint32_t* begin;
+  const ListedPull* pull;
+
+  LOCKSTEP_INLINE std::uint32_t first(std::uint32_t index) const { return begin != nullptr ? begin[index] : 0; }
+  LOCKSTEP_INLINE std::uint32_t end(std::uint32_t index) const { return first(index + 1); }
+};
+
+/// The groups with whose atoms one atom forms no pairs, at any image. If a shuns b, then b shuns a.
+struct alignas(16) Shunning {
+  std::uint32_t groups;  ///< its own
+  std::int32_t molecule;
+  std::uint32_t in_molecule;
+  std::uint32_t elsewhere;
+
+  LOCKSTEP_INLINE bool shuns_any() const { return (in_molecule | elsewhere) != 0; }
+  LOCKSTEP_INLINE bool shuns(const Shunning& other) const {
+    return (other.groups & (other.molecule == molecule ? in_molecule : elsewhere)) != 0;
+  }
+};
+
 struct TypeMass {
   double mass;
   double inverse;
@@ -56,6 +96,13 @@ struct ForceTables {
   Partners excluded;
   Partners bonded;
   const std::uint32_t* bond_type;  ///< beside bonded.partner
+  FieldTable<Real> angles;
+  ListedPulls pulls;  ///< a weighted pair is among these and among the excluded
+  Vec3<Real> special_weights;
+  const Shunning* shunning;  ///< by index; null if no group or molecule is excluded
+
+  /// Whether kernels need the slot of an index.
+  LOCKSTEP_INLINE bool has_topology() const { return bonded.begin != nullptr || pulls.begin != nullptr; }
 
   /// Only the wide path sums over images.
   LOCKSTEP_INLINE bool is_thin() const { return images[0] + images[1] + images[2] > 0; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,6 +19,13 @@ struct PartnerLists {
   std::uint32_t most = 0;  ///< partners of one atom
 };
 
+/// The storage behind ListedPulls.
+struct PullLists {
+  std::vector<std::uint32_t> begin;
+  std::vector<ListedPull> pull;
+  std::uint32_t most = 0;  ///< of one atom
+};
+
 /// The storage behind a FieldTable, in kernel units.
 struct FieldValues {
   int style = 0;
@@ -34,6 +42,12 @@ struct KernelUnits {
   double energy() const { return length * force; }
 };
 
+/// What `pair_modify tail` adds, in the system's units.
+struct Tails {
+  double energy = 0;
+  double pressure = 0;
+};
+
 /// A system's force field and topology, checked and compiled for the back ends.
 struct Problem {
   /// Throws Error if the system is incomplete or inconsistent.
@@ -47,12 +61,25 @@ struct Problem {
   std::vector<TypeMass> masses;
   FieldValues pairs;
   FieldValues bonds;
+  FieldValues angles;
   PartnerLists excluded;
   PartnerLists bonded;
   std::vector<std::uint32_t> bond_type;
+  PullLists pulls;
+  std::array<double, 3> special_weights{};
+  std::vector<Shunning> shunning;
   double tail_energy = 0;    ///< in the system's units
   double tail_pressure = 0;  ///< likewise
   std::string warning;       ///< empty if there is none
+
+  // The tables of changed coefficients, in this problem's units. They throw Error if a coefficient is not valid, or a
+  // pair would reach beyond `cutoff`.
+  FieldValues tabulate_pairs(const System& system, const PairField& field) const;
+  FieldValues tabulate_bonds(const System& system, const BondField& field) const;
+  FieldValues tabulate_angles(const System& system, const BondField& field) const;
+
+  /// Zero unless the field asks for them.
+  static Tails tails(const System& system, const PairField& field);
 
   template <class Real>
   Space<Real> space() const;
@@ -77,8 +104,17 @@ struct Problem {
             images,
             {keep(excluded.begin), keep(excluded.partner)},
             {keep(bonded.begin), keep(bonded.partner)},
-            keep(bond_type)};
+            keep(bond_type),
+            table(angles),
+            {keep(pulls.begin), keep(pulls.pull)},
+            {static_cast<Real>(special_weights[0]), static_cast<Real>(special_weights[1]),
+             static_cast<Real>(special_weights[2])},
+            keep(shunning)};
   }
+
+ private:
+  /// Sets the units, the cutoff and the warning.
+  void choose_scales(const System& system);
 };
 
 }  // namespace lockstep

@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/numerics/quanta.hpp"
 
 namespace lockstep {
 namespace {
@@ -25,15 +29,130 @@ std::array<std::uint32_t, 2> ends_of(const System& system, const Bond& bond) {
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*second)};
 }
 
-/// The most steps along bonds that lead to an excluded atom.
-int excluded_depth(const std::array<double, 3>& weights) {
-  int depth = 0;
-  for (int steps = 1; steps <= 3; ++steps) {
-    const double weight = weights[steps - 1];
-    if (weight != 0 && weight != 1) throw Error(fmt::format("a special_bonds weight must be 0 or 1, not {}", weight));
-    if (weight == 0) depth = steps;
+/// The first, the vertex and the last.
+std::array<std::uint32_t, 3> atoms_of(const System& system, const Angle& angle) {
+  const auto first = find_atom(system.atoms, angle.first);
+  const auto vertex = find_atom(system.atoms, angle.vertex);
+  const auto last = find_atom(system.atoms, angle.last);
+  const auto fault = [&](std::string_view cause) {
+    return Error(fmt::format("the angle of atoms {}, {} and {} {}", angle.first, angle.vertex, angle.last, cause));
+  };
+  if (!first || !vertex || !last) throw fault("names an atom that does not exist");
+  if (first == vertex || vertex == last || first == last) throw fault("names an atom twice");
+  if (angle.type < 1 || angle.type > system.angle_types)
+    throw fault(fmt::format("has the unknown type {}", angle.type));
+  return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*vertex), static_cast<std::uint32_t>(*last)};
+}
+
+/// Groups entries by atom, and returns the most that one has. `for_each(add)` calls add(index, entry) for them all, and
+/// `place(at, entry)` stores one, after `resize(count)`.
+template <class ForEach, class Resize, class Place>
+std::uint32_t group_by_atom(std::size_t atoms, std::vector<std::uint32_t>& begin, ForEach for_each, Resize resize,
+                            Place place) {
+  begin.assign(atoms + 1, 0);
+  std::size_t total = 0;
+  for_each([&](std::uint32_t index, const auto& /*entry*/) {
+    ++begin[index + 1];
+    if (++total > kMostPartners) throw Error("there are more than 2^30 bonds, or arms of angles and weighted pairs");
+  });
+  const std::uint32_t most = std::ranges::max(begin);
+  std::partial_sum(begin.begin(), begin.end(), begin.begin());
+  resize(total);
+  std::vector<std::uint32_t> next = begin;
+  for_each([&](std::uint32_t index, const auto& entry) { place(next[index]++, entry); });
+  return most;
+}
+
+/// Walks outwards along bonds from one atom after another.
+class BondWalker {
+ public:
+  BondWalker(const System& system, const PartnerLists& bonded)
+      : bonded_(bonded), needs_angle_(system.force_field.special_needs_angle), marks_(system.atoms.size()) {
+    if (!needs_angle_) return;
+    for (const Angle& angle : system.angles) {
+      const auto atoms = atoms_of(system, angle);
+      angle_ends_.emplace_back(std::minmax(atoms[0], atoms[2]));
+    }
+    std::ranges::sort(angle_ends_);
   }
-  return depth;
+
+  /// Calls visit(other, level) once for each atom within `depth` bonds.
+  template <class Visit>
+  void walk(std::uint32_t atom, int depth, Visit visit) {
+    front_.assign(1, atom);
+    for (int level = 0; level < depth; ++level) {
+      advance(atom);
+      for (const std::uint32_t other : front_) {
+        if (marks_[other].visited_from == atom || (level == 1 && !counts_as_angle(atom, other))) continue;
+        marks_[other].visited_from = atom;
+        visit(other, level);
+      }
+    }
+  }
+
+ private:
+  struct Mark {
+    std::uint32_t visited_from = std::numeric_limits<std::uint32_t>::max();
+    std::uint32_t front = 0;
+  };
+
+  bool counts_as_angle(std::uint32_t a, std::uint32_t b) const {
+    return !needs_angle_ || std::ranges::binary_search(angle_ends_, Ends(std::minmax(a, b)));
+  }
+
+  /// An atom can be in several fronts, since one that was passed over may count at the next level.
+  void advance(std::uint32_t origin) {
+    std::swap(front_, behind_);
+    front_.clear();
+    marks_[origin].front = ++fronts_;
+    for (const std::uint32_t from : behind_) {
+      for (std::uint32_t at = bonded_.begin[from]; at < bonded_.begin[from + 1]; ++at) {
+        const std::uint32_t other = bonded_.partner[at];
+        if (std::exchange(marks_[other].front, fronts_) != fronts_) front_.push_back(other);
+      }
+    }
+  }
+
+  using Ends = std::pair<std::uint32_t, std::uint32_t>;
+
+  const PartnerLists& bonded_;
+  const bool needs_angle_;
+  std::vector<Ends> angle_ends_;
+  std::vector<Mark> marks_;
+  std::vector<std::uint32_t> front_;
+  std::vector<std::uint32_t> behind_;
+  std::uint32_t fronts_ = 0;
+};
+
+template <class Add>
+void for_each_angle_pull(const System& system, const Add& add) {
+  const std::string& style = system.force_field.angle.style;
+  const bool has_force = !style.empty() && style != Zero::kName;
+  for (const Angle& angle : system.angles) {
+    const auto [first, vertex, last] = atoms_of(system, angle);
+    if (!has_force) continue;
+    const auto column = static_cast<std::uint32_t>(angle.type - 1);
+    add(first, ListedPull{vertex, last, column, ListedPull::kAtEnd});
+    add(last, ListedPull{vertex, first, column, ListedPull::kAtEnd});
+    add(vertex, ListedPull{first, last, column, ListedPull::kAtVertex});
+    add(vertex, ListedPull{last, first, column, ListedPull::kAtVertex});
+  }
+}
+
+template <class Add>
+void for_each_weighted_pull(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning,
+                            const Add& add) {
+  const PartnerLists& lists = special.lists;
+  for (std::uint32_t index = 0; index + 1 < lists.begin.size(); ++index) {
+    for (std::uint32_t at = lists.begin[index]; at < lists.begin[index + 1]; ++at) {
+      const std::uint32_t other = lists.partner[at];
+      const std::uint32_t level = special.level[at];
+      if (system.force_field.special_weights[level] == 0) continue;
+      if (!shunning.empty() && shunning[index].shuns(shunning[other])) continue;
+      const int column = (system.atoms[index].type - 1) * system.atom_types() + system.atoms[other].type - 1;
+      add(index, ListedPull{other, other, static_cast<std::uint32_t>(column), ListedPull::kWeighted + level});
+    }
+  }
 }
 
 }  // namespace
@@ -41,58 +160,86 @@ int excluded_depth(const std::array<double, 3>& weights) {
 PartnerLists list_bonds(const System& system, std::vector<std::uint32_t>& types) {
   PartnerLists lists;
   if (system.bonds.empty()) return lists;
-  if (system.bonds.size() > kMostPartners / 2) throw Error("there are more than 2^30 bonds");
-
-  lists.begin.assign(system.atoms.size() + 1, 0);
-  for (const Bond& bond : system.bonds) {
-    for (const std::uint32_t end : ends_of(system, bond)) ++lists.begin[end + 1];
-  }
-  lists.most = std::ranges::max(lists.begin);
-  std::partial_sum(lists.begin.begin(), lists.begin.end(), lists.begin.begin());
-
-  lists.partner.resize(lists.begin.back());
-  types.resize(lists.begin.back());
-  std::vector<std::uint32_t> next = lists.begin;
-  for (const Bond& bond : system.bonds) {
-    const auto ends = ends_of(system, bond);
-    for (int side = 0; side < 2; ++side) {
-      const std::uint32_t at = next[ends[side]]++;
-      lists.partner[at] = ends[1 - side];
-      types[at] = bond.type - 1;
+  using Entry = std::pair<std::uint32_t, std::uint32_t>;
+  const auto for_each = [&](const auto& add) {
+    for (const Bond& bond : system.bonds) {
+      const auto ends = ends_of(system, bond);
+      for (int side = 0; side < 2; ++side) add(ends[side], Entry(ends[1 - side], bond.type - 1));
     }
-  }
+  };
+  const auto resize = [&](std::size_t count) {
+    lists.partner.resize(count);
+    types.resize(count);
+  };
+  lists.most =
+      group_by_atom(system.atoms.size(), lists.begin, for_each, resize, [&](std::uint32_t at, const Entry& entry) {
+        lists.partner[at] = entry.first;
+        types[at] = entry.second;
+      });
   return lists;
 }
 
-PartnerLists list_exclusions(const PartnerLists& bonded, const std::array<double, 3>& weights) {
-  const int depth = excluded_depth(weights);
-  PartnerLists lists;
-  if (depth == 0 || bonded.begin.empty()) return lists;
+SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded) {
+  const std::array<double, 3>& weights = system.force_field.special_weights;
+  int depth = 0;
+  for (int level = 0; level < 3; ++level) {
+    if (!(weights[level] >= 0 && weights[level] <= 1))
+      throw Error(fmt::format("a special_bonds weight must be from 0 to 1, not {}", weights[level]));
+    if (weights[level] != 1) depth = level + 1;
+  }
+  if (depth == 0 || bonded.begin.empty()) return {};
 
-  const auto atoms = static_cast<std::uint32_t>(bonded.begin.size() - 1);
-  std::vector<std::uint32_t> reached_from(atoms, atoms);
-  std::vector<std::uint32_t> reached;
+  SpecialPairs special;
+  PartnerLists& lists = special.lists;
+  BondWalker walker(system, bonded);
   lists.begin.push_back(0);
-  for (std::uint32_t atom = 0; atom < atoms; ++atom) {
-    reached.assign(1, atom);
-    reached_from[atom] = atom;
-    std::size_t next = 0;
-    for (int level = 0; level < depth; ++level) {
-      for (const std::size_t level_end = reached.size(); next < level_end; ++next) {
-        for (std::uint32_t at = bonded.begin[reached[next]]; at < bonded.begin[reached[next] + 1]; ++at) {
-          const std::uint32_t other = bonded.partner[at];
-          if (reached_from[other] == atom) continue;
-          reached_from[other] = atom;
-          reached.push_back(other);
-          if (weights[level] == 0) lists.partner.push_back(other);
-        }
-      }
-    }
+  for (std::uint32_t atom = 0; atom < system.atoms.size(); ++atom) {
+    walker.walk(atom, depth, [&](std::uint32_t other, int level) {
+      if (weights[level] == 1) return;
+      lists.partner.push_back(other);
+      special.level.push_back(static_cast<std::uint8_t>(level));
+    });
     if (lists.partner.size() > kMostPartners) throw Error("special_bonds excludes more than 2^30 pairs");
     lists.most = std::max(lists.most, static_cast<std::uint32_t>(lists.partner.size()) - lists.begin.back());
     lists.begin.push_back(static_cast<std::uint32_t>(lists.partner.size()));
   }
   if (lists.partner.empty()) return {};
+  return special;
+}
+
+std::vector<Shunning> list_shunning(const System& system) {
+  const Exclusions& exclusions = system.force_field.exclusions;
+  std::vector<Shunning> all;
+  if (exclusions.groups_named() == 0) return all;
+  const auto joined = [](const std::vector<GroupMask>& masks) {
+    return std::accumulate(masks.begin(), masks.end(), GroupMask{0}, std::bit_or());
+  };
+  const GroupMask within = joined(exclusions.within_molecules);
+  const GroupMask between = joined(exclusions.between_molecules);
+  for (const Atom& atom : system.atoms) {
+    GroupMask anywhere = 0;
+    for (const auto& [first, second] : exclusions.groups) {
+      if ((atom.groups & first) != 0) anywhere |= second;
+      if ((atom.groups & second) != 0) anywhere |= first;
+    }
+    all.push_back({atom.groups, atom.molecule, anywhere | (atom.groups & within), anywhere | (atom.groups & between)});
+  }
+  return all;
+}
+
+PullLists list_pulls(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning) {
+  if (system.angles.empty() && special.level.empty()) return {};
+  PullLists lists;
+  const auto for_each = [&](const auto& add) {
+    for_each_angle_pull(system, add);
+    for_each_weighted_pull(system, special, shunning, add);
+  };
+  lists.most = group_by_atom(
+      system.atoms.size(), lists.begin, for_each, [&](std::size_t count) { lists.pull.resize(count); },
+      [&](std::uint32_t at, const ListedPull& pull) { lists.pull[at] = pull; });
+  if (lists.most > kMostFastTerms)
+    throw Error(fmt::format("an atom has more than {} arms of angles and weighted special pairs", kMostFastTerms));
+  if (lists.pull.empty()) return {};
   return lists;
 }
 

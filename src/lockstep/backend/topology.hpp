@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -11,7 +10,18 @@ namespace lockstep {
 /// Lists each bond under both its atoms, with its type from 0 in `types`. Throws Error for a bond that cannot be.
 PartnerLists list_bonds(const System& system, std::vector<std::uint32_t>& types);
 
-/// The pairs whose shortest way along bonds has one, two or three steps, and a weight of zero for that number.
-PartnerLists list_exclusions(const PartnerLists& bonded, const std::array<double, 3>& weights);
+/// The pairs that are one, two or three bonds apart by their shortest way, and whose weight for that is not 1.
+struct SpecialPairs {
+  PartnerLists lists;
+  std::vector<std::uint8_t> level;  ///< beside lists.partner: the index of the weight
+};
+
+SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded);
+
+/// Empty unless groups or molecules are excluded.
+std::vector<Shunning> list_shunning(const System& system);
+
+/// Those of the angles, and of the special pairs that still interact. Throws Error for an angle that cannot be.
+PullLists list_pulls(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning);
 
 }  // namespace lockstep

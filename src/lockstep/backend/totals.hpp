@@ -4,6 +4,7 @@
 
 #include "lockstep/numerics/quanta.hpp"
 #include "lockstep/physics/potential.hpp"
+#include "lockstep/physics/pull.hpp"
 
 namespace lockstep {
 
@@ -11,10 +12,11 @@ namespace lockstep {
 enum Channel : int {  // NOLINT(performance-enum-size): used in index arithmetic
   kPairEnergy = 0,
   kBondEnergy = 1,
-  kVirial = 2,
-  kInteractionChannels = 8,
-  kKinetic = 8,  ///< the sum of m v v
-  kChannels = 14,
+  kAngleEnergy = 2,
+  kVirial = 3,
+  kInteractionChannels = 9,
+  kKinetic = 9,  ///< the sum of m v v
+  kChannels = 15,
 };
 
 /// Each is exact, rounded once. Those of the interactions are in kernel units.
@@ -38,11 +40,6 @@ LOCKSTEP_INLINE void for_each_product(const Vec3<T>& a, const Vec3<T>& b, Take t
   take(5, a[1] * b[2]);
 }
 
-template <class T>
-LOCKSTEP_INLINE Vec3<T> scaled(T factor, const Vec3<T>& v) {
-  return {factor * v[0], factor * v[1], factor * v[2]};
-}
-
 /// Sums the energy and virial of interactions in each lane, as long as they are of ordinary size.
 template <class T>
 class FastTally {
@@ -50,10 +47,17 @@ class FastTally {
   LOCKSTEP_INLINE void add(const Vec3<T>& separation, T distance_squared, const Interaction<T>& interaction) {
     const T size =
         math::fma(math::abs(interaction.force_over_distance), distance_squared, math::abs(interaction.energy));
-    load_ += size < EnergySum<T>::kTermLimit ? size : math::splat<T>(EnergySum<T>::kTotalLimit);
     energy_.add(interaction.energy);
-    for_each_product(scaled(interaction.force_over_distance, separation), separation,
-                     [&](int component, T term) LOCKSTEP_LAMBDA { virial_[component].add(term); });
+    add_virial(size, scaled(interaction.force_over_distance, separation), separation);
+  }
+
+  LOCKSTEP_INLINE void add(const Pull<T>& pull) { add(pull, energy_); }
+
+  /// The same with the energy going elsewhere.
+  LOCKSTEP_INLINE void add(const Pull<T>& pull, EnergySum<T>& energy) {
+    const T reach = distance_bound(math::norm_squared(pull.separation));
+    energy.add(pull.energy);
+    add_virial(math::fma(pull.force_bound(), reach, math::abs(pull.energy)), pull.force, pull.separation);
   }
 
   /// The energy so far, which then starts again from zero.
@@ -77,6 +81,11 @@ class FastTally {
   }
 
  private:
+  LOCKSTEP_INLINE void add_virial(T size, const Vec3<T>& force, const Vec3<T>& separation) {
+    load_ += size < EnergySum<T>::kTermLimit ? size : math::splat<T>(EnergySum<T>::kTotalLimit);
+    for_each_product(force, separation, [&](int component, T term) LOCKSTEP_LAMBDA { virial_[component].add(term); });
+  }
+
   T load_{};
   EnergySum<T> energy_;
   EnergySum<T> virial_[6];

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "lockstep/backend/force_tables.hpp"
+#include "lockstep/backend/listed_pulls.hpp"
 #include "lockstep/backend/totals.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
@@ -32,17 +33,23 @@ struct WideTerms {
 
 namespace wide {
 
-/// Evaluates in T. Returns false if that leaves the range of T.
+template <class T>
+LOCKSTEP_INLINE void keep(const Pull<T>& pull, WideTerms& terms) {
+  terms.force = {pull.force[0], pull.force[1], pull.force[2]};
+  terms.energy = pull.energy;
+  for_each_product(pull.force, pull.separation,
+                   [&](int component, T term) LOCKSTEP_LAMBDA { terms.virial[component] = term; });
+}
+
+/// Evaluates in T. Returns false if float64 could do better, since that left the range of T.
 template <class T, class Real, class Potential>
 LOCKSTEP_INLINE bool evaluate(const Potential& potential, const Vec3<Real>& separation, WideTerms& terms) {
   const Vec3<T> d{separation[0], separation[1], separation[2]};
   const T distance_squared = math::norm_squared(d);
   const Interaction<T> interaction = potential(distance_squared);
-  const Vec3<T> force = scaled(interaction.force_over_distance, d);
-  terms.force = {force[0], force[1], force[2]};
-  terms.energy = interaction.energy;
-  for_each_product(force, d, [&](int component, T term) LOCKSTEP_LAMBDA { terms.virial[component] = term; });
-  return math::is_finite(interaction.force_over_distance * (distance_squared + 1)) && math::is_finite(terms.energy);
+  keep(Pull<T>{d, scaled(interaction.force_over_distance, d), interaction.energy}, terms);
+  return sizeof(T) == sizeof(double) ||
+         (math::is_finite(interaction.force_over_distance * (distance_squared + 1)) && math::is_finite(terms.energy));
 }
 
 // Overlapping atoms can overflow float32. Those interactions are evaluated again in float64.
@@ -80,38 +87,45 @@ LOCKSTEP_INLINE bool is_partner(const Partners& partners, std::uint32_t index, s
   return false;
 }
 
-/// Calls take(terms) for each image of each atom within the cutoff. An exclusion removes the nearest image alone.
+/// Calls take(terms) for each image of the other atom that is within the cutoff. An exclusion by bonds removes the
+/// nearest image alone. `here` is the fraction of the slot.
 template <class Real, class View, class Take>
-LOCKSTEP_INLINE void for_each_pair(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
+LOCKSTEP_INLINE void for_each_image(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot,
+                                    const Vec3<std::uint64_t>& here, std::uint32_t other, Take take) {
   const Space<Real>& space = tables.space;
-  const Vec3<std::uint64_t> here = atoms.fraction(slot);
-  const int first_column = atoms.type(slot) * tables.atom_types;
-  atoms.for_each_candidate(slot, [&](std::uint32_t other) LOCKSTEP_LAMBDA {
-    const Vec3<std::uint64_t> there = atoms.fraction(other);
-    Vec3<Real> nearest;
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) nearest[axis] = space.far_pair_separation(axis, here[axis], there[axis]);
-    const int column = first_column + atoms.type(other);
-    const Real cutoff_squared = tables.pairs.row(0)[column];
-    if (!(math::norm_squared(nearest) < cutoff_squared)) return;
+  const Vec3<std::uint64_t> there = atoms.fraction(other);
+  Vec3<Real> nearest;
+  LOCKSTEP_UNROLL
+  for (int axis = 0; axis < 3; ++axis) nearest[axis] = space.far_pair_separation(axis, here[axis], there[axis]);
+  const int column = atoms.type(slot) * tables.atom_types + atoms.type(other);
+  const Real cutoff_squared = tables.pairs.row(0)[column];
+  if (!(math::norm_squared(nearest) < cutoff_squared)) return;
+  if (tables.shunning != nullptr && tables.shunning[atoms.index(slot)].shuns(tables.shunning[atoms.index(other)]))
+    return;
 
-    const bool skips_nearest = other == slot || is_partner(tables.excluded, atoms.index(slot), atoms.index(other));
-    const auto along = [&](int axis, auto visit) LOCKSTEP_LAMBDA {
-      for (int image = -tables.images[axis]; image <= tables.images[axis]; ++image) {
-        const Real d = math::fma(static_cast<Real>(image), space.period(axis), nearest[axis]);
-        if (d * d < cutoff_squared) visit(d, image == 0);
-      }
-    };
-    along(2, [&](Real z, bool is_nearest_z) LOCKSTEP_LAMBDA {
-      along(1, [&](Real y, bool is_nearest_y) LOCKSTEP_LAMBDA {
-        along(0, [&](Real x, bool is_nearest_x) LOCKSTEP_LAMBDA {
-          const Vec3<Real> separation{x, y, z};
-          if (skips_nearest && is_nearest_x && is_nearest_y && is_nearest_z) return;
-          if (math::norm_squared(separation) < cutoff_squared) take(pair_terms(tables.pairs, column, separation));
-        });
+  const bool skips_nearest = other == slot || is_partner(tables.excluded, atoms.index(slot), atoms.index(other));
+  const auto along = [&](int axis, auto visit) LOCKSTEP_LAMBDA {
+    for (int image = -tables.images[axis]; image <= tables.images[axis]; ++image) {
+      const Real d = math::fma(static_cast<Real>(image), space.period(axis), nearest[axis]);
+      if (d * d < cutoff_squared) visit(d, image == 0);
+    }
+  };
+  along(2, [&](Real z, bool is_nearest_z) LOCKSTEP_LAMBDA {
+    along(1, [&](Real y, bool is_nearest_y) LOCKSTEP_LAMBDA {
+      along(0, [&](Real x, bool is_nearest_x) LOCKSTEP_LAMBDA {
+        const Vec3<Real> separation{x, y, z};
+        if (skips_nearest && is_nearest_x && is_nearest_y && is_nearest_z) return;
+        if (math::norm_squared(separation) < cutoff_squared) take(pair_terms(tables.pairs, column, separation));
       });
     });
   });
+}
+
+template <class Real, class View, class Take>
+LOCKSTEP_INLINE void for_each_pair(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
+  const Vec3<std::uint64_t> here = atoms.fraction(slot);
+  atoms.for_each_candidate(
+      slot, [&](std::uint32_t other) LOCKSTEP_LAMBDA { for_each_image(tables, atoms, slot, here, other, take); });
 }
 
 template <class Real, class View, class Take>
@@ -124,6 +138,27 @@ LOCKSTEP_INLINE void for_each_bond(const ForceTables<Real>& tables, const View& 
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], there[axis]);
     take(bond_terms(tables.bonds, static_cast<int>(tables.bond_type[at]), separation));
+  }
+}
+
+/// Calls take(listed, terms).
+template <class Real, class View, class Take>
+LOCKSTEP_INLINE void for_each_pull(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
+  const std::uint32_t index = atoms.index(slot);
+  for (std::uint32_t at = tables.pulls.first(index); at < tables.pulls.end(index); ++at) {
+    const ListedPull listed = tables.pulls.pull[at];
+    const Vec3<double> here = atoms.position(slot);
+    const Vec3<double> partner = atoms.position(atoms.slot_of(listed.partner));
+    const Vec3<double> third = atoms.position(atoms.slot_of(listed.third));
+    const Pull<Real> pull = evaluate_pull<Real>(tables, listed, here, partner, third);
+    WideTerms terms{};
+    keep(pull, terms);
+    if constexpr (sizeof(Real) < sizeof(double)) {
+      const Real size = pull.force_bound() * (math::norm_squared(pull.separation) + 1);
+      if (!math::is_finite(size) || !math::is_finite(pull.energy))
+        keep(evaluate_pull<double>(tables, listed, here, partner, third), terms);
+    }
+    take(listed, terms);
   }
 }
 
@@ -148,6 +183,8 @@ LOCKSTEP_INLINE WideForce wide_force(const ForceTables<Real>& tables, const View
     };
     wide::for_each_pair(tables, atoms, slot, take);
     wide::for_each_bond(tables, atoms, slot, take);
+    wide::for_each_pull(tables, atoms, slot,
+                        [&](const ListedPull& /*listed*/, const WideTerms& terms) LOCKSTEP_LAMBDA { take(terms); });
     // Adding 0 makes -0 the +0 that an integer sum gives.
     for (int k = 0; k < AxesAtOnce; ++k) result.force[first + k] = (sums[k].round() + 0.0) * tables.force_quantum;
   }
@@ -165,6 +202,9 @@ LOCKSTEP_INLINE void wide_tally(const ForceTables<Real>& tables, const View& ato
   };
   wide::for_each_pair(tables, atoms, slot, take_as(kPairEnergy));
   wide::for_each_bond(tables, atoms, slot, take_as(kBondEnergy));
+  wide::for_each_pull(tables, atoms, slot, [&](const ListedPull& listed, const WideTerms& terms) LOCKSTEP_LAMBDA {
+    take_as(listed.is_pair() ? kPairEnergy : kAngleEnergy)(terms);
+  });
 }
 
 }  // namespace lockstep

@@ -45,6 +45,11 @@ struct Exclusions {
   std::vector<std::pair<GroupMask, GroupMask>> groups;  ///< one atom from each
   std::vector<GroupMask> within_molecules;              ///< both atoms from the group
   std::vector<GroupMask> between_molecules;
+
+  /// The groups on whose members the forces depend.
+  GroupMask groups_named() const;
+
+  bool operator==(const Exclusions&) const = default;
 };
 
 struct ForceField {
@@ -55,6 +60,7 @@ struct ForceField {
 
   /// Weights of the pair potential between atoms one, two and three bonds apart.
   std::array<double, 3> special_weights{};
+  bool special_needs_angle = false;  ///< the second weight is only for the two ends of an angle
 };
 
 }  // namespace lockstep

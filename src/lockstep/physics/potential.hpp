@@ -1,6 +1,6 @@
 #pragma once
 
-// What every pair and bond style is made of. docs/adding-a-potential.md walks through one.
+// What every pair, bond and angle style is made of. docs/adding-a-potential.md walks through one.
 
 #include <array>
 #include <span>
@@ -12,8 +12,10 @@
 
 namespace lockstep {
 
-/// A style's coefficients, in the order of its kCoefficients.
+/// A style's coefficients, in the order of its kCoefficients, and then its kSettings.
 using Coefficients = std::span<const double>;
+
+inline constexpr double kHalfTurn = 3.141592653589793;
 
 template <class T>
 struct Interaction {
@@ -21,11 +23,25 @@ struct Interaction {
   T energy;
 };
 
+/// What an angle style gives for the cosine of its angle.
+template <class T>
+struct Bending {
+  T slope;  ///< of the energy against the cosine
+  T energy;
+};
+
 /// Typical magnitudes, from which the kernels' units are chosen. Zero if the style has none.
 struct Magnitudes {
   double length = 0;
-  double force = 0;
+  double force = 0;       ///< for an angle, a torque
+  double most_force = 0;  ///< if it is larger, the coefficients say only that typical forces lie between the two
 };
+
+/// A force over the distance. Two atoms on one point have no direction to be pushed in.
+template <class T>
+LOCKSTEP_INLINE T per_distance(T force, T distance) {
+  return distance > T{} ? force * math::reciprocal(distance) : T{};
+}
 
 /// Integrals from the cutoff outwards of r^2 u(r) and of r^3 f(r).
 struct TailIntegrals {

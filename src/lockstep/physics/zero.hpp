@@ -4,7 +4,7 @@
 
 namespace lockstep {
 
-/// No force and no energy, for pairs or bonds.
+/// No force and no energy, for pairs, bonds or angles.
 struct Zero {
   static constexpr std::string_view kName = "zero";
   static constexpr std::array<Coefficient, 0> kCoefficients{};
@@ -14,9 +14,8 @@ struct Zero {
     LOCKSTEP_INLINE Interaction<T> operator()(T /*distance_squared*/) const { return {T{}, T{}}; }
   };
 
-  static Potential<double> make(Coefficients /*c*/) { return {}; }
-  static Magnitudes magnitudes(Coefficients /*c*/) { return {}; }
-  static TailIntegrals tail(Coefficients /*c*/, double /*cutoff*/) { return {}; }
+  static Potential<double> make(Coefficients /*c*/, double /*cutoff*/ = 0) { return {}; }
+  static Magnitudes magnitudes(Coefficients /*c*/, double /*cutoff*/ = 0) { return {}; }
 };
 
 }  // namespace lockstep

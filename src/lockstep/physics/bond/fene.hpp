@@ -9,8 +9,8 @@ namespace lockstep {
 struct FeneBond {
   static constexpr std::string_view kName = "fene";
   static constexpr std::array<Coefficient, 4> kCoefficients{{
-      {.name = "K", .energy_power = 1, .length_power = -2},
-      {.name = "R0", .length_power = 1},
+      {.name = "K", .energy_power = 1, .length_power = -2, .adapt_name = "k"},
+      {.name = "R0", .length_power = 1, .adapt_name = "r0"},
       {.name = "epsilon", .energy_power = 1},
       {.name = "sigma", .length_power = 1},
   }};

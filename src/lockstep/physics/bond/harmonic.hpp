@@ -8,8 +8,8 @@ namespace lockstep {
 struct HarmonicBond {
   static constexpr std::string_view kName = "harmonic";
   static constexpr std::array<Coefficient, 2> kCoefficients{{
-      {.name = "K", .energy_power = 1, .length_power = -2},
-      {.name = "r0", .length_power = 1},
+      {.name = "K", .energy_power = 1, .length_power = -2, .adapt_name = "k"},
+      {.name = "r0", .length_power = 1, .adapt_name = "r0"},
   }};
 
   template <class T>
@@ -21,8 +21,7 @@ struct HarmonicBond {
       const T distance = math::sqrt(distance_squared);
       const T stretch = distance - rest_length;
       const T tension = stiffness * stretch;
-      // Two atoms on one point have no direction to be pushed in.
-      return {distance > T{} ? -(tension + tension) * math::reciprocal(distance) : T{}, tension * stretch};
+      return {per_distance(-(tension + tension), distance), tension * stretch};
     }
   };
 

@@ -8,8 +8,8 @@ namespace lockstep {
 struct LjCut {
   static constexpr std::string_view kName = "lj/cut";
   static constexpr std::array<Coefficient, 2> kCoefficients{{
-      {.name = "epsilon", .energy_power = 1, .mixes_as = MixesAs::energy},
-      {.name = "sigma", .length_power = 1, .mixes_as = MixesAs::length},
+      {.name = "epsilon", .energy_power = 1, .mixes_as = MixesAs::energy, .adapt_name = "epsilon"},
+      {.name = "sigma", .length_power = 1, .mixes_as = MixesAs::length, .adapt_name = "sigma"},
   }};
 
   template <class T>
@@ -28,14 +28,14 @@ struct LjCut {
     }
   };
 
-  static Potential<double> make(Coefficients c) {
+  static Potential<double> make(Coefficients c, double /*cutoff*/ = 0) {
     const double sigma_6 = c[1] * c[1] * c[1] * c[1] * c[1] * c[1];
     const double attraction = 4 * c[0] * sigma_6;
     const double repulsion = attraction * sigma_6;
     return {12 * repulsion, -6 * attraction, repulsion, -attraction};
   }
 
-  static Magnitudes magnitudes(Coefficients c) {
+  static Magnitudes magnitudes(Coefficients c, double /*cutoff*/) {
     if (c[0] == 0 || c[1] == 0) return {};
     return {math::abs(c[1]), math::abs(c[0] / c[1])};
   }

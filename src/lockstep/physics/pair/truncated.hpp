@@ -20,9 +20,16 @@ struct Truncated {
     }
   };
 
+  /// The distance at which a pair with this cutoff ends.
+  static double reach([[maybe_unused]] Coefficients c, double cutoff) {
+    if constexpr (requires { &Style::reach; }) return Style::reach(c, cutoff);
+    return cutoff;
+  }
+
   static Potential<double> make(Coefficients c, double cutoff, bool shift) {
-    const auto inner = Style::make(c);
-    return {cutoff * cutoff, shift && cutoff > 0 ? inner(cutoff * cutoff).energy : 0, inner};
+    const auto inner = Style::make(c, cutoff);
+    const double end = reach(c, cutoff);
+    return {end * end, shift && end > 0 ? inner(end * end).energy : 0, inner};
   }
 };
 

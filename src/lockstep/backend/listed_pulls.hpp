@@ -1,0 +1,57 @@
+#pragma once
+
+// The arithmetic of a ListedPull, which every back end shares. `fetch(field)` reads its column of the table.
+
+#include "lockstep/backend/force_tables.hpp"
+#include "lockstep/physics/pull.hpp"
+
+namespace lockstep {
+
+template <class T, class Fetch>
+LOCKSTEP_INLINE Bending<T> bend(int style, const Fetch& fetch, T cosine) {
+  Bending<T> bending{};
+  AngleStyles::visit(style, [&](auto tag) LOCKSTEP_LAMBDA {
+    const auto [slope, energy] = load_potential<typename decltype(tag)::Type, T>(fetch)(cosine);
+    bending = {slope, energy};
+  });
+  return bending;
+}
+
+template <class T, class Fetch>
+LOCKSTEP_INLINE Pull<T> weighted_pull(int style, const Fetch& fetch, T weight, const Vec3<T>& separation) {
+  const T distance_squared = math::norm_squared(separation);
+  Interaction<T> whole{};
+  PairStyles::visit(style, [&](auto tag) LOCKSTEP_LAMBDA {
+    whole = load_truncated<typename decltype(tag)::Type, T>(fetch)(distance_squared);
+  });
+  const auto within = distance_squared < fetch(0);
+  return {separation, scaled(within ? weight * whole.force_over_distance : T{}, separation),
+          within ? weight * whole.energy : T{}};
+}
+
+/// The pull on the atom at `here`, evaluated in T.
+template <class T, class Real>
+LOCKSTEP_INLINE Pull<T> evaluate_pull(const ForceTables<Real>& tables, const ListedPull& listed,
+                                      const Vec3<double>& here, const Vec3<double>& partner,
+                                      const Vec3<double>& third) {
+  const auto column = static_cast<int>(listed.column);
+  Vec3<T> separation;
+  LOCKSTEP_UNROLL
+  for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], partner[axis]);
+  if (listed.is_pair()) {
+    const T weight = tables.special_weights[static_cast<int>(listed.kind - ListedPull::kWeighted)];
+    return weighted_pull(tables.pairs.style, tables.pairs.template column<T>(column), weight, separation);
+  }
+  // At the vertex both arms are turned round, which gives the opposite of the force on the end.
+  const bool is_end = listed.kind == ListedPull::kAtEnd;
+  Vec3<T> other_arm;
+  LOCKSTEP_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    other_arm[axis] =
+        tables.space.bond_separation(axis, is_end ? third[axis] : here[axis], is_end ? partner[axis] : third[axis]);
+  }
+  const Corner<T> corner(separation, other_arm);
+  return corner.pull(0, bend(tables.angles.style, tables.angles.template column<T>(column), corner.cosine()));
+}
+
+}  // namespace lockstep
