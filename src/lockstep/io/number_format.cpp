@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <optional>
 #include <tuple>
 
 #include "lockstep/io/text.hpp"
@@ -66,6 +67,20 @@ std::string take_literal(std::string_view& text) {
 int take_count(std::string_view& text) {
   const std::string_view digits = take_any_of(text, "0123456789");
   return digits.empty() ? 0 : static_cast<int>(to_integer(digits, "a format's width or precision", 0, kMostDigits));
+}
+
+/// Nothing unless the format is one for a word.
+std::optional<std::string> formatted_word(std::string_view format, std::string_view word) {
+  const std::string before = take_literal(format);
+  if (format.empty()) return std::nullopt;
+  format.remove_prefix(1);
+  const bool align_left = !take_any_of(format, "-").empty();
+  const int width = take_count(format);
+  if (take_any_of(format, "s") != "s") return std::nullopt;
+  const std::string after = take_literal(format);
+  if (!format.empty()) return std::nullopt;
+  const std::string padding(std::max<std::ptrdiff_t>(width - std::ssize(word), 0), ' ');
+  return fmt::format("{}{}{}{}{}", before, align_left ? "" : padding, word, align_left ? padding : "", after);
 }
 
 }  // namespace
@@ -139,16 +154,17 @@ void ColumnFormats::set(std::string_view which, std::string_view text) {
     for (text = trimmed(text); !text.empty(); text = trimmed(text)) {
       line_.emplace_back(text.substr(0, text.find_first_of(" \t")));
       text.remove_prefix(line_.back().size());
-      std::ignore = NumberFormat(line_.back());
+      if (!formatted_word(line_.back(), "")) std::ignore = NumberFormat(line_.back());
     }
     return;
   }
-  const bool for_integers = NumberFormat(text).is_for_integers();
   if (which == "int" || which == "float") {
+    const bool for_integers = NumberFormat(text).is_for_integers();
     if (for_integers != (which == "int")) throw Error(fmt::format("`{}` is no {} format", text, which));
     (for_integers ? integers_ : reals_) = text;
     return;
   }
+  if (!formatted_word(text, "")) std::ignore = NumberFormat(text);
   if (!parse_integer(which)) {
     throw Error(fmt::format("`format` is followed by line, int, float, none or a column, not `{}`", excerpt(which)));
   }
@@ -157,14 +173,25 @@ void ColumnFormats::set(std::string_view which, std::string_view text) {
   own_[column - 1] = text;
 }
 
-NumberFormat ColumnFormats::of_column(std::size_t column, bool holds_integers, std::string_view fallback) const {
+std::string_view ColumnFormats::chosen(std::size_t column, std::string_view of_kind, std::string_view fallback) const {
   std::string_view text = fallback;
   if (!line_.empty()) {
     if (column >= line_.size()) throw Error(fmt::format("`format line` has no format for column {}", column + 1));
     text = line_[column];
   }
-  if (const std::string& of_kind = holds_integers ? integers_ : reals_; !of_kind.empty()) text = of_kind;
+  if (!of_kind.empty()) text = of_kind;
   if (column < own_.size() && !own_[column].empty()) text = own_[column];
+  return text;
+}
+
+std::string ColumnFormats::word_in_column(std::size_t column, std::string_view word) const {
+  const std::string_view text = chosen(column, "", "%s");
+  if (const std::optional<std::string> shown = formatted_word(text, word)) return *shown;
+  throw Error(fmt::format("column {} holds words, but its format is `{}`; use %s", column + 1, text));
+}
+
+NumberFormat ColumnFormats::of_column(std::size_t column, bool holds_integers, std::string_view fallback) const {
+  const std::string_view text = chosen(column, holds_integers ? integers_ : reals_, fallback);
   NumberFormat format(text);
   if (format.is_for_integers() && !holds_integers) {
     throw Error(fmt::format("column {} holds real numbers, but its format is `{}`; use %g or %f", column + 1, text));

@@ -40,7 +40,12 @@ class ColumnFormats {
   /// Throws Error if the format does not suit the column.
   NumberFormat of_column(std::size_t column, bool holds_integers, std::string_view fallback) const;
 
+  /// A word as that column shows it. Throws Error if the column's format is one for numbers.
+  std::string word_in_column(std::size_t column, std::string_view word) const;
+
  private:
+  std::string_view chosen(std::size_t column, std::string_view of_kind, std::string_view fallback) const;
+
   std::vector<std::string> line_;
   std::vector<std::string> own_;
   std::string integers_;

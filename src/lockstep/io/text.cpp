@@ -1,6 +1,7 @@
 #include "lockstep/io/text.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -201,6 +202,11 @@ void OutputFile::write(std::string_view text) {
 
 void OutputFile::flush() {
   if (file_ && std::fflush(file_.get()) != 0) fail();
+}
+
+void OutputFile::sync() {
+  flush();
+  if (file_ && fsync(fileno(file_.get())) != 0) fail();
 }
 
 void OutputFile::close() {

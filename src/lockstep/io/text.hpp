@@ -87,6 +87,9 @@ class OutputFile {
   void write(std::string_view text);
   void flush();
 
+  /// Returns once the bytes are on the disk.
+  void sync();
+
   /// Call this to learn whether the last bytes arrived: the destructor closes silently.
   void close();
 

@@ -1,36 +1,32 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "lockstep/script/commands/output_arguments.hpp"
-#include "lockstep/script/registry.hpp"
+#include "lockstep/script/files/commands.hpp"
+#include "lockstep/script/files/dump_changes.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
 namespace {
 
-void choose_atom_style_columns(Dump& dump) {
-  Names names = dump.scaled ? Names{"id", "type", "xs", "ys", "zs"} : Names{"id", "type", "x", "y", "z"};
-  if (dump.with_image) names.insert(names.end(), {"ix", "iy", "iz"});
-  dump.layout.columns.clear();
-  for (const std::string_view name : names) dump.layout.columns.push_back(io::find_atom_column(name));
-}
-
 struct DumpRequest {
   std::string group;
-  bool is_atom_style = false;
-  io::DumpLayout layout;
+  DumpStyle style = DumpStyle::custom;
+  std::string path;
+  std::vector<AtomAttribute> attributes;
 
-  Dump make(const Session& session) const {
-    const Workspace& workspace = session.workspace;
-    workspace.require_box();
+  Dump make(Session& session) const {
+    session.workspace.require_box();
     Dump dump;
-    dump.group = workspace.groups.find(group);
-    dump.is_atom_style = is_atom_style;
-    dump.layout = layout;
+    dump.style = style;
+    dump.group = session.workspace.groups.find(group);
+    dump.layout.path = path;
     dump.layout.places = session.files;
-    if (is_atom_style) choose_atom_style_columns(dump);
+    dump.layout.format = style == DumpStyle::xyz ? io::DumpFormat::xyz : io::DumpFormat::native;
+    for (const AtomAttribute& attribute : attributes) {
+      for (AtomAttribute& one : attribute.resolved(session)) dump.custom_attributes.push_back(std::move(one));
+    }
     return dump;
   }
 };
@@ -38,58 +34,16 @@ struct DumpRequest {
 DumpRequest parse_group_and_style(Arguments& arguments) {
   DumpRequest request;
   request.group = arguments.word("the group");
-  request.is_atom_style = arguments.one_of("dump style", {"atom", "custom"}) == "atom";
+  request.style = static_cast<DumpStyle>(arguments.index_among("dump style", {"atom", "custom", "xyz"}));
   return request;
 }
 
 void parse_file_and_columns(Arguments& arguments, DumpRequest& request) {
-  request.layout.path = parse_output_path(arguments);
-  if (request.is_atom_style) return;
-  const Names names = names_in(io::atom_columns());
+  request.path = parse_output_path(arguments);
+  if (request.style != DumpStyle::custom) return;
   do {
-    request.layout.columns.push_back(&io::atom_columns()[arguments.index_among("dump column", names)]);
+    request.attributes.push_back(AtomAttribute::parse(arguments));
   } while (!arguments.empty() && arguments.peek() != "modify");
-}
-
-std::function<void(Dump&)> parse_dump_switch(std::string_view keyword, bool value) {
-  return [=](Dump& dump) {
-    if (keyword == "append") dump.layout.append = value;
-    if (keyword == "header") dump.layout.with_header = value;
-    if (keyword == "time") dump.layout.with_time = value;
-    if (keyword == "units") dump.layout.with_units = value;
-    if (keyword == "first") dump.first = value;
-    // `flush`, `buffer` and `pbc` change nothing: frames are always flushed, and positions always wrapped.
-    if (keyword != "scale" && keyword != "image") return;
-    if (!dump.is_atom_style)
-      throw Error(fmt::format("`{}` belongs to dump style atom; name the columns instead", keyword));
-    (keyword == "scale" ? dump.scaled : dump.with_image) = value;
-    choose_atom_style_columns(dump);
-  };
-}
-
-std::function<void(Dump&)> parse_dump_change(Arguments& arguments) {
-  const std::string_view keyword =
-      arguments.keyword({"sort", "format", "every", "delay", "pad", "append", "first", "header", "time", "units",
-                         "scale", "image", "flush", "buffer", "pbc"});
-  if (keyword == "format") return [change = parse_format(arguments)](Dump& dump) { change(dump.layout.formats); };
-  if (keyword == "every") return [every = arguments.steps("the interval", 1)](Dump& dump) { dump.every = every; };
-  if (keyword == "delay") return [delay = arguments.steps("the first step")](Dump& dump) { dump.delay = delay; };
-  if (keyword == "pad") {
-    const auto digits = static_cast<int>(arguments.integer("the number of digits", 0, 99));
-    return [=](Dump& dump) { dump.layout.step_digits = digits; };
-  }
-  if (keyword == "sort") {
-    const bool by_id = arguments.accept("id") || arguments.accept("off");
-    const int column = by_id ? 0 : static_cast<int>(arguments.integer("the column, if not id or off,", -9999, 9999));
-    return [=](Dump& dump) { dump.layout.sort_column = column; };
-  }
-  return parse_dump_switch(keyword, arguments.yes_or_no(keyword));
-}
-
-Changes<Dump> parse_dump_changes(Arguments& arguments) {
-  Changes<Dump> changes{parse_dump_change(arguments)};
-  while (!arguments.empty()) changes.push_back(parse_dump_change(arguments));
-  return changes;
 }
 
 Dump& find_dump(Workspace& workspace, const std::string& id) {
@@ -101,23 +55,22 @@ Dump& find_dump(Workspace& workspace, const std::string& id) {
 Action parse_dump(Arguments& arguments) {
   const std::string id = arguments.word("the dump's id");
   DumpRequest request = parse_group_and_style(arguments);
-  const std::int64_t every = arguments.steps("the interval", 1);
+  const Schedule schedule = Schedule::every(arguments.steps("the interval", 1));
   parse_file_and_columns(arguments, request);
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
     for (const auto& [other_id, other] : workspace.outputs.dumps) {
-      if (other_id != id && other.layout.path != request.layout.path) continue;
+      if (other_id != id && other.layout.path != request.path) continue;
       throw Error(fmt::format("dump `{0}` has this id or file already; put `undump {0}` first", other_id));
     }
-    workspace.outputs.dumps.emplace(id, request.make(session)).first->second.every = every;
+    workspace.outputs.dumps.emplace(id, request.make(session)).first->second.schedule = schedule;
   };
 }
 
 Action parse_dump_modify(Arguments& arguments) {
   const std::string id = arguments.word("the dump's id");
-  return [id, changes = parse_dump_changes(arguments)](Session& session) {
-    Dump& dump = find_dump(session.workspace, id);
-    for (const auto& change : changes) change(dump);
+  return [id, change = parse_dump_changes(arguments)](Session& session) {
+    change(session, find_dump(session.workspace, id));
   };
 }
 
@@ -131,28 +84,32 @@ Action parse_undump(Arguments& arguments) {
 Action parse_write_dump(Arguments& arguments) {
   DumpRequest request = parse_group_and_style(arguments);
   parse_file_and_columns(arguments, request);
-  const Changes<Dump> changes = arguments.accept("modify") ? parse_dump_changes(arguments) : Changes<Dump>();
+  const DumpChange change = arguments.accept("modify") ? parse_dump_changes(arguments) : DumpChange();
   return [=](Session& session) {
     Dump dump = request.make(session);
-    for (const auto& change : changes) change(dump);
-    dump.writer.prepare(dump.layout);
+    if (change) change(session, dump);
+    dump.prepare(session);
     dump.write_frame(session);
     dump.writer.close();
   };
 }
 
 constexpr Command kCommands[] = {
-    {"dump", "ID GROUP atom N FILE | ID GROUP custom N FILE PROPERTY...", parse_dump},
+    {"dump", "ID GROUP atom|xyz N FILE | ID GROUP custom N FILE PROPERTY|element|c_ID|f_ID|v_NAME...", parse_dump},
     {"dump_modify",
-     "ID [sort id|off|COLUMN] [format line|int|float|COLUMN FORMAT] [format none] [every N] [delay STEP] [pad N] "
-     "[append|first|header|time|units|scale|image|flush|buffer|pbc yes|no]",
+     "ID [sort id|off|COLUMN] [format line|int|float|COLUMN FORMAT] [format none] [colname COLUMN NAME] "
+     "[colname default] [element NAME...] [every N|v_NAME] [every/time TIME|v_NAME] [delay STEP] [skip v_NAME] "
+     "[region ID|none] [thresh ATTRIBUTE OPERATOR VALUE|LAST] [thresh none] [pad N] [maxfiles N] [types numeric] "
+     "[append|first|header|time|units|scale|image|flush|buffer|pbc|balance yes|no] [triclinic/general no]",
      parse_dump_modify},
     {"undump", "ID", parse_undump},
-    {"write_dump", "GROUP atom|custom FILE [PROPERTY...] [modify KEYWORD...]", parse_write_dump},
+    {"write_dump", "GROUP atom|custom|xyz FILE [ATTRIBUTE...] [modify KEYWORD...]", parse_write_dump},
 };
 
 }  // namespace
 
-std::vector<Command> file_commands() { return joined(kCommands, data_file_commands()); }
+std::vector<Command> file_commands() {
+  return joined(kCommands, dump_reading_commands(), restart_commands(), data_file_commands());
+}
 
 }  // namespace lockstep::script

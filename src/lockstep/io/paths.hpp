@@ -1,0 +1,27 @@
+#pragma once
+
+// File names in which a `*` stands for the step, and files that are replaced at once.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "lockstep/io/file_places.hpp"
+
+namespace lockstep::io {
+
+inline bool has_step_in_name(std::string_view path) { return path.find('*') != std::string_view::npos; }
+
+/// The path with its first `*` replaced by the step.
+std::string path_for_step(const std::string& path, std::int64_t step, int digits = 0);
+
+/// The file with the largest step in place of the `*`. Throws Error if there is none.
+std::string latest_path(const FilePlaces& places, const std::string& path);
+
+/// Throws Error unless files can be made in the path's folder.
+void require_writable_folder(const FilePlaces& places, const std::string& path);
+
+/// After a failure or a crash, the file is either as it was or whole and new. A device or a pipe is simply written.
+void replace_file(const std::string& path, std::string_view bytes);
+
+}  // namespace lockstep::io

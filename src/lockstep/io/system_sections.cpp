@@ -1,0 +1,103 @@
+// The layouts below are those of released files and never change. New data goes into new sections.
+#include "lockstep/io/system_sections.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "lockstep/io/system_check.hpp"
+
+namespace lockstep::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array kFaceNames{"periodic"sv, "fixed"sv, "shrunk"sv, "bounded"sv};
+constexpr std::array kMixingNames{"geometric"sv, "arithmetic"sv, "sixthpower"sv};
+
+constexpr auto kBox = [](auto& bytes, auto& box) {
+  bytes(box.dimension, box.lo.component, box.hi.component);
+  for (auto& sides : box.faces.component) {
+    for (auto& face : sides) bytes.choice(face, kFaceNames);
+  }
+  bytes(box.least_lo.component, box.least_hi.component, box.margin.component, box.open_reach);
+};
+
+constexpr auto kAtom = [](auto& bytes, auto& atom) {
+  bytes(atom.id, atom.type, atom.molecule, atom.groups, atom.image.component, atom.position.component,
+        atom.velocity.component, atom.force.component, atom.charge);
+};
+
+constexpr auto kBond = [](auto& bytes, auto& bond) { bytes(bond.type, bond.first, bond.second); };
+constexpr auto kAngle = [](auto& bytes, auto& angle) { bytes(angle.type, angle.first, angle.vertex, angle.last); };
+
+constexpr auto kKeyAndNumbers = [](auto& bytes, auto& entry) {
+  bytes(entry.first);
+  bytes.list(entry.second);
+};
+
+constexpr auto kPairField = [](auto& bytes, auto& field) {
+  bytes(field.style, field.cutoff, field.shift, field.tail);
+  bytes.choice(field.mixing, kMixingNames);
+  bytes.list(field.settings);
+  bytes.list(field.coefficients, [](auto& entry_bytes, auto& entry) {
+    entry_bytes(entry.first.first, entry.first.second, entry.second.cutoff);
+    entry_bytes.list(entry.second.values);
+  });
+};
+
+constexpr auto kBondField = [](auto& bytes, auto& field) {
+  bytes(field.style);
+  bytes.list(field.coefficients, kKeyAndNumbers);
+};
+
+constexpr auto kExclusions = [](auto& bytes, auto& exclusions) {
+  bytes.list(exclusions.types);
+  bytes.list(exclusions.groups);
+  bytes.list(exclusions.within_molecules);
+  bytes.list(exclusions.between_molecules);
+};
+
+template <class Visitor, class AnySystem>
+void visit_sections(const Visitor& section, AnySystem& system, std::string& unit_name) {
+  auto& forces = system.force_field;
+  section("units", [&](auto& bytes) { bytes(unit_name); });
+  section("box", [&](auto& bytes) { kBox(bytes, system.box); });
+  section("masses", [&](auto& bytes) { bytes.list(system.masses); });
+  section("atoms", [&](auto& bytes) { bytes.list(system.atoms, kAtom); });
+  section("columns", [&](auto& bytes) { bytes.list(system.columns, kKeyAndNumbers); });
+  section("bonds", [&](auto& bytes) {
+    bytes(system.bond_types);
+    bytes.list(system.bonds, kBond);
+  });
+  section("angles", [&](auto& bytes) {
+    bytes(system.angle_types);
+    bytes.list(system.angles, kAngle);
+  });
+  section("pair_style", [&](auto& bytes) { kPairField(bytes, forces.pair); });
+  section("bond_style", [&](auto& bytes) { kBondField(bytes, forces.bond); });
+  section("angle_style", [&](auto& bytes) { kBondField(bytes, forces.angle); });
+  section("special_bonds", [&](auto& bytes) { bytes(forces.special_weights, forces.special_needs_angle); });
+  section("exclusions", [&](auto& bytes) { kExclusions(bytes, forces.exclusions); });
+}
+
+}  // namespace
+
+void put_system(const System& system, Sections& sections) {
+  std::string unit_name(system.units.name);
+  visit_sections(SectionWriter{sections}, system, unit_name);
+}
+
+System get_system(const Sections& sections) {
+  System system;
+  std::string unit_name;
+  visit_sections(SectionReader{sections}, system, unit_name);
+  const std::span<const Units> known = unit_systems();
+  const auto units = std::ranges::find(known, unit_name, &Units::name);
+  if (units == known.end()) throw Error(fmt::format("this release has no units `{}`", excerpt(unit_name)));
+  system.units = *units;
+  check_system(system);
+  return system;
+}
+
+}  // namespace lockstep::io

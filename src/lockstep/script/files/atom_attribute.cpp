@@ -1,0 +1,98 @@
+#include "lockstep/script/files/atom_attribute.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "lockstep/script/session.hpp"
+
+namespace lockstep::script {
+namespace {
+
+struct Comparison {
+  std::string_view name;
+  bool (*holds)(double, double);
+};
+
+constexpr std::array<Comparison, 7> kComparisons{{
+    {"<", [](double a, double b) { return a < b; }},
+    {"<=", [](double a, double b) { return a <= b; }},
+    {">", [](double a, double b) { return a > b; }},
+    {">=", [](double a, double b) { return a >= b; }},
+    {"==", [](double a, double b) { return a == b; }},
+    {"!=", [](double a, double b) { return a != b; }},
+    {"|^", [](double a, double b) { return (a == 0) != (b == 0); }},
+}};
+
+}  // namespace
+
+AtomAttribute AtomAttribute::parse(Arguments& arguments) {
+  if (Reference::begins(arguments.peek())) {
+    const std::string word = arguments.word("the reference");
+    return {word, nullptr, Reference::parse(word)};
+  }
+  Names names = names_in(io::atom_columns());
+  names.emplace_back("element");
+  return of_property(arguments.one_of("dump column", names));
+}
+
+AtomAttribute AtomAttribute::of_property(std::string_view name) {
+  return {std::string(name), io::find_atom_column(name == "element" ? "type" : name)};
+}
+
+io::DumpColumn::Kind AtomAttribute::kind() const {
+  using enum io::DumpColumn::Kind;
+  if (name == "element") return element;
+  return property != nullptr && property->holds_integers ? integer : real;
+}
+
+std::vector<AtomAttribute> AtomAttribute::resolved(Session& session) const {
+  if (property != nullptr) return {*this};
+  std::vector<AtomAttribute> attributes;
+  for (const Reference& one : spread(session, reference, Spread::atom_columns)) {
+    if (!is_per_atom(session, one)) {
+      throw Error(fmt::format("a dump needs one value for each atom, and `{}` is not that", one.text()));
+    }
+    attributes.push_back({one.text(), nullptr, one});
+  }
+  return attributes;
+}
+
+std::vector<double> AtomAttribute::values(Session& session, GroupMask group) const {
+  if (property == nullptr) return per_atom_of(session, reference, group);
+  const System& system = session.workspace.simulation.system();
+  std::vector<double> all;
+  all.reserve(system.atoms.size());
+  for (const Atom& atom : system.atoms) all.push_back(property->value(system, atom));
+  return all;
+}
+
+Threshold::Threshold(Arguments& arguments) : attribute_(AtomAttribute::parse(arguments)) {
+  if (attribute_.kind() == io::DumpColumn::Kind::element || attribute_.reference.range) {
+    throw SyntaxError(fmt::format("`thresh` compares one number for each atom, which `{}` is not", attribute_.name));
+  }
+  holds_ = kComparisons[arguments.index_among("comparison", names_in(kComparisons))].holds;
+  if (!arguments.accept("LAST")) limit_ = arguments.real("the threshold, if not LAST,");
+}
+
+void Threshold::filter(Session& session, GroupMask group, std::vector<std::size_t>& members) {
+  const std::vector<double> values = attribute_.values(session, group);
+  if (limit_) {
+    std::erase_if(members, [&, limit = *limit_](std::size_t index) { return !holds_(values[index], limit); });
+    return;
+  }
+  const std::vector<double> last = exchange_last(session.workspace.definition().atoms, values);
+  std::erase_if(members, [&](std::size_t index) { return !holds_(values[index], last[index]); });
+}
+
+std::vector<double> Threshold::exchange_last(const Atoms& atoms, const std::vector<double>& values) {
+  std::vector<double> last = values;
+  for (const auto& [id, value] : last_) {
+    if (const std::optional<std::size_t> index = find_atom(atoms, id)) last[*index] = value;
+  }
+  last_.resize(atoms.size());
+  for (std::size_t index = 0; index < atoms.size(); ++index) last_[index] = {atoms[index].id, values[index]};
+  return last;
+}
+
+}  // namespace lockstep::script

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lockstep/io/dump_writer.hpp"
+#include "lockstep/script/files/atom_attribute.hpp"
+#include "lockstep/script/files/schedule.hpp"
+
+namespace lockstep::script {
+
+enum class DumpStyle : std::uint8_t { atom, custom, xyz };
+
+/// What one `dump` or `write_dump` shows, of which atoms, and when.
+struct Dump {
+  DumpStyle style = DumpStyle::custom;
+  std::vector<AtomAttribute> custom_attributes;
+  bool scaled = true;  ///< this and the next choose the columns of the atom style
+  bool with_image = false;
+  std::map<std::size_t, std::string> headings;  ///< those that the user gave, by column from 0
+  std::vector<std::string> elements;            ///< likewise, by atom type - 1
+
+  GroupMask group = kGroupAll;
+  std::string region;  ///< empty for none
+  std::vector<Threshold> thresholds;
+
+  Schedule schedule;
+  std::int64_t delay = 0;     ///< the first step that may be written
+  bool first = false;         ///< write the first frame at the start of a run, whatever its step
+  std::string skip_variable;  ///< no frame is written while it is not 0
+
+  io::DumpLayout layout;
+  io::DumpWriter writer;
+  std::optional<std::int64_t> last_written;
+
+  std::vector<AtomAttribute> attributes() const;
+
+  /// Completes the layout, checks all that the dump names, and opens its file.
+  void prepare(Session& session);
+
+  /// Starts writing the present step, unless it has been written or is delayed or skipped.
+  void write_frame(Session& session);
+
+ private:
+  std::vector<std::size_t> chosen_atoms(Session& session);
+};
+
+}  // namespace lockstep::script
