@@ -32,6 +32,10 @@ constexpr Function kExp{"exp", math::exp, mpfr_exp};
 constexpr Function kCbrt{"cbrt", math::cbrt, mpfr_cbrt};
 constexpr Function kSin{"sin", math::sin, mpfr_sin};
 constexpr Function kCos{"cos", math::cos, mpfr_cos};
+constexpr Function kTan{"tan", math::tan, mpfr_tan};
+constexpr Function kAsin{"asin", math::asin, mpfr_asin};
+constexpr Function kAcos{"acos", math::acos, mpfr_acos};
+constexpr Function kAtan{"atan", math::atan, mpfr_atan};
 
 template <class Real>
 double ulps_off(Real value, const Function& function, double x) {
@@ -74,7 +78,13 @@ TEST(Elementary, FunctionsAreAlmostAlwaysCorrectlyRounded) {
   check(kExp, [&] { return random.between(-708, 709.7); });
   check(kExp, [&] { return either_sign(random, any_size(random, -60, 3)); });
   check(kCbrt, [&] { return either_sign(random, any_size(random, -1074, 1023)); });
-  for (const Function& function : {kSin, kCos}) {
+  check(kAtan, [&] { return either_sign(random, any_size(random, -300, 300)); });
+  check(kAtan, [&] { return random.between(-3, 3); });
+  for (const Function& function : {kAsin, kAcos}) {
+    check(function, [&] { return either_sign(random, any_size(random, -60, -1)); });
+    check(function, [&] { return either_sign(random, 1 - any_size(random, -53, -1)); });
+  }
+  for (const Function& function : {kSin, kCos, kTan}) {
     check(function, [&] { return either_sign(random, any_size(random, -30, 49)); });
     check(function, [&] { return std::rint(any_size(random, 0, 48)) * (std::numbers::pi / 2); });
   }
@@ -105,16 +115,42 @@ TEST(Elementary, SpecialValuesAreThoseOfMpfr) {
   }
   MPFR_DECL_INIT(exact, kExactBits);
   for (const double x : values) {
-    for (const Function& function : {kLog, kExp, kCbrt, kSin, kCos}) {
+    for (const Function& function : {kLog, kExp, kCbrt, kSin, kCos, kTan, kAsin, kAcos, kAtan}) {
       mpfr_set_d(exact, x, MPFR_RNDN);
       function.exact(exact, exact, MPFR_RNDN);
-      const bool is_refused = (function.ours == math::sin || function.ours == math::cos) && std::abs(x) > 0x1p50;
+      const bool is_periodic = function.ours == math::sin || function.ours == math::cos || function.ours == math::tan;
+      const bool is_refused = is_periodic && std::abs(x) > 0x1p50;
       EXPECT_PRED2(is_same, function.ours(x), is_refused ? kNan : mpfr_get_d(exact, MPFR_RNDN))
           << function.name << " of " << x;
     }
     for (const double exponent : values) {
       set_power(exact, x, exponent);
       EXPECT_PRED2(is_same, math::pow(x, exponent), mpfr_get_d(exact, MPFR_RNDN)) << x << " ^ " << exponent;
+    }
+  }
+}
+
+TEST(Elementary, AnglesOfPointsAreThoseOfMpfr) {
+  const auto exact_angle = [](mpfr_ptr result, double y, double x) {
+    MPFR_DECL_INIT(width, 53);
+    mpfr_set_d(width, x, MPFR_RNDN);
+    mpfr_set_d(result, y, MPFR_RNDN);
+    mpfr_atan2(result, result, width, MPFR_RNDN);
+  };
+  MPFR_DECL_INIT(exact, kExactBits);
+  Random random(15);
+  expect_nearly_correct_rounding("atan2", [&] {
+    const double scale = any_size(random, -1040, 1010);
+    const double y = either_sign(random, scale * any_size(random, -10, 10));
+    const double x = either_sign(random, scale * any_size(random, -10, 10));
+    exact_angle(exact, y, x);
+    return ulps_off(math::atan2(y, x), exact);
+  });
+  const std::vector<double> special{0.0, -0.0, 1, -1, 0x1p-1074, 0x1p1023, kInfinity, -kInfinity, kNan};
+  for (const double y : special) {
+    for (const double x : special) {
+      exact_angle(exact, y, x);
+      EXPECT_TRUE(is_same(math::atan2(y, x), mpfr_get_d(exact, MPFR_RNDN))) << y << ", " << x;
     }
   }
 }

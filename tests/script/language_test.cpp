@@ -128,8 +128,8 @@ TEST_F(Language, AnyJumbleOfWordsRunsOrIsRefusedWithItsLine) {
 TEST_F(Language, LinesJoinAndKeepTheirNumbers) {
   EXPECT_EQ(printed_by("\xEF\xBB\xBFprint &\r\n  \"a &  \r\nb\"\r\n# a comment &\r\nprint swallowed\r\nprint end"),
             "a b\nend\n");
-  EXPECT_EQ(error_of("print \"\"\"a\nb\"\"\"\nprint &\n c\n\nunits real"),
-            "input:6: `real` is not a supported unit style; use lj\n    units real");
+  EXPECT_EQ(error_of("print \"\"\"a\nb\"\"\"\nprint &\n c\n\nunits lk"),
+            "input:6: `lk` is not a supported unit style; use lj, real, metal, si, cgs, micro or nano\n    units lk");
 }
 
 TEST_F(Language, VariablesFollowTheirStyles) {
@@ -211,18 +211,12 @@ TEST_F(Language, FaultsOfTheLanguageSayWhatToDo) {
 
 TEST_F(Language, WhatIsLackingIsRefusedByName) {
   expect_errors(kLiquid, {{"fix 1 all langevn 1 1 1 1", "did you mean `langevin`?"},
-                          {"fix 1 all addforce 1 0 0", "`addforce` is not a supported fix style; use nve"},
-                          {"fix 1 all langevin 1 1 1 1 zero yes", "`zero yes` is not supported"},
-                          {"fix 1 all langevin 1 1 1 1 scale 1 2", "`scale` is not supported"},
-                          {"fix 1 all langevin v_t 1 1 1", "`v_t`, is not supported"},
-                          {"fix 1 all momentum 1 linear 1 1 1 angular", "`angular` is not supported"},
-                          {"fix 1 all aveforce 1 1 1 region cell", "`region` is not supported"},
-                          {"neigh_modify exclude type 1 1", "`exclude` is not a supported"},
-                          {"special_bonds lj 0 0 0.5", "0.5 is not supported"},
-                          {"boundary p p f", "`f` is not a supported boundary"},
-                          {"run 10 every 5 NULL", "`every` is not a supported"},
-                          {"dump 1 all atom 1 d.gz", "`.gz` files are not supported"},
-                          {"thermo_style custom step c_msd[4]", "`c_msd` is not a supported compute"},
+                          {"fix 1 all rigid single", "`rigid` is not a supported fix style"},
+                          {"run_style respa 2 2", "`respa` is not a supported run style"},
+                          {"thermo_modify line yaml", "`yaml` is not a supported line style"},
+                          {"balance 1.1 rcb out file", "`out` is not supported"},
+                          {"print $(is_os(Linux))", "`is_os` is not a supported function"},
+                          {"thermo_style custom step c_msd[4]\nrun 0", "there is no compute `msd`"},
                           {"kspace_style pppm 1e-4", "`kspace_style` is not a supported command"}});
 }
 
@@ -249,7 +243,7 @@ TEST_F(Language, ALaterFaultIsRefusedBeforeTheFirstRun) {
   write_file("part", "\nfix 1 all nvx");
   expect_errors(kLiquid + "variable n index 5 6\nrun 10\n",
                 {{"dumb 1 all atom 1 d", "input:13: `dumb`"},
-                 {"fix 1 all langevin $n $(2*v_n) 1 1 tally yes", "input:13: `tally yes`"},
+                 {"fix 1 all langevin $n $(2*v_n) 1 1 taly yes", "input:13: `taly`"},
                  {"label a\nrun $n\nnext n\njump SELF a\nthermo_style custom stpe", "input:17: `stpe`"},
                  {"if '$n > 5' then 'jump SELF b'\nrun 1\nlabel b\npair_style lj/cot 2", "input:16: `lj/cot`"},
                  {"print \"$(pee)\"", "input:13: `pee`"},
@@ -258,7 +252,7 @@ TEST_F(Language, ALaterFaultIsRefusedBeforeTheFirstRun) {
                  {"jump part", "part:2: `nvx`"}});
   EXPECT_FALSE(contains(read_file("screen.txt"), "Loop time"));
 
-  const std::string both = error_of("minimise\nrun 0\nunits real");
+  const std::string both = error_of("minimise\nrun 0\nunits lk");
   EXPECT_TRUE(contains(both, "input:1: "));
   EXPECT_TRUE(contains(both, "input:3: "));
 }
@@ -268,12 +262,12 @@ TEST_F(Language, AValidScriptIsNeverRefused) {
   write_file("defines", "variable style index fcc\nvariable rest string '0.8 origin 0 0 0'");
   for (const char* script : {
            "quit\nThese are notes.",
-           "jump SELF end\nminimize 0 0 1 1\nlabel end",
+           "jump SELF end\nneb 0 0 1 1\nlabel end",
            "variable gpu index 0\nif ${gpu} then 'kspace_style pppm 1e-4'",
-           "if 1 then 'jump SELF end'\nminimize 0 0 1 1\nlabel end",
-           "if 1 then quit\nminimize 0 0 1 1",
+           "if 1 then 'jump SELF end'\nneb 0 0 1 1\nlabel end",
+           "if 1 then quit\nneb 0 0 1 1",
            "jump SELF b\nlabel a\nquit\nlabel b\nif 1 then 'jump SELF a'\nnonsense",
-           "variable unused equal atan2(1,2)",
+           "variable unused equal label2type(atom,C)",
            "variable f index defines defines\ninclude $f\nlattice ${style} ${rest}",
            "print 'timestep 0.1' file stale\ninclude stale",
            "variable lo equal 5\nvariable i loop ${lo} 7\nvariable j loop 3 ${lo}",
@@ -284,7 +278,7 @@ TEST_F(Language, AValidScriptIsNeverRefused) {
        }) {
     EXPECT_EQ(error_of(script), "") << script;
   }
-  EXPECT_TRUE(contains(screen_of("if 0 then 'minimize 0 0 1 1'"), "WARNING: this fails if it is reached: input:1: "));
+  EXPECT_TRUE(contains(screen_of("if 0 then 'neb 0 0 1 1'"), "WARNING: this fails if it is reached: input:1: "));
 }
 
 TEST_F(Language, TheReferencePageIsCurrent) {

@@ -16,15 +16,19 @@ bool stays_below(const fs::path& normal) { return !normal.empty() && normal.is_r
 
 FilePlaces::FilePlaces(fs::path folder, Guard guard) : folder_(std::move(folder)), guard_(std::move(guard)) {}
 
-fs::path FilePlaces::from_start(const std::string& path) const { return path.empty() ? fs::path() : working_ / path; }
+fs::path FilePlaces::from_start(const std::string& path) const {
+  if (path.empty() || working_.empty()) return path;
+  // In a sweep the way may lead through folders that exist only below the run's own.
+  return folder_.empty() ? working_ / path : (working_ / path).lexically_normal();
+}
 
 std::string FilePlaces::for_writing(const std::string& path) const {
   const fs::path whole = from_start(path);
   if (folder_.empty() || path.empty()) return whole;
   const fs::path normal = whole.lexically_normal();
   if (!stays_below(normal)) {
-    guard_(normal);
-    return normal;
+    guard_(whole);
+    return whole;
   }
   const fs::path own = folder_ / normal;
   std::error_code shows_when_opened;
@@ -33,11 +37,10 @@ std::string FilePlaces::for_writing(const std::string& path) const {
 }
 
 std::string FilePlaces::for_reading(const std::string& path) const {
-  if (folder_.empty()) return from_start(path);
-  const fs::path normal = from_start(path).lexically_normal();
+  const fs::path whole = from_start(path);
+  const fs::path normal = whole.lexically_normal();
   std::error_code missing;
-  if (stays_below(normal) && fs::exists(folder_ / normal, missing)) return folder_ / normal;
-  return working_.empty() ? path : normal.string();
+  return !folder_.empty() && stays_below(normal) && fs::exists(folder_ / normal, missing) ? folder_ / normal : whole;
 }
 
 std::string FilePlaces::for_removing(const std::string& path) const {
@@ -56,7 +59,6 @@ std::error_code FilePlaces::change_directory(const std::string& path) {
   const fs::path target = fs::canonical(for_reading(path), error);
   if (error) return error;
   if (!fs::is_directory(target, error)) return std::make_error_code(std::errc::not_a_directory);
-  // In a sweep it may exist only below the run's folder, so it stays relative.
   working_ = folder_.empty() ? target : from_start(path).lexically_normal();
   return {};
 }
@@ -64,7 +66,7 @@ std::error_code FilePlaces::change_directory(const std::string& path) {
 std::error_code FilePlaces::make_directory(const std::string& path) const {
   const fs::path normal = from_start(path).lexically_normal();
   std::error_code error;
-  fs::create_directories(folder_.empty() ? from_start(path) : stays_below(normal) ? folder_ / normal : normal, error);
+  fs::create_directories(!folder_.empty() && stays_below(normal) ? folder_ / normal : from_start(path), error);
   return error;
 }
 

@@ -79,7 +79,10 @@ std::int64_t Reporter::next_step() const {
   return next;
 }
 
-bool Reporter::prints_at(std::int64_t step) const { return step == span_.last || step >= next_row_; }
+bool Reporter::prints_at(std::int64_t step) const {
+  const std::int64_t every = session_.workspace.thermo_schedule.every;
+  return step == span_.last || (every > 0 ? step % every == 0 : step == next_row_);
+}
 
 void Reporter::report(bool is_last) {
   Simulation& simulation = session_.workspace.simulation;
@@ -91,12 +94,14 @@ void Reporter::report(bool is_last) {
     step = participant->next_step(session_, now);
   }
   if (now >= next_timer_check_) check_timer();
-  if (!is_last && !prints_at(now)) return;
-  // Even a row of steps alone takes the energies, so that a fault shows.
-  simulation.observe();
-  read_clock();
-  thermo_.print_row();
-  if (!is_last) plan_next_row();
+  if (is_last || prints_at(now)) {
+    // Even a row of steps alone takes the energies, so that a fault shows.
+    simulation.observe();
+    read_clock();
+    thermo_.print_row();
+  }
+  // A rerun may have passed over it.
+  if (!is_last && now >= next_row_) plan_next_row();
 }
 
 void Reporter::plan_next_row() {

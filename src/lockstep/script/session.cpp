@@ -1,7 +1,5 @@
 #include "lockstep/script/session.hpp"
 
-#include <fmt/core.h>
-
 #include "lockstep/io/number_format.hpp"
 #include "lockstep/script/formulas/binding.hpp"
 #include "lockstep/script/words.hpp"
@@ -28,11 +26,6 @@ class ProvisionalSetUp {
 };
 
 }  // namespace
-
-double Session::look_up(std::string_view name, std::optional<std::int64_t> index) {
-  if (name.starts_with("v_") && !index) return variable_number(*this, name.substr(2));
-  return evaluate(index ? fmt::format("{}[{}]", name, *index) : std::string(name));
-}
 
 double Session::evaluate(std::string_view formula) {
   return bind_formula(*this, Formula(formula)).number(workspace.simulation.step());

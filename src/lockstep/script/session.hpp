@@ -35,10 +35,6 @@ struct Session {
   std::optional<int> quit_status;
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 
-  /// The value of a name in a formula or a thermo column: a thermo keyword, a `v_`, `f_` or `c_` reference, or a
-  /// property of one atom.
-  double look_up(std::string_view name, std::optional<std::int64_t> index);
-
   double evaluate(std::string_view formula);
 
   /// The text with each `$` replaced.

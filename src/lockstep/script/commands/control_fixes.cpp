@@ -23,6 +23,9 @@ FixMaker maker_of(Settings settings) {
   };
 }
 
+/// A rerun gives a fix its turn late if no frame has the step that it asked for.
+bool is_due(const Session& session, std::int64_t every) { return session.workspace.simulation.step() % every == 0; }
+
 struct HaltSettings {
   enum class Ending : std::uint8_t { hard, soft, go_on };
 
@@ -60,6 +63,7 @@ class Halt final : public ScriptFix {
 
   void act(Session& session) override {
     using enum HaltSettings::Ending;
+    if (!is_due(session, settings_.every)) return;
     const double value = measure(session);
     if (settings_.comparison->pure(std::array{value, settings_.limit}) == 0) return;
     const std::string message = fmt::format("Fix halt condition for fix-id {} met on step {} with value {}", id(),
@@ -129,8 +133,7 @@ class Print final : public ScriptFix {
   }
 
   void begin(Session& session) override {
-    if (session.workspace.progress.is_minimizing || settings_.every == 0) return;
-    if (session.workspace.simulation.step() % settings_.every == 0) act(session);
+    if (!session.workspace.progress.is_minimizing && settings_.every > 0) act(session);
   }
 
   std::int64_t next_step(Session& session, std::int64_t step) override {
@@ -139,6 +142,7 @@ class Print final : public ScriptFix {
   }
 
   void act(Session& session) override {
+    if (settings_.every > 0 && !is_due(session, settings_.every)) return;
     const std::string line = session.expand(settings_.text) + '\n';
     if (settings_.to_log) session.log.write(line);
     if (!file_) return;
@@ -204,8 +208,7 @@ class History final : public ScriptFix {
   }
 
   void begin(Session& session) override {
-    const std::int64_t step = session.workspace.simulation.step();
-    if (!session.workspace.progress.is_minimizing && step % settings_.every == 0 && step != last_step_) act(session);
+    if (!session.workspace.progress.is_minimizing && session.workspace.simulation.step() != last_step_) act(session);
   }
 
   std::int64_t next_step(Session& session, std::int64_t step) override {
@@ -213,7 +216,9 @@ class History final : public ScriptFix {
   }
 
   void act(Session& session) override {
+    if (!is_due(session, settings_.every)) return;
     std::vector<double> row;
+    row.reserve(columns_.size());
     for (const Column& column : columns_) row.push_back(number_of(session, column.input));
     for (std::size_t index = 0; index < row.size(); ++index) {
       std::deque<double>& values = columns_[index].values;

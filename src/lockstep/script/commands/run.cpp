@@ -79,7 +79,7 @@ Action parse_run(Arguments& arguments) {
 }
 
 Action parse_run_style(Arguments& arguments) {
-  arguments.one_of("run style", {"verlet"});
+  arguments.index_among("run style", {"verlet"}, true);
   return [](Session& /*session*/) {};
 }
 

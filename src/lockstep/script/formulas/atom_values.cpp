@@ -23,15 +23,16 @@ const System& system_with(Session& session, std::string_view property) {
 
 }  // namespace
 
-std::size_t index_of_atom(const Session& session, std::int64_t id) {
-  const auto index = find_atom(session.workspace.definition().atoms, static_cast<AtomId>(id));
-  if (!index) throw Error(fmt::format("there is no atom {}", id));
-  return *index;
+std::optional<std::size_t> index_of_atom(const Session& session, std::int64_t id) {
+  const Atoms& atoms = session.workspace.definition().atoms;
+  if (atoms.empty() || id > atoms.back().id) throw Error(fmt::format("there is no atom {}", id));
+  return find_atom(atoms, static_cast<AtomId>(id));
 }
 
 double property_of_atom(Session& session, const std::string& name, std::int64_t id) {
   const System& system = system_with(session, name);
-  return io::find_atom_column(name)->value(system, system.atoms[index_of_atom(session, id)]);
+  const auto index = index_of_atom(session, id);
+  return index ? io::find_atom_column(name)->value(system, system.atoms[*index]) : 0;
 }
 
 Instruction property_of_each_atom(Session& session, const std::string& name) {

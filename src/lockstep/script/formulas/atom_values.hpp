@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "lockstep/script/formulas/program.hpp"
@@ -12,8 +13,8 @@ namespace lockstep::script {
 
 struct Session;
 
-/// Throws Error if there is no such atom.
-std::size_t index_of_atom(const Session& session, std::int64_t id);
+/// Nothing for a gap among the ids, where formulas read 0. Throws Error past the last.
+std::optional<std::size_t> index_of_atom(const Session& session, std::int64_t id);
 
 /// The name is one of io::atom_columns().
 double property_of_atom(Session& session, const std::string& name, std::int64_t id);

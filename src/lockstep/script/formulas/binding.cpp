@@ -206,7 +206,8 @@ class Binder {
   /// The first index is an atom's id.
   static double number_of_atom(Session& session, const std::string& name, Operands indices) {
     const std::vector<double> values = per_atom_of(session, reference_to(name, indices.subspan(1)));
-    return values[index_of_atom(session, to_index(name, indices[0]))];
+    const auto index = index_of_atom(session, to_index(name, indices[0]));
+    return index ? values[*index] : 0;
   }
 
   Program variable_reference(const Operation& operation, Programs indices, Wish wish) {
