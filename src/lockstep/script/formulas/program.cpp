@@ -26,19 +26,6 @@ std::string describe(std::string_view name, Operands operands) {
   return fmt::format("{}({})", name, list);
 }
 
-bool fits_every_back_end(const AtomFormula& formula) {
-  constexpr std::size_t kMostTerms = 1000;
-  if (formula.terms().size() > kMostTerms) return false;
-  int depth = 0;
-  for (const AtomFormula::Term& term : formula.terms()) {
-    if (term.opcode < Opcode::negate) ++depth;
-    if (term.opcode >= Opcode::add) --depth;
-    // Callers wrap it in a few terms of their own.
-    if (depth > kDeepestFormula - 2) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 Instruction Instruction::number(double value) {
@@ -183,6 +170,8 @@ Parameter Program::as_parameter() const {
 }
 
 std::optional<AtomFormula> Program::as_atom_formula() const {
+  // Powers as products repeat their operand, so nested ones grow fast.
+  constexpr std::size_t kMostTerms = 1000;
   if (!differs_) return as_parameter();
   std::vector<AtomFormula> stack;
   for (const Instruction& instruction : code_) {
@@ -194,7 +183,7 @@ std::optional<AtomFormula> Program::as_atom_formula() const {
     } else if (instruction.lower != nullptr) {
       result = instruction.lower(std::span(stack).last(instruction.arity));
     }
-    if (!result || !fits_every_back_end(*result)) return std::nullopt;
+    if (!result || result->terms().size() > kMostTerms) return std::nullopt;
     stack.resize(stack.size() - instruction.arity);
     stack.push_back(std::move(*result));
   }
