@@ -117,7 +117,7 @@ class Variables : public InScratchFolder {
       return any({"vx", "vy", "vz", "type", "mass", "0.5", "2", "step", "lx", "gmask(some)", "rmask(ball)"});
     std::string form = any({"(A+B)", "(A-B)", "(A*B)", "(A/(1+abs(B)))", "(A<B)", "(A>=B)", "(A!=B)", "(A&&B)",
                             "(A||B)", "(A|^B)", "(!A+-B)", "(A^3*B^0)", "((1+A^2)^-2+B)", "(sign(A)*B)",
-                            "ternary(A>0,B,vx)", "(round(A)+B)", "(sqrt(abs(A))+B)"});
+                            "(ternary(A>0,vy,vx)+B)", "(round(A)+B)", "(sqrt(abs(A))+B)"});
     form = replaced(form, "A", random_atom_formula(depth - 1));
     return replaced(form, "B", random_atom_formula(depth - 1));
   }

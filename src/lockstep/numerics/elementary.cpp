@@ -1,5 +1,6 @@
 #include "lockstep/numerics/elementary.hpp"
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -80,6 +81,15 @@ double rounded_exp(Wide x) {
   return std::ldexp(series.high, static_cast<int>(twos));
 }
 
+const std::array<Wide, 26>& inverse_factorials() {
+  static const auto table = [] {
+    std::array<Wide, 26> inverses{Wide{1}};
+    for (std::size_t n = 1; n < inverses.size(); ++n) inverses[n] = inverses[n - 1] / Wide{static_cast<double>(n)};
+    return inverses;
+  }();
+  return table;
+}
+
 /// sin(x + quarter_turns pi / 2)
 Wide shifted_sin(double x, int quarter_turns) {
   if (!(std::abs(x) <= 0x1p50)) return {kNan};
@@ -90,10 +100,8 @@ Wide shifted_sin(double x, int quarter_turns) {
   const auto quadrant = static_cast<std::uint64_t>(static_cast<std::int64_t>(quarters) + quarter_turns) % 4;
   const bool is_sine = quadrant % 2 == 0;
   const Wide square = rest * rest;
-  Wide series{1};
-  for (int n = is_sine ? 25 : 24; n > 1; n -= 2) {
-    series = Wide{1} + -(series * square / Wide{static_cast<double>(n * (n - 1))});
-  }
+  Wide series;
+  for (int n = is_sine ? 25 : 24; n >= 0; n -= 2) series = inverse_factorials()[n] + -(series * square);
   const Wide magnitude = is_sine ? series * rest : series;
   return quadrant < 2 ? magnitude : -magnitude;
 }

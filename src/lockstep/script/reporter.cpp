@@ -30,17 +30,26 @@ Reporter::Reporter(Session& session, const RunSpan& span) : session_(session), s
                         .mark = {.step = span.first},
                         .has_span = true,
                         .is_minimizing = span.is_minimizing};
+  try {
+    prepare_participants();
+  } catch (...) {
+    workspace.progress.has_span = false;
+    throw;
+  }
+  workspace.progress.is_active = true;
+}
 
+void Reporter::prepare_participants() {
+  Workspace& workspace = session_.workspace;
   for (const auto& compute : workspace.computes) {
     if (auto* const participant = dynamic_cast<Participant*>(compute.get())) turns_.emplace_back(participant, kNever);
   }
   for (const auto& fix : workspace.fixes) {
-    fix->bind(session);
+    fix->bind(session_);
     turns_.emplace_back(fix.get(), kNever);
   }
   turns_.emplace_back(&workspace.outputs, kNever);
-  for (const auto& [participant, step] : turns_) participant->prepare(session);
-  workspace.progress.is_active = true;
+  for (const auto& [participant, step] : turns_) participant->prepare(session_);
 }
 
 Reporter::~Reporter() {

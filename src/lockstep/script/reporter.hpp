@@ -46,6 +46,7 @@ class Reporter {
   void finish(bool with_summary = true);
 
  private:
+  void prepare_participants();
   double seconds() const;
   void read_clock();
   void plan_next_row();
