@@ -144,7 +144,7 @@ TEST(Elementary, AnglesOfPointsAreThoseOfMpfr) {
     const double y = either_sign(random, scale * any_size(random, -10, 10));
     const double x = either_sign(random, scale * any_size(random, -10, 10));
     exact_angle(exact, y, x);
-    return ulps_off(math::atan2(y, x), exact);
+    return testing::ulps_off(math::atan2(y, x), exact);
   });
   const std::vector<double> special{0.0, -0.0, 1, -1, 0x1p-1074, 0x1p1023, kInfinity, -kInfinity, kNan};
   for (const double y : special) {
