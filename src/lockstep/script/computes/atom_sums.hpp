@@ -1,16 +1,18 @@
 #pragma once
 
-// Sums over atoms that several computes share. They are taken where the atoms are.
+// Sums over atoms that several computes and fixes share. They are exact, and rounded once.
 
+#include <cstddef>
+#include <span>
 #include <vector>
 
-#include "lockstep/engine/atom_formula.hpp"
+#include "lockstep/script/computes/atom_values.hpp"
 
 namespace lockstep::script {
 
-struct Session;
-
 using Formulas = std::vector<AtomFormula>;
+
+inline constexpr int kMostBins = 20'000'000;
 
 /// The property along x, y and z, given that along x.
 Formulas along_axes(AtomProperty first);
@@ -18,11 +20,36 @@ Formulas along_axes(AtomProperty first);
 /// Throws Error if a type has no mass yet.
 void require_masses(const Session& session);
 
+/// Atoms that are recent enough to tell which are selected. Only a region needs a copy from the device.
+const Atoms& atoms_for(Session& session, const AtomSelection& selection);
+
 /// The mean of each formula over the selection, weighted by `weight`; 0 if the selection is empty.
 std::vector<double> weighted_means(Session& session, const AtomSelection& selection, const AtomFormula& weight,
                                    const Formulas& formulas);
 
 /// The position or velocity of the centre of mass, given AtomProperty::unwrapped_x or vx.
 std::vector<double> mass_centre(Session& session, const AtomSelection& selection, AtomProperty first);
+
+std::vector<double> sums_of(Session& session, const AtomSelection& selection, std::span<const AtomValues> terms);
+
+/// For each term, its sums over the selected atoms in the bins 1 to `count`. `bin` gives whole numbers, and an atom
+/// with any other than these is left out.
+Columns sums_by_bin(Session& session, const AtomSelection& selection, const AtomValues& bin, std::size_t count,
+                    std::span<const AtomValues> terms);
+
+/// The same for any items, with the bin and the terms of each in lists.
+Columns sums_by_bin(std::span<const double> bins, std::size_t count, const Columns& terms);
+
+/// Of no values, these are what LAMMPS prints.
+struct Extremes {
+  double least = 1e20;
+  double largest = -1e20;
+  std::optional<std::size_t> least_at;  ///< the index of the first such atom
+  std::optional<std::size_t> largest_at;
+
+  void add(double value, std::size_t index);
+};
+
+Extremes extremes_of(Session& session, const AtomSelection& selection, const AtomValues& values);
 
 }  // namespace lockstep::script

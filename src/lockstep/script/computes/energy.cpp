@@ -83,7 +83,15 @@ class Pressure final : public Compute {
   SymmetricTensor virial(Session& session) const {
     if (!parts_.has_any_terms()) return {};
     if (parts_.has_all_terms()) return observe(session).virial;
-    throw Error("the pressure of some kinds of terms alone is not supported");
+    // The engine keeps one virial for all kinds of terms.
+    session.ensure_forces();
+    std::array<reduce::Accumulator, 6> sums{};
+    for (const AtomTerms& share : atom_terms(session.workspace.simulation, parts_.terms)) {
+      for (int component = 0; component < 6; ++component) sums[component].add(share.virial[component]);
+    }
+    SymmetricTensor total{};
+    for (int component = 0; component < 6; ++component) total[component] = sums[component].round();
+    return total;
   }
 
   std::string temperature_;

@@ -68,6 +68,9 @@ constexpr Command kCommands[] = {
 
 std::vector<Command> compute_commands() { return joined(kCommands); }
 
-std::vector<ComputeSyntax> compute_styles() { return joined(temperature_styles(), energy_styles()); }
+std::vector<ComputeSyntax> compute_styles() {
+  return joined(temperature_styles(), energy_styles(), per_atom_styles(), motion_styles(), reduce_styles(),
+                neighbour_styles(), rdf_styles(), chunk_atom_styles(), per_chunk_styles());
+}
 
 }  // namespace lockstep::script

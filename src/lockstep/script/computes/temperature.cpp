@@ -91,6 +91,22 @@ Velocity thermal_velocity(Session& session, const Thermometer& thermometer) {
   return velocity;
 }
 
+Velocity unbiased_velocity(Session& session, std::string_view compute_id) {
+  const Thermometer thermometer = compute_id.empty() ? Thermometer{} : thermometer_of(session, compute_id);
+  Velocity velocity = thermal_velocity(session, thermometer);
+  for (int axis = 0; axis < 3; ++axis) {
+    velocity[axis] = only_for(thermometer.atoms, velocity[axis]);
+    if (thermometer.atoms.group == kGroupAll) continue;
+    velocity[axis] =
+        velocity[axis] + (1.0 - AtomFormula::in_group(thermometer.atoms.group)) * along(AtomProperty::vx, axis);
+  }
+  return velocity;
+}
+
+AtomFormula twice_kinetic_energy(const Session& session, const Velocity& velocity) {
+  return kinetic_term(session, velocity, 0) + kinetic_term(session, velocity, 1) + kinetic_term(session, velocity, 2);
+}
+
 AtomFormula kinetic_term(const Session& session, const Velocity& velocity, int component) {
   const auto [row, column] = kTensorAxes[component];
   return AtomFormula(AtomProperty::mass) * session.workspace.definition().units.energy_per_mv2 * velocity[row] *

@@ -28,8 +28,12 @@ using Velocity = std::array<AtomFormula, 3>;
 /// An atom's velocity without the motion that the thermometer leaves out at the current step.
 Velocity thermal_velocity(Session& session, const Thermometer& thermometer);
 
+/// The same for any atom, given the id of a compute or none. Atoms outside that compute's group keep their velocity.
+Velocity unbiased_velocity(Session& session, std::string_view compute_id);
+
 /// One component of m v v, as an energy, with the bits of the engine's own terms.
 AtomFormula kinetic_term(const Session& session, const Velocity& velocity, int component);
+AtomFormula twice_kinetic_energy(const Session& session, const Velocity& velocity);
 
 /// Throws Error unless that compute measures a temperature.
 Thermometer thermometer_of(Session& session, std::string_view compute_id);

@@ -1,0 +1,52 @@
+#include "lockstep/script/computes/kept_columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "lockstep/script/session.hpp"
+
+namespace lockstep::script {
+
+KeptColumns::KeptColumns(const Identity& owner, std::size_t count) {
+  for (std::size_t column = 1; column <= count; ++column)
+    names_.push_back(fmt::format("{}:{}:{}", owner.style, owner.id, column));
+}
+
+bool KeptColumns::exist(const Session& session) const {
+  const auto& columns = session.workspace.definition().columns;
+  return std::ranges::all_of(names_, [&](const std::string& name) { return columns.contains(name); });
+}
+
+std::vector<double> KeptColumns::list(const Session& session, std::size_t column) const {
+  const System& system = session.workspace.definition();
+  std::vector<double> list = system.columns.at(names_[column]);
+  list.resize(system.atoms.size());
+  return list;
+}
+
+void KeptColumns::set(Session& session, std::size_t column, std::vector<double> list) const {
+  session.workspace.simulation.set_column(names_[column], std::move(list));
+}
+
+bool KeptColumns::are_complete(const Session& session) const {
+  const System& system = session.workspace.definition();
+  return exist(session) && system.columns.at(names_.back()).size() >= system.atoms.size();
+}
+
+void KeptColumns::complete(Session& session, const std::vector<AtomFormula>& values) const {
+  const auto& columns = session.workspace.definition().columns;
+  for (std::size_t column = 0; column < names_.size(); ++column) {
+    std::vector<double> list = AtomValues(values[column]).list(session);
+    if (const auto kept = columns.find(names_[column]); kept != columns.end())
+      std::copy_n(kept->second.begin(), std::min(kept->second.size(), list.size()), list.begin());
+    set(session, column, std::move(list));
+  }
+}
+
+void KeptColumns::remove(Session& session) const {
+  for (const std::string& name : names_) session.workspace.simulation.remove_column(name);
+}
+
+}  // namespace lockstep::script
