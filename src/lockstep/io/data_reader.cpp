@@ -11,6 +11,7 @@
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
+#include "lockstep/model/links.hpp"
 #include "lockstep/model/renumber.hpp"
 
 namespace lockstep::io {
@@ -257,9 +258,10 @@ class DataReader {
     });
   }
 
-  std::vector<double> numbers_from(std::size_t first) const {
+  std::vector<double> numbers_from(std::size_t first, std::size_t left_out = 0) const {
     std::vector<double> numbers;
-    for (std::size_t i = first; i < lines_.words().size(); ++i) numbers.push_back(lines_.real(i, "a coefficient"));
+    for (std::size_t i = first; i + left_out < lines_.words().size(); ++i)
+      numbers.push_back(lines_.real(i, "a coefficient"));
     return numbers;
   }
 
@@ -277,7 +279,9 @@ class DataReader {
       if (lines_.words().size() < type_columns) throw Error("a row of PairIJ Coeffs starts with two atom types");
       const int i = declared_atom_type(0);
       const int j = declared_atom_type(type_columns - 1);
-      field.coefficients[std::minmax(i, j)] = pair_coefficients_from(field, numbers_from(type_columns));
+      const std::string_view last_word = is_pair_switch(lines_.words().back()) ? lines_.words().back() : "";
+      field.coefficients[std::minmax(i, j)] =
+          pair_coefficients_from(field, numbers_from(type_columns, last_word.empty() ? 0 : 1), last_word);
     });
   }
 
@@ -286,13 +290,12 @@ class DataReader {
     const auto kind = of_bonds ? &TypeCounts::bond : &TypeCounts::angle;
     const int rows = header_.types.*kind;
     if (!(of_bonds ? how_.bond_coefficients : how_.angle_coefficients)) return lines_.read_rows(section, rows, [] {});
-    if (!of_bonds) throw Error("Angle Coeffs need an angle style");
     BondField& field = of_bonds ? system_.force_field.bond : system_.force_field.angle;
     check_style_hint(field.style);
     lines_.read_rows(section, rows, [&] {
       const int type = lines_.whole(0, of_bonds ? "the bond type" : "the angle type", 1, rows);
       field.coefficients[type + how_.type_offsets.*kind] =
-          bond_coefficients_from(field, numbers_from(1));
+          (of_bonds ? bond_coefficients_from : angle_coefficients_from)(field, numbers_from(1));
     });
   }
 

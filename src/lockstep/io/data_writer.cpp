@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <type_traits>
 
 #include "lockstep/io/data_file.hpp"
 #include "lockstep/io/number_format.hpp"
 #include "lockstep/io/text.hpp"
+#include "lockstep/model/coefficients.hpp"
+#include "lockstep/numerics/error.hpp"
 
 namespace lockstep::io {
 namespace {
@@ -13,7 +16,7 @@ namespace {
 class DataWriter {
  public:
   DataWriter(const std::string& path, const DataWriting& how, const System& system)
-      : file_(path), how_(how), system_(system) {}
+      : file_(path), how_(how), system_(system), bonds_(system.bonds), angles_(system.angles) {}
 
   void write() {
     write_header();
@@ -72,10 +75,10 @@ class DataWriter {
         fmt::format("LAMMPS data file via lockstep write_data, timestep = {}, units = {}\n\n{} atoms\n{} atom types\n",
                     how_.step, system_.units.name, system_.atoms.size(), system_.atom_types()));
     if (system_.bond_types > 0) {
-      file_.write(fmt::format("{} bonds\n{} bond types\n", system_.bonds.size(), system_.bond_types));
+      file_.write(fmt::format("{} bonds\n{} bond types\n", bonds_.size(), system_.bond_types));
     }
     if (system_.angle_types > 0) {
-      file_.write(fmt::format("{} angles\n{} angle types\n", system_.angles.size(), system_.angle_types));
+      file_.write(fmt::format("{} angles\n{} angle types\n", angles_.size(), system_.angle_types));
     }
     file_.write("\n");
     const Box box = shrunk_box();
@@ -92,20 +95,19 @@ class DataWriter {
 
   void write_pair_coefficients() {
     const PairField& field = system_.force_field.pair;
-    for (int type = 1; type <= system_.atom_types(); ++type) {
-      if (!field.coefficients.contains({type, type})) return;
+    std::string rows;
+    try {
+      for (int i = 1; i <= system_.atom_types(); ++i) {
+        for (int j = i; j <= (how_.every_pair ? system_.atom_types() : i); ++j) {
+          rows += how_.every_pair ? fmt::format("{} {}", i, j) : std::to_string(i);
+          rows += pair_coefficient_words(field, field.between(i, j), how_.every_pair) + '\n';
+        }
+      }
+    } catch (const Error&) {
+      return;  // some are not set yet
     }
     begin_section(how_.every_pair ? "PairIJ Coeffs" : "Pair Coeffs", field.style);
-    for (int i = 1; i <= system_.atom_types(); ++i) {
-      if (!how_.every_pair) {
-        write_row(i, field.between(i, i).values);
-        continue;
-      }
-      for (int j = i; j <= system_.atom_types(); ++j) {
-        const PairCoefficients pair = field.between(i, j);
-        write_row(i, j, pair.values, pair.cutoff);
-      }
-    }
+    file_.write(rows);
   }
 
   void write_bonded_coefficients(std::string_view section, const BondField& field, int types) {
@@ -130,22 +132,24 @@ class DataWriter {
   }
 
   void write_bonds() {
-    if (system_.bonds.empty()) return;
+    if (bonds_.empty()) return;
     begin_section("Bonds");
     std::int64_t number = 0;
-    for (const Bond& bond : system_.bonds) write_row(++number, bond.type, bond.first, bond.second);
+    for (const Bond& bond : bonds_) write_row(++number, bond.type, bond.first, bond.second);
   }
 
   void write_angles() {
-    if (system_.angles.empty()) return;
+    if (angles_.empty()) return;
     begin_section("Angles");
     std::int64_t number = 0;
-    for (const Angle& angle : system_.angles) write_row(++number, angle.type, angle.first, angle.vertex, angle.last);
+    for (const Angle& angle : angles_) write_row(++number, angle.type, angle.first, angle.vertex, angle.last);
   }
 
   OutputFile file_;
   const DataWriting& how_;
   const System& system_;
+  std::vector<Bond> bonds_;
+  std::vector<Angle> angles_;
   std::string row_;
 };
 

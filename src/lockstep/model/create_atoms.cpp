@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/model/coarse_grid.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/setup_random.hpp"
 #include "lockstep/numerics/error.hpp"
@@ -24,10 +25,54 @@ bool is_empty(const Region& block) {
   return block.lo[0] > block.hi[0] || block.lo[1] > block.hi[1] || block.lo[2] > block.hi[2];
 }
 
-void make_room(System& system, double more) {
-  const double count = static_cast<double>(system.atoms.size()) + more;
-  require_room_for_atoms(count);
-  if (count > 2.0 * static_cast<double>(system.atoms.capacity())) system.atoms.reserve(static_cast<std::size_t>(count));
+std::vector<Site> room_for_sites(const System& system, double count) {
+  require_room_for_atoms(static_cast<double>(system.atoms.size()) + count);
+  std::vector<Site> sites;
+  sites.reserve(static_cast<std::size_t>(count));
+  return sites;
+}
+
+/// The points that a new one must keep its distance from.
+class Crowd {
+ public:
+  Crowd(const System& system, double clearance, std::size_t newcomers)
+      : box_(system.box),
+        clearance_(clearance),
+        grid_(box_, clearance, system.atoms.size() + newcomers),
+        cells_(grid_.size()) {
+    for (Atom atom : system.atoms) {
+      box_.wrap(atom.position, atom.image);
+      add(atom.position);
+    }
+  }
+
+  void add(const Vec3<double>& point) { cells_[grid_.index_of(grid_.cell_of(point))].push_back(point); }
+
+  bool has_room_at(const Vec3<double>& point) const {
+    bool is_clear = true;
+    grid_.for_each_around(grid_.cell_of(point), [&](std::size_t cell) {
+      for (const Vec3<double>& other : cells_[cell]) {
+        const Vec3<double> d = box_.separation(point, other);
+        is_clear = is_clear && dot(d, d) >= clearance_ * clearance_;
+      }
+    });
+    return is_clear;
+  }
+
+ private:
+  Box box_;
+  double clearance_;
+  CoarseGrid grid_;
+  std::vector<std::vector<Vec3<double>>> cells_;
+};
+
+Vec3<double> random_point(SetupRandom& random, const Region& block, int dimension) {
+  Vec3<double> point{};
+  for (int axis = 0; axis < 3; ++axis) {
+    point[axis] = block.lo[axis] + random.uniform() * (block.hi[axis] - block.lo[axis]);
+  }
+  if (dimension == 2) point[2] = std::clamp(0.0, block.lo[2], block.hi[2]);
+  return point;
 }
 
 /// The margins keep rounding from putting a point on both of two opposite faces, or on neither.
@@ -77,17 +122,22 @@ bool is_inside(const Box& box, const Vec3<double>& point) {
   return true;
 }
 
-Atom& add_atom(System& system, int type, const Vec3<double>& position) {
-  const AtomId last = system.atoms.empty() ? 0 : system.atoms.back().id;
-  if (last == kLargestAtomId) throw Error("there is no id left for a new atom; number the atoms from 1");
-  return system.atoms.emplace_back(Atom{.id = last + 1, .type = type, .position = position});
+void add_atoms(System& system, std::span<const Site> sites) {
+  Atoms& atoms = system.atoms;
+  AtomId id = atoms.empty() ? 0 : atoms.back().id;
+  if (std::ssize(sites) > kLargestAtomId - id)
+    throw Error("there is no id left for a new atom; number the atoms from 1");
+  if (sites.size() > atoms.size()) atoms.reserve(atoms.size() + sites.size());
+  for (const Site& site : sites) atoms.push_back({.id = ++id, .type = site.type, .position = site.position});
 }
 
-void fill_lattice(System& system, const Lattice& lattice, const Region& region, std::span<const int> basis_types) {
+std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, const Room& room,
+                                std::span<const int> basis_types) {
   const Box& box = system.box;
-  const Region block = overlap(box, region);
-  if (is_empty(block)) return;
-  make_room(system, std::ceil(Box{box.dimension, block.lo, block.hi}.volume() * lattice.density()));
+  const Region block = overlap(box, room.region);
+  if (is_empty(block)) return {};
+  std::vector<Site> sites =
+      room_for_sites(system, std::ceil(Box{box.dimension, block.lo, block.hi}.volume() * lattice.density()));
 
   const auto [first, last] = cells_covering(block, lattice, box.dimension);
   for (std::int64_t z = first[2]; z <= last[2]; ++z) {
@@ -96,33 +146,41 @@ void fill_lattice(System& system, const Lattice& lattice, const Region& region, 
         const Vec3<double> cell{static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)};
         for (std::size_t basis = 0; basis < lattice.basis_size(); ++basis) {
           const Vec3<double> point = lattice.point(cell, basis);
-          if (owns_lattice_point(box, point) && region.contains(point)) add_atom(system, basis_types[basis], point);
+          if (owns_lattice_point(box, point) && room.admits(point)) sites.push_back({point, basis_types[basis]});
         }
       }
     }
   }
+  return sites;
 }
 
-void scatter_atoms(System& system, int type, std::int64_t count, std::int32_t seed, const Region& region) {
+std::vector<Site> random_sites(const System& system, const Scattering& request, const Room& room) {
   constexpr int kMostTries = 10'000'000;
-  const Region block = overlap(system.box, region);
+  const Region block = overlap(system.box, room.region);
   if (is_empty(block)) throw Error("the region lies outside the box");
-  make_room(system, static_cast<double>(count));
+  std::vector<Site> sites = room_for_sites(system, static_cast<double>(request.count));
+  std::optional<Crowd> crowd;
+  if (request.clearance > 0) crowd.emplace(system, request.clearance, request.count);
 
-  SetupRandom random(seed);
+  SetupRandom random(request.seed);
   random.discard(30);
-  const auto draw_point = [&] {
-    for (int tries = 0; tries < kMostTries; ++tries) {
-      Vec3<double> point{};
-      for (int axis = 0; axis < 3; ++axis) {
-        point[axis] = block.lo[axis] + random.uniform() * (block.hi[axis] - block.lo[axis]);
-      }
-      if (system.box.dimension == 2) point[2] = std::clamp(0.0, block.lo[2], block.hi[2]);
-      if (region.contains(point)) return point;
+  const auto place_one = [&] {
+    for (int tries = request.tries.value_or(kMostTries); tries > 0; --tries) {
+      const Vec3<double> point = random_point(random, block, system.box.dimension);
+      if (!room.admits(point) || (crowd && !crowd->has_room_at(point))) continue;
+      if (crowd) crowd->add(point);
+      sites.push_back({point, request.type});
+      return true;
     }
-    throw Error("the region leaves no room inside the box");
+    return false;
   };
-  for (std::int64_t made = 0; made < count; ++made) add_atom(system, type, draw_point());
+  // Once so many tries in a row have failed, the room is full.
+  std::int64_t failures = 0;
+  for (std::int64_t site = 0; site < request.count && failures < kMostTries; ++site) {
+    failures = place_one() ? 0 : failures + request.tries.value_or(kMostTries);
+  }
+  if (failures > 0 && !request.tries) throw Error("the region leaves no room inside the box");
+  return sites;
 }
 
 }  // namespace lockstep

@@ -15,4 +15,7 @@ inline constexpr int kMostBondTypes = 1'000'000;
 /// The count is a double so that a product of sizes cannot overflow on its way here.
 void require_room_for_atoms(double count);
 
+/// The same for bonds and angles.
+void require_room_for_bonds(double count);
+
 }  // namespace lockstep

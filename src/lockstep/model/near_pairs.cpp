@@ -1,75 +1,34 @@
 #include "lockstep/model/near_pairs.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <vector>
 
+#include "lockstep/model/coarse_grid.hpp"
+#include "lockstep/numerics/error.hpp"
+
 namespace lockstep {
 namespace {
 
-using Cell = std::array<int, 3>;
-
-/// Cells at least as wide as the cutoff, and not many more of them than atoms.
-class CellGrid {
- public:
-  CellGrid(const Box& box, double cutoff, std::size_t atoms) : box_(box) {
-    constexpr double kRoundingMargin = 1 + 1e-9;
-    constexpr double kMostPerAxis = 1 << 20;
-    for (int axis = 0; axis < box.dimension; ++axis) {
-      const double fitting = std::floor(box.length(axis) / (cutoff * kRoundingMargin));
-      counts_[axis] = static_cast<int>(std::clamp(fitting, 1.0, kMostPerAxis));
-    }
-    while (size() > 4 * atoms + 1) {
-      int& longest = *std::ranges::max_element(counts_);
-      longest = (longest + 1) / 2;
-    }
-  }
-
-  std::size_t size() const { return static_cast<std::size_t>(counts_[0]) * counts_[1] * counts_[2]; }
-
-  Cell cell_of(const Vec3<double>& position) const {
-    Cell cell{};
-    for (int axis = 0; axis < box_.dimension; ++axis) {
-      const double place = (position[axis] - box_.lo[axis]) / box_.length(axis) * counts_[axis];
-      cell[axis] = static_cast<int>(std::clamp(place, 0.0, counts_[axis] - 1.0));
-    }
-    return cell;
-  }
-
-  std::size_t index_of(const Cell& cell) const {
-    return (static_cast<std::size_t>(cell[2]) * counts_[1] + cell[1]) * counts_[0] + cell[0];
-  }
-
-  /// Visits the cell and each distinct neighbour: an axis of one or two cells has fewer than three.
-  template <class Visit>
-  void for_each_around(const Cell& cell, const Visit& visit) const {
-    const auto shifted = [&](int axis, int offset) {
-      const int place = cell[axis] + offset - 1;
-      return place < 0 ? counts_[axis] - 1 : (place == counts_[axis] ? 0 : place);
-    };
-    for (int z = 0; z < std::min(3, counts_[2]); ++z) {
-      for (int y = 0; y < std::min(3, counts_[1]); ++y) {
-        for (int x = 0; x < std::min(3, counts_[0]); ++x) {
-          visit(index_of({shifted(0, x), shifted(1, y), shifted(2, z)}));
-        }
-      }
-    }
-  }
-
- private:
-  Box box_;
-  Cell counts_{1, 1, 1};
-};
+/// A range that spans much of a large system would keep the search busy for hours.
+void require_modest_range(const Box& box, double cutoff, std::size_t atoms) {
+  constexpr double kMostPairs = 1e9;
+  constexpr double kMostForOneAtom = 5000;
+  auto neighbours = static_cast<double>(atoms);
+  for (int axis = 0; axis < box.dimension; ++axis) neighbours *= std::min(1.0, 2 * cutoff / box.length(axis));
+  if (neighbours <= kMostForOneAtom || neighbours * static_cast<double>(atoms) <= kMostPairs) return;
+  throw Error(fmt::format("a distance of {} takes in about {:.0f} atoms around each; give a shorter one, in box units",
+                          cutoff, neighbours));
+}
 
 }  // namespace
 
-void for_each_near_pair(const Box& box, const Atoms& atoms, double cutoff,
-                        const std::function<void(std::size_t, std::size_t, double)>& visit) {
+void for_each_near_pair(const Box& box, const Atoms& atoms, double cutoff, const PairVisit& visit) {
   if (!(cutoff >= 0)) return;
-  const CellGrid grid(box, cutoff, atoms.size());
+  const CoarseGrid grid(box, cutoff, atoms.size());
 
   std::vector<std::uint32_t> starts(grid.size() + 1);
   for (const Atom& atom : atoms) ++starts[grid.index_of(grid.cell_of(atom.position)) + 1];
@@ -97,6 +56,24 @@ void for_each_near_pair(const Box& box, const Atoms& atoms, double cutoff,
       }
     });
   }
+}
+
+void for_each_pair_between(const System& system, GroupMask first, GroupMask second, double cutoff,
+                           const PairVisit& visit) {
+  Atoms members;
+  std::vector<std::size_t> indices;
+  for (std::size_t index = 0; index < system.atoms.size(); ++index) {
+    if ((system.atoms[index].groups & (first | second)) == 0) continue;
+    members.push_back(system.atoms[index]);
+    indices.push_back(index);
+  }
+  require_modest_range(system.box, cutoff, members.size());
+  const auto joins = [&](std::size_t a, std::size_t b) {
+    return (members[a].groups & first) != 0 && (members[b].groups & second) != 0;
+  };
+  for_each_near_pair(system.box, members, cutoff, [&](std::size_t i, std::size_t j, double squared) {
+    if (joins(i, j) || joins(j, i)) visit(indices[i], indices[j], squared);
+  });
 }
 
 }  // namespace lockstep

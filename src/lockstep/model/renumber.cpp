@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "lockstep/model/links.hpp"
+
 namespace lockstep {
 
 void sort_atoms(System& system) {
@@ -24,15 +26,13 @@ void sort_atoms(System& system) {
 }
 
 void renumber_atoms(System& system, std::span<const AtomId> ids) {
-  const auto follow = [&](AtomId& id) {
-    if (const auto index = find_atom(system.atoms, id)) id = ids[*index];
-  };
-  for (Bond& bond : system.bonds) {
-    for (AtomId* id : {&bond.first, &bond.second}) follow(*id);
-  }
-  for (Angle& angle : system.angles) {
-    for (AtomId* id : {&angle.first, &angle.vertex, &angle.last}) follow(*id);
-  }
+  for_each_link_list(system, [&](auto& links) {
+    for (auto& link : links) {
+      for (const auto end : ends_of(link)) {
+        if (const auto index = find_atom(system.atoms, link.*end)) link.*end = ids[*index];
+      }
+    }
+  });
   for (std::size_t index = 0; index < ids.size(); ++index) system.atoms[index].id = ids[index];
   sort_atoms(system);
 }

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "lockstep/numerics/elementary.hpp"
+#include "lockstep/numerics/ranmar.hpp"
 
 namespace lockstep {
 namespace {
@@ -51,19 +52,37 @@ double SetupRandom::uniform() {
 
 double SetupRandom::gaussian() {
   if (const auto spare = std::exchange(spare_gaussian_, std::nullopt)) return *spare;
-  while (true) {
-    const double a = 2 * uniform() - 1;
-    const double b = 2 * uniform() - 1;
-    const double radius_squared = a * a + b * b;
-    if (radius_squared >= 1 || radius_squared == 0) continue;
-    const double factor = std::sqrt(-2 * math::log(radius_squared) / radius_squared);
-    spare_gaussian_ = a * factor;
-    return b * factor;
-  }
+  const auto [first, second] = math::gaussian_pair([this] { return uniform(); });
+  spare_gaussian_ = second;
+  return first;
 }
 
 void SetupRandom::discard(int draws) {
   for (int draw = 0; draw < draws; ++draw) uniform();
+}
+
+// Each round flips candidates with the chance that would make the count right on average. If it flips too many, those
+// are the next round's candidates, to be flipped back.
+std::vector<std::size_t> random_subset(std::size_t count, std::size_t wanted, std::int32_t seed) {
+  Ranmar random = Ranmar::seeded(seed);
+  std::vector<bool> is_in(count);
+  std::vector<std::size_t> candidates(count);
+  std::iota(candidates.begin(), candidates.end(), 0);
+  for (std::size_t due = std::min(wanted, count); due > 0;) {
+    const double chance = std::clamp(static_cast<double>(due) / static_cast<double>(candidates.size()), 0.01, 0.99);
+    std::vector<std::size_t> flipped;
+    std::vector<std::size_t> passed;
+    for (const std::size_t number : candidates) (random.uniform() < chance ? flipped : passed).push_back(number);
+    for (const std::size_t number : flipped) is_in[number].flip();
+    const bool overshot = flipped.size() > due;
+    due = overshot ? flipped.size() - due : due - flipped.size();
+    candidates = std::move(overshot ? flipped : passed);
+  }
+  std::vector<std::size_t> subset;
+  for (std::size_t number = 0; number < count; ++number) {
+    if (is_in[number]) subset.push_back(number);
+  }
+  return subset;
 }
 
 }  // namespace lockstep

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "lockstep/numerics/vec3.hpp"
 
@@ -28,5 +30,8 @@ class SetupRandom {
   std::int64_t state_;
   std::optional<double> spare_gaussian_;
 };
+
+/// Exactly `wanted` of the numbers below `count`, ascending. The seed is one for Ranmar.
+std::vector<std::size_t> random_subset(std::size_t count, std::size_t wanted, std::int32_t seed);
 
 }  // namespace lockstep

@@ -7,6 +7,7 @@
 
 #include "lockstep/model/matrix3.hpp"
 #include "lockstep/model/setup_random.hpp"
+#include "lockstep/model/vector_sums.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
@@ -26,9 +27,9 @@ class VectorSum {
 
 /// Calls visit(atom, mass).
 template <class Visit>
-void for_each_member(System& system, GroupMask group, const Visit& visit) {
+void for_each_member(System& system, const AtomSelection& members, const Visit& visit) {
   for (Atom& atom : system.atoms) {
-    if ((atom.groups & group) == 0) continue;
+    if (!members.contains(atom)) continue;
     const double mass = system.mass_of(atom);
     if (mass == 0) throw Error(fmt::format("atom type {0} has no mass; put `mass {0} VALUE` first", atom.type));
     visit(atom, mass);
@@ -36,10 +37,10 @@ void for_each_member(System& system, GroupMask group, const Visit& visit) {
 }
 
 template <class Value>
-Vec3<double> mass_weighted_mean(System& system, GroupMask group, const Value& value_of) {
+Vec3<double> mass_weighted_mean(System& system, const AtomSelection& members, const Value& value_of) {
   reduce::Accumulator mass_sum{};
   VectorSum sum;
-  for_each_member(system, group, [&](const Atom& atom, double mass) {
+  for_each_member(system, members, [&](const Atom& atom, double mass) {
     mass_sum.add(mass);
     sum.add(scaled(value_of(atom), mass));
   });
@@ -47,8 +48,6 @@ Vec3<double> mass_weighted_mean(System& system, GroupMask group, const Value& va
   const Vec3<double> total = sum.round();
   return mass == 0 ? total : Vec3<double>{total[0] / mass, total[1] / mass, total[2] / mass};
 }
-
-Vec3<double> minus(const Vec3<double>& a, const Vec3<double>& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
 
 void draw_velocities(System& system, GroupMask group, const ThermalVelocities& request) {
   SetupRandom random(request.seed);
@@ -61,63 +60,125 @@ void draw_velocities(System& system, GroupMask group, const ThermalVelocities& r
     const Vec3<double> drawn{draw(), draw(), draw()};
     if (member) atom.velocity = drawn;
   }
-  for_each_member(system, group, [&](Atom& atom, double mass) {
+  for_each_member(system, {group}, [&](Atom& atom, double mass) {
     atom.velocity = scaled(atom.velocity, 1 / std::sqrt(mass));
     if (system.box.dimension == 2) atom.velocity[2] = 0;
+  });
+}
+
+/// The motion that a thermometer leaves out, as it is when this is made.
+class Bias {
+ public:
+  Bias(System& system, const Thermometer& thermometer) : thermometer_(thermometer) {
+    if (!thermometer.removes_drift) return;
+    drift_ = mass_weighted_mean(system, thermometer.atoms, [](const Atom& atom) { return atom.velocity; });
+  }
+
+  Vec3<double> of(const Atom& atom) const {
+    if ((atom.groups & thermometer_.atoms.group) == 0) return {};
+    Vec3<double> bias = atom.velocity;
+    if (!thermometer_.atoms.contains(atom)) return bias;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (thermometer_.axes[axis]) bias[axis] = drift_[axis];
+    }
+    return bias;
+  }
+
+ private:
+  const Thermometer& thermometer_;
+  Vec3<double> drift_{};
+};
+
+/// By which the velocities must grow for the thermometer to read `temperature`.
+double factor_for(System& system, const Thermometer& thermometer, double temperature) {
+  const Bias bias(system, thermometer);
+  reduce::Accumulator twice_kinetic{};
+  double members = 0;
+  for_each_member(system, thermometer.atoms, [&](const Atom& atom, double mass) {
+    const Vec3<double> thermal = minus(atom.velocity, bias.of(atom));
+    twice_kinetic.add(dot(thermal, thermal) * mass);
+    ++members;
+  });
+  if (temperature == 0) return 0;
+  const double degrees = thermometer.degrees_of_freedom(system.box.dimension, members);
+  if (degrees <= 0) throw Error("a group of fewer than two atoms has no temperature; use `velocity ... set`");
+  const double present = twice_kinetic.round() * system.units.energy_per_mv2 / (degrees * system.units.boltzmann);
+  if (present == 0) throw Error("the atoms are at rest, so no factor gives them a temperature");
+  const double factor = std::sqrt(temperature / present);
+  if (!std::isfinite(factor) || !std::isfinite(present)) throw Error("the temperature is too large");
+  return factor;
+}
+
+/// What `value_of` gives for each member.
+template <class Value>
+std::vector<Vec3<double>> collect(System& system, GroupMask group, const Value& value_of) {
+  std::vector<Vec3<double>> values;
+  for_each_member(system, {group}, [&](const Atom& atom, double) { values.push_back(value_of(atom)); });
+  return values;
+}
+
+void create_afresh(System& system, GroupMask group, const ThermalVelocities& request) {
+  draw_velocities(system, group, request);
+  if (request.without_momentum) remove_momentum(system, group);
+  if (request.without_rotation) remove_rotation(system, group);
+  const TemperatureGoal& goal = request.goal;
+  scale_to_temperature(system, group, goal.keeps_bias ? TemperatureGoal{goal.temperature} : goal);
+  if (!goal.keeps_bias || !goal.thermometer) return;
+  const Thermometer& thermometer = *goal.thermometer;
+  for_each_member(system, {group}, [&](Atom& atom, double) {
+    for (int axis = 0; axis < 3 && (atom.groups & thermometer.atoms.group) != 0; ++axis) {
+      if (!thermometer.axes[axis]) atom.velocity[axis] = 0;
+    }
   });
 }
 
 }  // namespace
 
 void create_velocities(System& system, GroupMask group, const ThermalVelocities& request) {
-  std::vector<Vec3<double>> present;
+  const auto present = collect(system, group, [](const Atom& atom) { return atom.velocity; });
+  std::vector<Vec3<double>> kept;
   if (request.add_to_present) {
-    for_each_member(system, group, [&](const Atom& atom, double) { present.push_back(atom.velocity); });
+    kept = present;
+  } else if (request.goal.keeps_bias && request.goal.thermometer) {
+    const Bias bias(system, *request.goal.thermometer);
+    kept = collect(system, group, [&](const Atom& atom) { return bias.of(atom); });
   }
-  draw_velocities(system, group, request);
-  if (request.without_momentum) remove_momentum(system, group);
-  if (request.without_rotation) remove_rotation(system, group);
-  scale_to_temperature(system, group, request.temperature);
-  if (!request.add_to_present) return;
-  auto earlier = present.begin();
-  for_each_member(system, group, [&](Atom& atom, double) {
-    for (int axis = 0; axis < 3; ++axis) atom.velocity[axis] += (*earlier)[axis];
-    ++earlier;
-  });
+  std::size_t next = 0;
+  try {
+    create_afresh(system, group, request);
+  } catch (const Error&) {
+    for_each_member(system, {group}, [&](Atom& atom, double) { atom.velocity = present[next++]; });
+    throw;
+  }
+  if (kept.empty()) return;
+  for_each_member(system, {group}, [&](Atom& atom, double) { atom.velocity = plus(atom.velocity, kept[next++]); });
 }
 
-void scale_to_temperature(System& system, GroupMask group, double temperature) {
-  reduce::Accumulator twice_kinetic{};
-  double members = 0;
-  for_each_member(system, group, [&](const Atom& atom, double mass) {
-    twice_kinetic.add(dot(atom.velocity, atom.velocity) * mass);
-    ++members;
-  });
-  double factor = 0;
-  if (temperature > 0) {
-    if (members < 2) throw Error("a group of fewer than two atoms has no temperature; use `velocity ... set`");
-    const double present = twice_kinetic.round() / (system.box.dimension * (members - 1));
-    if (present == 0) throw Error("the atoms are at rest, so no factor gives them a temperature");
-    factor = std::sqrt(temperature / present);
-    if (!std::isfinite(factor) || !std::isfinite(present)) throw Error("the temperature is too large");
-  }
-  for_each_member(system, group, [&](Atom& atom, double) {
-    atom.velocity = factor == 0 ? Vec3<double>{} : scaled(atom.velocity, factor);
+void scale_to_temperature(System& system, GroupMask group, const TemperatureGoal& goal) {
+  const Thermometer thermometer = goal.thermometer.value_or(Thermometer{{group}});
+  const double factor = factor_for(system, thermometer, goal.temperature);
+  const auto scale = [&](const Vec3<double>& velocity) {
+    return factor == 0 ? Vec3<double>{} : scaled(velocity, factor);
+  };
+  const Bias bias(system, thermometer);
+  for_each_member(system, {group}, [&](Atom& atom, double) {
+    const Vec3<double> kept = bias.of(atom);
+    atom.velocity = goal.keeps_bias ? plus(scale(minus(atom.velocity, kept)), kept) : scale(atom.velocity);
   });
 }
 
 void remove_momentum(System& system, GroupMask group) {
-  const Vec3<double> drift = mass_weighted_mean(system, group, [](const Atom& atom) { return atom.velocity; });
-  for_each_member(system, group, [&](Atom& atom, double) { atom.velocity = minus(atom.velocity, drift); });
+  const Vec3<double> drift = mass_weighted_mean(system, {group}, [](const Atom& atom) { return atom.velocity; });
+  for_each_member(system, {group}, [&](Atom& atom, double) { atom.velocity = minus(atom.velocity, drift); });
 }
 
 void remove_rotation(System& system, GroupMask group) {
   const auto unwrapped = [&](const Atom& atom) { return system.box.unwrapped(atom.position, atom.image); };
-  const Vec3<double> centre = mass_weighted_mean(system, group, unwrapped);
+  const Vec3<double> centre = mass_weighted_mean(system, {group}, unwrapped);
 
   VectorSum angular_momentum;
   std::array<VectorSum, 3> inertia_rows;
-  for_each_member(system, group, [&](const Atom& atom, double mass) {
+  for_each_member(system, {group}, [&](const Atom& atom, double mass) {
     const Vec3<double> arm = minus(unwrapped(atom), centre);
     angular_momentum.add(scaled(cross(arm, atom.velocity), mass));
     for (int row = 0; row < 3; ++row) {
@@ -132,7 +193,7 @@ void remove_rotation(System& system, GroupMask group) {
   const bool on_a_line = determinant(inertia) < 1e-12 * half_trace * half_trace * half_trace;
   const Vec3<double> spin =
       on_a_line ? scaled(angular_momentum.round(), 1 / half_trace) : times(inverse(inertia), angular_momentum.round());
-  for_each_member(system, group, [&](Atom& atom, double) {
+  for_each_member(system, {group}, [&](Atom& atom, double) {
     atom.velocity = minus(atom.velocity, cross(spin, minus(unwrapped(atom), centre)));
   });
 }

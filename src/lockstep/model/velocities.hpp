@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
+#include "lockstep/model/selection.hpp"
 #include "lockstep/model/system.hpp"
 
 namespace lockstep {
@@ -13,8 +15,14 @@ enum class DrawOrder : std::uint8_t {
   by_position,  ///< a stream for each atom, seeded from its position
 };
 
-struct ThermalVelocities {
+struct TemperatureGoal {
   double temperature = 0;
+  std::optional<Thermometer> thermometer = {};  ///< unless given, all motion of the group counts
+  bool keeps_bias = false;                      ///< the motion that the thermometer leaves out stays as it is
+};
+
+struct ThermalVelocities {
+  TemperatureGoal goal;
   std::int32_t seed = 1;
   bool gaussian = false;
   DrawOrder order = DrawOrder::every_atom;
@@ -24,10 +32,9 @@ struct ThermalVelocities {
 };
 
 // Each of these acts on the atoms of `group`, and throws Error if one of them has no mass.
-// Temperatures are over dimension * (atoms - 1) degrees of freedom.
 
 void create_velocities(System& system, GroupMask group, const ThermalVelocities& request);
-void scale_to_temperature(System& system, GroupMask group, double temperature);
+void scale_to_temperature(System& system, GroupMask group, const TemperatureGoal& goal);
 void remove_momentum(System& system, GroupMask group);
 
 /// Removes the rotation about the centre of mass of the unwrapped positions.

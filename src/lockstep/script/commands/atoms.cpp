@@ -1,51 +1,67 @@
-// Commands that make, group and change atoms and bonds.
+// Commands that make atoms and give them masses.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "lockstep/model/create_atoms.hpp"
-#include "lockstep/model/create_bonds.hpp"
-#include "lockstep/model/limits.hpp"
-#include "lockstep/model/setup_random.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
-#include "lockstep/script/commands/number_or_variable.hpp"
-#include "lockstep/script/registry.hpp"
-#include "lockstep/script/session.hpp"
+#include "lockstep/script/variable_values.hpp"
 
 namespace lockstep::script {
 namespace {
 
 struct AtomRequest {
-  int type = 1;
   std::string_view style;
+  Scattering scattering;  ///< its type is that of every style
   std::optional<std::string> region;
   Vec3<double> point{};
-  int count = 0;
-  std::int32_t seed = 1;
   std::vector<std::pair<int, int>> basis_types;
   bool remap = false;
   LengthUnits units;
+  std::optional<Share> share;
+  std::int32_t share_seed = 1;
+  std::optional<std::string> test_variable;
+  std::vector<std::pair<int, std::string>> coordinate_variables;
 };
 
-void create_single_atom(Session& session, const AtomRequest& request) {
-  Workspace& workspace = session.workspace;
-  const Box& box = workspace.definition().box;
-  Vec3<double> position{};
-  for (int axis = 0; axis < 3; ++axis) position[axis] = request.units.to_box(workspace, axis, request.point[axis]);
+Room room_for(Session& session, const AtomRequest& request) {
+  Room room{request.region ? session.workspace.region(*request.region) : Region{}, {}};
+  if (!request.test_variable) return room;
+  room.test = [&session, &request, name = *request.test_variable](const Vec3<double>& point) {
+    for (const auto& [axis, variable] : request.coordinate_variables)
+      session.variables.set_internal(variable, point[axis]);
+    return variable_number(session, name) != 0;
+  };
+  return room;
+}
+
+std::vector<Site> single_site(Session& session, const AtomRequest& request) {
+  const Box& box = session.workspace.definition().box;
+  Vec3<double> position = request.units.to_box(session.workspace, request.point);
   Vec3<std::int32_t> image{};
-  box.wrap(position, image);
-  if ((image != Vec3<std::int32_t>{} && !request.remap) || !is_inside(box, position)) {
-    session.log.warn("the point lies outside the box, so no atom is created; `remap yes` wraps it along periodic axes");
-    return;
+  if (request.remap) box.wrap(position, image);
+  if (is_inside(box, position)) return {{position, request.scattering.type}};
+  session.log.warn("the point lies outside the box, so no atom is created; `remap yes` wraps it along periodic axes");
+  return {};
+}
+
+std::vector<Site> scattered_sites(Session& session, const AtomRequest& request) {
+  const Room room = room_for(session, request);
+  Scattering scattering = request.scattering;
+  scattering.clearance = request.units.to_box(session.workspace, 0, scattering.clearance);
+  std::vector<Site> sites = random_sites(session.workspace.simulation.system(), scattering, room);
+  if (std::ssize(sites) < request.scattering.count) {
+    session.log.warn(fmt::format("only {} of the {} atoms found a place; lower `overlap` or raise `maxtry`",
+                                 sites.size(), request.scattering.count));
   }
-  add_atom(workspace.edit(), request.type, position);
+  return sites;
 }
 
 std::vector<int> types_of_basis(const Workspace& workspace, const AtomRequest& request) {
-  std::vector<int> types(workspace.lattice.basis_size(), request.type);
+  std::vector<int> types(workspace.lattice.basis_size(), request.scattering.type);
   if (types.empty()) throw Error("there are no lattice points to fill; put a command such as `lattice fcc 0.8` first");
   for (const auto& [basis, type] : request.basis_types) {
     if (basis > std::ssize(types)) throw Error(fmt::format("the lattice has only {} basis points", types.size()));
@@ -54,139 +70,71 @@ std::vector<int> types_of_basis(const Workspace& workspace, const AtomRequest& r
   return types;
 }
 
+std::vector<Site> sites_on_lattice(Session& session, const AtomRequest& request) {
+  const Workspace& workspace = session.workspace;
+  const Room room = room_for(session, request);
+  const std::vector<int> types = types_of_basis(workspace, request);
+  std::vector<Site> sites = lattice_sites(workspace.simulation.system(), workspace.lattice, room, types);
+  if (!request.share) return sites;
+  std::vector<Site> chosen;
+  for (const std::size_t index : request.share->draw(sites.size(), request.share_seed)) chosen.push_back(sites[index]);
+  return chosen;
+}
+
 void create_atoms(Session& session, const AtomRequest& request) {
-  Workspace& workspace = session.workspace;
-  workspace.require_box();
-  workspace.require_atom_type(request.type);
-  const Region region = request.region ? workspace.region(*request.region) : Region{};
-  const std::size_t before = workspace.definition().atoms.size();
-  if (request.style == "single") {
-    create_single_atom(session, request);
-  } else if (request.style == "random") {
-    scatter_atoms(workspace.edit(), request.type, request.count, request.seed, region);
-  } else {
-    const std::vector<int> types = types_of_basis(workspace, request);
-    fill_lattice(workspace.edit(), workspace.lattice, region, types);
+  session.workspace.require_box();
+  session.workspace.require_atom_type(request.scattering.type);
+  const auto find_sites =
+      request.style == "single" ? single_site : (request.style == "random" ? scattered_sites : sites_on_lattice);
+  const std::vector<Site> sites = find_sites(session, request);
+  add_atoms(session.workspace.edit(), sites);
+  session.log.write(fmt::format("Created {} atoms\n", sites.size()));
+}
+
+Names keywords_of(std::string_view style) {
+  if (style == "single") return {"basis", "remap", "units"};
+  if (style == "random") return {"basis", "remap", "units", "var", "set", "overlap", "maxtry"};
+  return {"basis", "remap", "units", "var", "set", "ratio", "subset"};
+}
+
+void parse_keyword(Arguments& arguments, AtomRequest& request) {
+  constexpr int kUsualTries = 1000;
+  const std::string_view keyword = arguments.keyword(keywords_of(request.style));
+  if (keyword == "remap") request.remap = arguments.yes_or_no(keyword);
+  if (keyword == "units") request.units.parse(arguments);
+  if (keyword == "var") request.test_variable = arguments.name("the variable");
+  if (keyword == "maxtry") request.scattering.tries = arguments.count("the number of tries");
+  if (keyword == "overlap") {
+    request.scattering.clearance = arguments.positive("the distance");
+    request.scattering.tries = request.scattering.tries.value_or(kUsualTries);
+  } else if (keyword == "basis") {
+    const int basis = arguments.count("the basis point");
+    request.basis_types.emplace_back(basis, arguments.count("the atom type"));
+  } else if (keyword == "set") {
+    const int axis = parse_axis(arguments);
+    request.coordinate_variables.emplace_back(axis, arguments.name("the variable"));
+  } else if (keyword == "ratio" || keyword == "subset") {
+    request.share.emplace(arguments, keyword == "ratio");
+    request.share_seed = parse_short_seed(arguments);
   }
-  session.log.write(fmt::format("Created {} atoms\n", workspace.definition().atoms.size() - before));
 }
 
 Action parse_create_atoms(Arguments& arguments) {
   AtomRequest request;
-  request.type = arguments.count("the atom type");
+  request.scattering.type = arguments.count("the atom type");
   request.style = arguments.one_of("create_atoms style", {"box", "region", "single", "random"});
   if (request.style == "region") request.region = arguments.word("the region");
   if (request.style == "single") request.point = parse_vector(arguments, "a coordinate");
   if (request.style == "random") {
-    request.count = arguments.count("the number of atoms", 0);
-    request.seed = arguments.seed();
+    request.scattering.count = arguments.count("the number of atoms", 0);
+    request.scattering.seed = arguments.seed();
     if (!arguments.accept("NULL")) request.region = arguments.word("the region or NULL");
   }
-  while (!arguments.empty()) {
-    const std::string_view keyword = arguments.keyword({"basis", "remap", "units"});
-    if (keyword == "remap") request.remap = arguments.yes_or_no(keyword);
-    if (keyword == "units") request.units.parse(arguments);
-    if (keyword == "basis") {
-      const int basis = arguments.count("the basis point");
-      request.basis_types.emplace_back(basis, arguments.count("the atom type"));
-    }
+  while (!arguments.empty()) parse_keyword(arguments, request);
+  if (request.test_variable.has_value() == request.coordinate_variables.empty()) {
+    throw SyntaxError("`var` and `set` go together: the variable tests the coordinates that `set` names");
   }
   return [=](Session& session) { create_atoms(session, request); };
-}
-
-Selection parse_set_selection(Arguments& arguments) {
-  const std::string_view style = arguments.one_of("set style", {"atom", "type", "mol", "group", "region"});
-  if (style == "region") return select_in_region(arguments.word("the region"));
-  if (style == "group") return select_in_group(arguments.word("the group"));
-  if (style == "mol" && arguments.accept("0")) return select_by_value(style, {{0, 0}});
-  const TypeRange range = arguments.type_range("the atom, type or molecule");
-  return select_by_value(style, {{range.first, range.last.value_or(kLargestAtomId)}});
-}
-
-/// Changes an atom, and says whether it did.
-using Change = std::function<bool(Atom&)>;
-
-/// Checks and evaluates one keyword of `set`.
-using Setting = std::function<Change(Session&)>;
-
-int to_whole(double value, std::string_view what, int least) {
-  if (value >= least && value <= kLargestAtomId && value == std::floor(value)) return static_cast<int>(value);
-  throw Error(fmt::format("{} must be a whole number from {}, not {}", what, least, value));
-}
-
-Setting parse_type_fraction(Arguments& arguments) {
-  const int type = arguments.count("the atom type");
-  const double fraction = arguments.non_negative("the fraction");
-  const std::int32_t seed = arguments.seed();
-  if (fraction > 1) throw SyntaxError("the fraction must be at most 1");
-  return [=](Session& session) -> Change {
-    session.workspace.require_atom_type(type);
-    return [=](Atom& atom) {
-      if (SetupRandom::at(seed, atom.position).uniform() > fraction) return false;
-      atom.type = type;
-      return true;
-    };
-  };
-}
-
-Setting parse_image(Arguments& arguments) {
-  std::array<std::optional<int>, 3> flags;
-  for (auto& flag : flags) {
-    if (!arguments.accept("NULL")) flag = arguments.integer("an image flag", -1'000'000, 1'000'000);
-  }
-  return [=](Session&) -> Change {
-    return [=](Atom& atom) {
-      for (int axis = 0; axis < 3; ++axis) atom.image[axis] = flags[axis].value_or(atom.image[axis]);
-      return true;
-    };
-  };
-}
-
-Setting parse_setting(std::string_view keyword, Arguments& arguments) {
-  if (keyword == "type/fraction") return parse_type_fraction(arguments);
-  if (keyword == "image") return parse_image(arguments);
-  return [keyword, given = NumberOrVariable(arguments, "the value")](Session& session) -> Change {
-    const double value = given.value(session);
-    if (keyword == "type" || keyword == "mol") {
-      const bool is_type = keyword == "type";
-      const int whole = to_whole(value, keyword, is_type ? 1 : 0);
-      is_type ? void(session.workspace.require_atom_type(whole)) : session.workspace.require_bonds();
-      return [=](Atom& atom) {
-        (is_type ? atom.type : atom.molecule) = whole;
-        return true;
-      };
-    }
-    if (keyword == "vz" && value != 0) session.workspace.require_axis_of_motion(2);
-    return [=](Atom& atom) {
-      (keyword[0] == 'v' ? atom.velocity : atom.position)[keyword.back() - 'x'] = value;
-      return true;
-    };
-  };
-}
-
-Action parse_set(Arguments& arguments) {
-  const Selection select = parse_set_selection(arguments);
-  std::vector<std::pair<std::string_view, Setting>> settings;
-  do {
-    const std::string_view keyword =
-        arguments.keyword({"type", "type/fraction", "mol", "x", "y", "z", "vx", "vy", "vz", "image"});
-    settings.emplace_back(keyword, parse_setting(keyword, arguments));
-  } while (!arguments.empty());
-  return [=](Session& session) {
-    session.workspace.require_box();
-    const Indices chosen = select(session);
-    session.log.write("Setting atom values ...\n");
-    for (const auto& [keyword, setting] : settings) {
-      const Change change = setting(session);
-      Atoms& atoms = session.workspace.edit().atoms;
-      std::size_t changed = 0;
-      for (const std::size_t index : chosen) changed += change(atoms[index]) ? 1 : 0;
-      session.log.write(fmt::format("  {} settings made for {}\n", changed, keyword));
-    }
-    // Left to the next forces, the wrap would let a `print` of the energy change what later commands see.
-    System& system = session.workspace.edit();
-    for (const std::size_t index : chosen) system.box.wrap(system.atoms[index].position, system.atoms[index].image);
-  };
 }
 
 Action parse_mass(Arguments& arguments) {
@@ -200,62 +148,19 @@ Action parse_mass(Arguments& arguments) {
   };
 }
 
-void require_bond_type(const Workspace& workspace, int type) {
-  workspace.require_box();
-  workspace.require_bonds();
-  TypeRange{type, type}.within(workspace.definition().bond_types, "bond type");
-}
-
-Action parse_single_bond(Arguments& arguments) {
-  const Bond bond{arguments.count("the bond type"), arguments.count("an atom id"), arguments.count("an atom id")};
-  if (arguments.accept("special")) arguments.yes_or_no("special");
-  if (bond.first == bond.second) throw Error("a bond must join two different atoms");
-  return [=](Session& session) {
-    require_bond_type(session.workspace, bond.type);
-    for (const AtomId id : {bond.first, bond.second}) {
-      if (!find_atom(session.workspace.definition().atoms, id)) throw Error(fmt::format("there is no atom {}", id));
-    }
-    session.workspace.edit().bonds.push_back(bond);
-  };
-}
-
-Action parse_create_bonds(Arguments& arguments) {
-  if (arguments.one_of("create_bonds style", {"many", "single/bond"}) != "many") return parse_single_bond(arguments);
-  const std::string first = arguments.word("the first group");
-  const std::string second = arguments.word("the second group");
-  const int type = arguments.count("the bond type");
-  const double shortest = arguments.non_negative("the shortest distance");
-  const double longest = arguments.non_negative("the longest distance");
-  if (shortest > longest) throw Error("the shortest distance is above the longest");
-  return [=](Session& session) {
-    Workspace& workspace = session.workspace;
-    require_bond_type(workspace, type);
-    const BondRule rule{workspace.groups.find(first), workspace.groups.find(second), type, shortest, longest};
-    System& system = workspace.edit();
-    const std::size_t before = system.bonds.size();
-    for (Atom& atom : system.atoms) system.box.wrap(atom.position, atom.image);
-    bond_near_pairs(system, rule);
-    session.log.write(
-        fmt::format("Added {} bonds, new total = {}\n", system.bonds.size() - before, system.bonds.size()));
-  };
-}
-
 constexpr Command kCommands[] = {
     {"create_atoms",
-     "TYPE box | region ID | single X Y Z | random N SEED REGION|NULL [basis M TYPE] [remap yes|no] [units "
-     "lattice|box]",
+     "TYPE box | region ID | single X Y Z | random N SEED REGION|NULL [basis M TYPE] [ratio FRACTION SEED] "
+     "[subset N SEED] [var NAME] [set x|y|z NAME] [overlap DISTANCE] [maxtry N] [remap yes|no] [units lattice|box]",
      parse_create_atoms},
-    {"create_bonds", "many GROUP GROUP TYPE RMIN RMAX | single/bond TYPE ATOM ATOM [special yes|no]",
-     parse_create_bonds},
     {"mass", "TYPES MASS", parse_mass},
-    {"set",
-     "atom|type|mol|group|region ID [type|mol|x|y|z|vx|vy|vz VALUE] [type/fraction TYPE FRACTION SEED] [image NX NY "
-     "NZ]",
-     parse_set},
 };
 
 }  // namespace
 
-std::vector<Command> atom_commands() { return joined(kCommands, group_commands()); }
+std::vector<Command> atom_commands() {
+  return joined(kCommands, group_commands(), set_commands(), displace_commands(), delete_atom_commands(),
+                bond_commands());
+}
 
 }  // namespace lockstep::script

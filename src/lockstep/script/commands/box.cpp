@@ -118,6 +118,8 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> box_commands() { return joined(kCommands, lattice_commands(), region_commands()); }
+std::vector<Command> box_commands() {
+  return joined(kCommands, lattice_commands(), region_commands(), change_box_commands());
+}
 
 }  // namespace lockstep::script

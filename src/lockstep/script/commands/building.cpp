@@ -6,6 +6,8 @@
 #include <unordered_set>
 
 #include "lockstep/model/limits.hpp"
+#include "lockstep/model/setup_random.hpp"
+#include "lockstep/numerics/ranmar.hpp"
 #include "lockstep/script/variable_values.hpp"
 
 namespace lockstep::script {
@@ -57,6 +59,42 @@ void parse_type_count(Arguments& arguments, std::string_view keyword, io::TypeCo
 void require_style_for(const Workspace& workspace, const io::TypeCounts& counts) {
   if (counts.bond > 0) io::require_molecules(workspace.atom_style);
   if (counts.angle > 0) io::require_angles(workspace.atom_style);
+}
+
+double parse_fraction(Arguments& arguments) {
+  const double fraction = arguments.non_negative("the fraction");
+  if (fraction > 1) throw SyntaxError("the fraction must be at most 1");
+  return fraction;
+}
+
+std::int32_t parse_short_seed(Arguments& arguments) {
+  return static_cast<std::int32_t>(arguments.integer("the seed", 1, Ranmar::kLargestSeed));
+}
+
+Share::Share(Arguments& arguments, bool is_fraction)
+    : is_fraction_(is_fraction),
+      amount_(is_fraction ? parse_fraction(arguments) : arguments.count("the number of atoms", 0)) {}
+
+std::size_t Share::wanted_of(std::size_t count) const {
+  return static_cast<std::size_t>(is_fraction_ ? amount_ * static_cast<double>(count) : amount_);
+}
+
+Indices Share::draw(std::size_t count, std::int32_t seed) const {
+  const std::size_t wanted = wanted_of(count);
+  if (wanted > count) throw Error(fmt::format("there are only {} to choose {} from", count, wanted));
+  return random_subset(count, wanted, seed);
+}
+
+void require_bond_type(const Workspace& workspace, int type) {
+  workspace.require_box();
+  io::require_molecules(workspace.atom_style);
+  TypeRange{type, type}.within(workspace.definition().bond_types, "bond type");
+}
+
+void require_angle_type(const Workspace& workspace, int type) {
+  workspace.require_box();
+  io::require_angles(workspace.atom_style);
+  TypeRange{type, type}.within(workspace.definition().angle_types, "angle type");
 }
 
 Selection select_in_group(const std::string& name) {

@@ -19,6 +19,11 @@ namespace lockstep::script {
 std::vector<Command> lattice_commands();
 std::vector<Command> region_commands();
 std::vector<Command> group_commands();
+std::vector<Command> change_box_commands();
+std::vector<Command> set_commands();
+std::vector<Command> displace_commands();
+std::vector<Command> delete_atom_commands();
+std::vector<Command> bond_commands();
 
 void log_box(Session& session, std::string_view prefix);
 
@@ -50,6 +55,30 @@ Indices indices_where(std::size_t count, const Test& test) {
   }
   return indices;
 }
+
+double parse_fraction(Arguments& arguments);
+
+/// For Ranmar.
+std::int32_t parse_short_seed(Arguments& arguments);
+
+/// An exact number of things to choose at random, given as a count or as a fraction.
+class Share {
+ public:
+  Share(Arguments& arguments, bool is_fraction);
+
+  std::size_t wanted_of(std::size_t count) const;
+
+  /// Numbers below `count`, ascending. Throws Error if there are too few.
+  Indices draw(std::size_t count, std::int32_t seed) const;
+
+ private:
+  bool is_fraction_;
+  double amount_;
+};
+
+/// These throw Error unless the atom style and the box have such a type.
+void require_bond_type(const Workspace& workspace, int type);
+void require_angle_type(const Workspace& workspace, int type);
 
 /// first, first + stride, ... up to last.
 struct Sequence {

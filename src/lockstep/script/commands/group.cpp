@@ -109,12 +109,7 @@ void require_unused(const Workspace& workspace, GroupMask group, const std::stri
   for (const auto& [id, dump] : workspace.outputs.dumps) {
     if (dump.group == group) refuse("dump", id);
   }
-  const Exclusions& exclusions = workspace.definition().force_field.exclusions;
-  GroupMask excluded = 0;
-  for (const auto& [first, second] : exclusions.groups) excluded |= first | second;
-  for (const GroupMask mask : exclusions.within_molecules) excluded |= mask;
-  for (const GroupMask mask : exclusions.between_molecules) excluded |= mask;
-  if ((excluded & group) == 0) return;
+  if ((workspace.definition().force_field.exclusions.groups_named() & group) == 0) return;
   throw Error(fmt::format("an exclusion uses group `{}`; put `neigh_modify exclude none` first", name));
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <string>
 
 #include "lockstep/model/matrix3.hpp"
 #include "lockstep/script/arguments.hpp"
@@ -34,5 +37,31 @@ inline Vec3<double> unit_vector(const Vec3<double>& direction, std::string_view 
 }
 
 inline int parse_axis(Arguments& arguments) { return static_cast<int>(arguments.index_among("axis", {"x", "y", "z"})); }
+
+/// `FIRST LAST x|y|z FROM TO`: one component of a vector, which goes linearly from one place to another.
+class Ramp {
+ public:
+  Ramp(Arguments& arguments, int component, const std::string& what)
+      : component_(component),
+        values_{arguments.real("the first " + what), arguments.real("the last " + what)},
+        axis_(parse_axis(arguments)),
+        places_{arguments.real("the first coordinate"), arguments.real("the last coordinate")} {
+    if (places_[0] == places_[1]) throw Error("the ramp's two coordinates must differ");
+  }
+
+  double at(const Workspace& workspace, LengthUnits units, const Vec3<double>& position) const {
+    const double first = units.to_box(workspace, component_, values_[0]);
+    const double last = units.to_box(workspace, component_, values_[1]);
+    const double from = units.to_box(workspace, axis_, places_[0]);
+    const double to = units.to_box(workspace, axis_, places_[1]);
+    return first + std::clamp((position[axis_] - from) / (to - from), 0.0, 1.0) * (last - first);
+  }
+
+ private:
+  int component_;
+  std::array<double, 2> values_;
+  int axis_;
+  std::array<double, 2> places_;
+};
 
 }  // namespace lockstep::script

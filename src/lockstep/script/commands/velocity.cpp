@@ -1,12 +1,14 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "lockstep/model/velocities.hpp"
+#include "lockstep/script/commands/atom_numbers.hpp"
+#include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
-#include "lockstep/script/commands/number_or_variable.hpp"
-#include "lockstep/script/registry.hpp"
-#include "lockstep/script/session.hpp"
+#include "lockstep/script/computes/temperature.hpp"
 
 namespace lockstep::script {
 namespace {
@@ -15,6 +17,17 @@ namespace {
 struct Keywords {
   ThermalVelocities thermal;
   LengthUnits units;
+  std::optional<std::string> compute;
+  bool keeps_bias = false;
+
+  TemperatureGoal goal(Session& session, GroupMask group, double temperature) const {
+    if (!compute) return {temperature};
+    const Thermometer thermometer = thermometer_of(session, *compute);
+    if (thermometer.atoms.group != group) {
+      session.log.warn(fmt::format("compute `{}` measures another group than `velocity` changes", *compute));
+    }
+    return {temperature, thermometer, keeps_bias};
+  }
 
   void assign(double& component, double value) const { component = thermal.add_to_present ? component + value : value; }
 };
@@ -25,7 +38,7 @@ Keywords parse_keywords(Arguments& arguments) {
   Keywords keywords;
   ThermalVelocities& thermal = keywords.thermal;
   while (!arguments.empty()) {
-    const std::string_view keyword = arguments.keyword({"dist", "sum", "mom", "rot", "loop", "units", "bias"});
+    const std::string_view keyword = arguments.keyword({"dist", "sum", "mom", "rot", "loop", "units", "temp", "bias"});
     if (keyword == "dist") thermal.gaussian = arguments.one_of("distribution", {"uniform", "gaussian"}) == "gaussian";
     if (keyword == "sum") thermal.add_to_present = arguments.yes_or_no(keyword);
     if (keyword == "mom") thermal.without_momentum = arguments.yes_or_no(keyword);
@@ -33,8 +46,10 @@ Keywords parse_keywords(Arguments& arguments) {
     if (keyword == "loop")
       thermal.order = static_cast<DrawOrder>(arguments.index_among("loop", {"all", "local", "geom"}));
     if (keyword == "units") keywords.units.parse(arguments);
-    if (keyword == "bias") arguments.require_no(keyword);
+    if (keyword == "bias") keywords.keeps_bias = arguments.yes_or_no(keyword);
+    if (keyword == "temp") keywords.compute = arguments.name("the compute");
   }
+  if (keywords.keeps_bias && !keywords.compute) throw Error("`bias yes` needs `temp` and a compute that has a bias");
   return keywords;
 }
 
@@ -43,52 +58,48 @@ Operation parse_create(Arguments& arguments) {
   const std::int32_t seed = arguments.seed();
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
     ThermalVelocities request = keywords.thermal;
-    request.temperature = temperature;
+    request.goal = keywords.goal(session, group, temperature);
     request.seed = seed;
     create_velocities(session.workspace.edit(), group, request);
   };
 }
 
 Operation parse_set(Arguments& arguments) {
-  std::array<std::optional<NumberOrVariable>, 3> components;
+  std::array<std::optional<AtomNumbers>, 3> components;
   for (auto& component : components) {
     if (!arguments.accept("NULL")) component.emplace(arguments, "a velocity component");
   }
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
-    std::array<std::optional<double>, 3> values;
+    Workspace& workspace = session.workspace;
+    const Indices members = Groups::members(workspace.definition().atoms, group);
+    std::vector<std::pair<int, AtomNumbers::Values>> given;
     for (int axis = 0; axis < 3; ++axis) {
-      const std::optional<NumberOrVariable>& component = components[axis];
+      const std::optional<AtomNumbers>& component = components[axis];
       if (!component) continue;
-      const double value = component->value(session);
-      if (value != 0) session.workspace.require_axis_of_motion(axis);
+      AtomNumbers::Values values = component->evaluate(session, group);
       // As in LAMMPS, a variable is always in box units.
-      values[axis] = component->is_variable() ? value : keywords.units.to_box(session.workspace, axis, value);
-    }
-    for (Atom& atom : session.workspace.edit().atoms) {
-      for (int axis = 0; axis < 3 && (atom.groups & group) != 0; ++axis) {
-        if (const std::optional<double> value = values[axis]) keywords.assign(atom.velocity[axis], *value);
+      if (!component->is_variable()) values.common = keywords.units.to_box(workspace, axis, values.common);
+      if (std::ranges::any_of(members, [&](std::size_t index) { return values[index] != 0; })) {
+        workspace.require_axis_of_motion(axis);
       }
+      given.emplace_back(axis, std::move(values));
+    }
+    Atoms& atoms = workspace.edit().atoms;
+    for (const auto& [axis, values] : given) {
+      for (const std::size_t index : members) keywords.assign(atoms[index].velocity[axis], values[index]);
     }
   };
 }
 
 Operation parse_ramp(Arguments& arguments) {
   const auto component = static_cast<int>(arguments.index_among("velocity component", {"vx", "vy", "vz"}));
-  const std::array<double, 2> speeds{arguments.real("the first velocity"), arguments.real("the last velocity")};
-  const int axis = parse_axis(arguments);
-  const std::array<double, 2> places{arguments.real("the first coordinate"), arguments.real("the last coordinate")};
-  if (places[0] == places[1]) throw Error("the ramp's two coordinates must differ");
+  const Ramp ramp(arguments, component, "velocity");
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
     Workspace& workspace = session.workspace;
     workspace.require_axis_of_motion(component);
-    const double first_speed = keywords.units.to_box(workspace, component, speeds[0]);
-    const double last_speed = keywords.units.to_box(workspace, component, speeds[1]);
-    const double from = keywords.units.to_box(workspace, axis, places[0]);
-    const double to = keywords.units.to_box(workspace, axis, places[1]);
     for (Atom& atom : workspace.edit().atoms) {
       if ((atom.groups & group) == 0) continue;
-      const double fraction = std::clamp((atom.position[axis] - from) / (to - from), 0.0, 1.0);
-      keywords.assign(atom.velocity[component], first_speed + fraction * (last_speed - first_speed));
+      keywords.assign(atom.velocity[component], ramp.at(workspace, keywords.units, atom.position));
     }
   };
 }
@@ -99,10 +110,11 @@ Operation parse_operation(Arguments& arguments) {
   if (style == "set") return parse_set(arguments);
   if (style == "ramp") return parse_ramp(arguments);
   if (style == "scale") {
-    return
-        [temperature = arguments.non_negative("the temperature")](Session& session, GroupMask group, const Keywords&) {
-          scale_to_temperature(session.workspace.edit(), group, temperature);
-        };
+    return [temperature = arguments.non_negative("the temperature")](Session& session, GroupMask group,
+                                                                     const Keywords& keywords) {
+      const TemperatureGoal goal = keywords.goal(session, group, temperature);
+      scale_to_temperature(session.workspace.edit(), group, goal);
+    };
   }
   const auto remove =
       arguments.one_of("momentum", {"linear", "angular"}) == "linear" ? remove_momentum : remove_rotation;
@@ -123,7 +135,7 @@ Action parse_velocity(Arguments& arguments) {
 constexpr Command kCommands[] = {
     {"velocity",
      "GROUP create TEMP SEED | set VX VY VZ | scale TEMP | ramp vx|vy|vz VLO VHI x|y|z LO HI | zero linear|angular "
-     "[dist uniform|gaussian] [sum|mom|rot yes|no] [loop all|local|geom] [units lattice|box]",
+     "[dist uniform|gaussian] [sum|mom|rot|bias yes|no] [temp COMPUTE] [loop all|local|geom] [units lattice|box]",
      parse_velocity},
 };
 

@@ -1,0 +1,39 @@
+#include "lockstep/model/links.hpp"
+
+namespace lockstep {
+
+BondDistances::BondDistances(const System& system) {
+  if (system.bonds.empty()) return;
+  partners_.resize(system.atoms.size());
+  steps_.resize(system.atoms.size());
+  for (const auto* const bonds : {&system.bonds}) {
+    for (const Bond& bond : *bonds) {
+      const auto first = find_atom(system.atoms, bond.first);
+      const auto second = find_atom(system.atoms, bond.second);
+      if (!first || !second) continue;
+      partners_[*first].push_back(*second);
+      partners_[*second].push_back(*first);
+    }
+  }
+}
+
+int BondDistances::between(std::size_t from, std::size_t to) {
+  if (partners_.empty()) return 0;
+  if (reached_.empty() || reached_.front() != from) explore(from);
+  return steps_[to];
+}
+
+void BondDistances::explore(std::size_t from) {
+  for (const std::size_t atom : reached_) steps_[atom] = 0;
+  reached_.assign(1, from);
+  for (std::size_t next = 0; next < reached_.size() && steps_[reached_[next]] < 3; ++next) {
+    const std::size_t atom = reached_[next];
+    for (const std::size_t partner : partners_[atom]) {
+      if (partner == from || steps_[partner] != 0) continue;
+      steps_[partner] = steps_[atom] + 1;
+      reached_.push_back(partner);
+    }
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,53 @@
+#pragma once
+
+// Bonds and angles alike.
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "lockstep/model/system.hpp"
+
+namespace lockstep {
+
+/// The members that name its atoms, the one that it belongs to first.
+constexpr std::array<AtomId Bond::*, 2> ends_of(const Bond& /*bond*/) { return {&Bond::first, &Bond::second}; }
+constexpr std::array<AtomId Angle::*, 3> ends_of(const Angle& /*angle*/) {
+  return {&Angle::vertex, &Angle::first, &Angle::last};
+}
+
+/// How many of its atoms pass `test(index)`.
+template <class Link, class Test>
+std::size_t count_ends(const Atoms& atoms, const Link& link, const Test& test) {
+  std::size_t count = 0;
+  for (const auto end : ends_of(link)) {
+    const auto index = find_atom(atoms, link.*end);
+    if (index && test(*index)) ++count;
+  }
+  return count;
+}
+
+/// Visits each list of bonds or angles.
+template <class Visit>
+void for_each_link_list(System& system, const Visit& visit) {
+  visit(system.bonds);
+  visit(system.angles);
+}
+
+/// How many bonds apart two atoms are, for up to three.
+class BondDistances {
+ public:
+  explicit BondDistances(const System& system);
+
+  /// Of two indices; 0 if they are further apart. Quick while `from` stays the same.
+  int between(std::size_t from, std::size_t to);
+
+ private:
+  void explore(std::size_t from);
+
+  std::vector<std::vector<std::size_t>> partners_;
+  std::vector<int> steps_;
+  std::vector<std::size_t> reached_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,192 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "lockstep/model/limits.hpp"
+#include "lockstep/model/links.hpp"
+#include "lockstep/model/setup_random.hpp"
+#include "lockstep/script/commands/atom_numbers.hpp"
+#include "lockstep/script/commands/building.hpp"
+
+namespace lockstep::script {
+namespace {
+
+Selection parse_set_selection(Arguments& arguments) {
+  const std::string_view style = arguments.one_of("set style", {"atom", "type", "mol", "group", "region"});
+  if (style == "region") return select_in_region(arguments.word("the region"));
+  if (style == "group") return select_in_group(arguments.word("the group"));
+  if (style == "mol" && arguments.accept("0")) return select_by_value(style, {{0, 0}});
+  const TypeRange range = arguments.type_range("the atom, type or molecule");
+  return select_by_value(style, {{range.first, range.last.value_or(kLargestAtomId)}});
+}
+
+/// One keyword. It changes the chosen atoms, or throws and changes none, and says how many settings it made.
+using Setting = std::function<std::size_t(Session&, const Indices&)>;
+
+void require_whole(double value, std::string_view what, double least, double most) {
+  if (value >= least && value <= most && value == std::floor(value)) return;
+  throw Error(fmt::format("{} must be a whole number from {} to {}, not {}", what, least, most, value));
+}
+
+std::size_t assign_type(Workspace& workspace, const Indices& chosen, int type) {
+  workspace.require_atom_type(type);
+  Atoms& atoms = workspace.edit().atoms;
+  for (const std::size_t index : chosen) atoms[index].type = type;
+  return chosen.size();
+}
+
+Setting parse_type_fraction(Arguments& arguments) {
+  const int type = arguments.count("the atom type");
+  const double fraction = parse_fraction(arguments);
+  const std::int32_t seed = arguments.seed();
+  return [=](Session& session, Indices chosen) {
+    const Atoms& atoms = session.workspace.simulation.system().atoms;
+    std::erase_if(chosen,
+                  [&](std::size_t index) { return SetupRandom::at(seed, atoms[index].position).uniform() > fraction; });
+    return assign_type(session.workspace, chosen, type);
+  };
+}
+
+Setting parse_type_share(Arguments& arguments, bool is_fraction) {
+  const int type = arguments.count("the atom type");
+  const Share share(arguments, is_fraction);
+  const std::int32_t seed = parse_short_seed(arguments);
+  return [=](Session& session, const Indices& chosen) {
+    Indices drawn = share.draw(chosen.size(), seed);
+    for (std::size_t& index : drawn) index = chosen[index];
+    return assign_type(session.workspace, drawn, type);
+  };
+}
+
+template <class Link>
+Setting parse_link_type(Arguments& arguments, std::vector<Link> System::*list,
+                        void (*require_type)(const Workspace&, int)) {
+  return [=, type = arguments.count("the type")](Session& session, const Indices& chosen) {
+    require_type(session.workspace, type);
+    System& system = session.workspace.edit();
+    const auto is_chosen = [&](std::size_t index) { return std::ranges::binary_search(chosen, index); };
+    std::size_t changed = 0;
+    for (Link& link : system.*list) {
+      if (count_ends(system.atoms, link, is_chosen) < ends_of(link).size()) continue;
+      link.type = type;
+      ++changed;
+    }
+    return changed;
+  };
+}
+
+/// One number of an atom. `name` is a keyword, or `image`.
+struct Property {
+  std::string_view name;
+  int axis = 0;
+
+  void check(const Workspace& workspace, double value) const {
+    constexpr double kLargestImage = 1e6;
+    const Box& box = workspace.definition().box;
+    if (name == "type") {
+      require_whole(value, name, 1, kLargestAtomId);
+      workspace.require_atom_type(static_cast<int>(value));
+    } else if (name == "mol") {
+      require_whole(value, name, 0, kLargestAtomId);
+    } else if (name == "image") {
+      require_whole(value, "an image flag", -kLargestImage, kLargestImage);
+      if (value != 0 && !box.is_periodic(axis)) throw Error("an axis that is not periodic has no image flag but 0");
+    } else if (name == "vz" && value != 0) {
+      workspace.require_axis_of_motion(2);
+    } else if (name.size() == 1) {
+      Atom trial{.position = box.lo};
+      trial.position[axis] = value;
+      box.wrap(trial.position, trial.image);
+    }
+  }
+
+  void assign(Atom& atom, double value) const {
+    if (name == "type" || name == "mol") {
+      (name == "type" ? atom.type : atom.molecule) = static_cast<std::int32_t>(value);
+    } else if (name == "image") {
+      atom.image[axis] = static_cast<std::int32_t>(value);
+    } else if (name == "charge") {
+      atom.charge = value;
+    } else {
+      (name[0] == 'v' ? atom.velocity : atom.position)[axis] = value;
+    }
+  }
+};
+
+Setting parse_properties(std::string_view keyword, Arguments& arguments) {
+  std::vector<std::pair<Property, AtomNumbers>> given;
+  if (keyword == "image") {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!arguments.accept("NULL"))
+        given.emplace_back(Property{keyword, axis}, AtomNumbers(arguments, "an image flag"));
+    }
+  } else {
+    given.emplace_back(Property{keyword, std::max(0, keyword.back() - 'x')}, AtomNumbers(arguments, "the value"));
+  }
+  return [=](Session& session, const Indices& chosen) {
+    Workspace& workspace = session.workspace;
+    if (keyword == "mol") io::require_molecules(workspace.atom_style);
+    if (keyword == "charge") io::require_charges(workspace.atom_style);
+    std::vector<AtomNumbers::Values> values;
+    for (const auto& [property, numbers] : given) {
+      values.push_back(numbers.evaluate(session));
+      if (values.back().each.empty()) {
+        property.check(workspace, values.back().common);
+        continue;
+      }
+      for (const std::size_t index : chosen) property.check(workspace, values.back()[index]);
+    }
+    Atoms& atoms = workspace.edit().atoms;
+    for (std::size_t part = 0; part < given.size(); ++part) {
+      for (const std::size_t index : chosen) given[part].first.assign(atoms[index], values[part][index]);
+    }
+    return chosen.size();
+  };
+}
+
+Setting parse_setting(std::string_view keyword, Arguments& arguments) {
+  if (keyword == "type/fraction") return parse_type_fraction(arguments);
+  if (keyword.starts_with("type/")) return parse_type_share(arguments, keyword == "type/ratio");
+  if (keyword == "bond") return parse_link_type(arguments, &System::bonds, require_bond_type);
+  if (keyword == "angle") return parse_link_type(arguments, &System::angles, require_angle_type);
+  return parse_properties(keyword, arguments);
+}
+
+Action parse_set(Arguments& arguments) {
+  const Selection select = parse_set_selection(arguments);
+  std::vector<std::pair<std::string_view, Setting>> settings;
+  do {
+    const std::string_view keyword =
+        arguments.keyword({"type", "type/fraction", "type/ratio", "type/subset", "mol", "x", "y", "z", "vx", "vy", "vz",
+                           "charge", "image", "bond", "angle"});
+    settings.emplace_back(keyword, parse_setting(keyword, arguments));
+  } while (!arguments.empty());
+  return [=](Session& session) {
+    session.workspace.require_box();
+    const Indices chosen = select(session);
+    session.log.write("Setting atom values ...\n");
+    for (const auto& [keyword, setting] : settings) {
+      session.log.write(fmt::format("  {} settings made for {}\n", setting(session, chosen), keyword));
+    }
+    // Left to the next forces, the wrap would let a `print` of the energy change what later commands see.
+    System& system = session.workspace.edit();
+    for (const std::size_t index : chosen) system.box.wrap(system.atoms[index].position, system.atoms[index].image);
+  };
+}
+
+constexpr Command kCommands[] = {
+    {"set",
+     "atom|type|mol|group|region ID [type|mol|x|y|z|vx|vy|vz|charge VALUE] [type/fraction|type/ratio TYPE FRACTION "
+     "SEED] "
+     "[type/subset TYPE N SEED] [image NX NY NZ] [bond|angle TYPE]",
+     parse_set},
+};
+
+}  // namespace
+
+std::vector<Command> set_commands() { return joined(kCommands); }
+
+}  // namespace lockstep::script
