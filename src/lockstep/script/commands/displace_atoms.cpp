@@ -31,7 +31,7 @@ Style parse_move(Arguments& arguments) {
 
 Style parse_ramp(Arguments& arguments) {
   const int component = parse_axis(arguments);
-  const Ramp ramp(arguments, component, "displacement");
+  const SpatialRamp ramp(arguments, component, "displacement");
   return [=](Session& session, GroupMask /*group*/, LengthUnits units) -> Motion {
     return [=, &workspace = session.workspace](std::size_t /*index*/, Atom& atom) {
       atom.position[component] += ramp.at(workspace, units, atom.position);

@@ -39,9 +39,9 @@ inline Vec3<double> unit_vector(const Vec3<double>& direction, std::string_view 
 inline int parse_axis(Arguments& arguments) { return static_cast<int>(arguments.index_among("axis", {"x", "y", "z"})); }
 
 /// `FIRST LAST x|y|z FROM TO`: one component of a vector, which goes linearly from one place to another.
-class Ramp {
+class SpatialRamp {
  public:
-  Ramp(Arguments& arguments, int component, const std::string& what)
+  SpatialRamp(Arguments& arguments, int component, const std::string& what)
       : component_(component),
         values_{arguments.real("the first " + what), arguments.real("the last " + what)},
         axis_(parse_axis(arguments)),

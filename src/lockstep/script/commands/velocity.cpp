@@ -93,7 +93,7 @@ Operation parse_set(Arguments& arguments) {
 
 Operation parse_ramp(Arguments& arguments) {
   const auto component = static_cast<int>(arguments.index_among("velocity component", {"vx", "vy", "vz"}));
-  const Ramp ramp(arguments, component, "velocity");
+  const SpatialRamp ramp(arguments, component, "velocity");
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
     Workspace& workspace = session.workspace;
     workspace.require_axis_of_motion(component);
