@@ -185,9 +185,11 @@ TEST(Philox, UniformNoiseIsSymmetricAboutZero) {
     const std::uint32_t high = word();
     const std::uint64_t step = std::uint64_t{high} << 32 | low;
     const auto words = r123::Philox4x32()({{id, 0, low, high}}, {{key.seed, key.stream}});
-    const auto scalar = uniform_noise<double>(key, id, step);
-    const auto vector = uniform_noise<Vector<double, 2>>(key, Vector<std::uint64_t, 2>{0, id}, step);
-    for (int axis = 0; axis < 3; ++axis) {
+    double scalar[4];
+    Vector<double, 2> vector[4];
+    uniform_noise(key, id, step, scalar);
+    uniform_noise(key, Vector<std::uint64_t, 2>{0, id}, step, vector);
+    for (int axis = 0; axis < 4; ++axis) {
       ASSERT_EQ(scalar[axis], (static_cast<double>(words[axis]) - static_cast<double>(~words[axis])) * 0x1p-33);
       ASSERT_EQ(vector[axis][1], scalar[axis]);
     }

@@ -13,7 +13,7 @@ using script::Interpreter;
 
 class Published : public InScratchFolder {};
 class ReportedFault : public InScratchFolder {};
-class SameBits : public InScratchFolder {};
+class Unchanged : public InScratchFolder {};
 class SetUpOperations : public InScratchFolder {};
 
 const std::string kBath = "fix move all nve\nfix bath all langevin 1.0 1.0 1.0 77\n";
@@ -226,7 +226,7 @@ TEST_F(ReportedFault, LikelySlipsGetAWarning) {
   EXPECT_TRUE(contains(screen_of("timestep 0.001\nunits lj"), "WARNING: `units` puts the time step back"));
 }
 
-TEST_F(SameBits, OutputAndHintsBetweenRuns) {
+TEST_F(Unchanged, OutputAndHintsBetweenRuns) {
   const std::uint64_t unbroken = hash_after(kLiquid + kBath + "run 60");
   for (const char* between :
        {"thermo 7\nthermo_style custom step fmax pxy density", "print '$(pe) $(fx[3]) $(x[1])'",
@@ -237,13 +237,13 @@ TEST_F(SameBits, OutputAndHintsBetweenRuns) {
   }
 }
 
-TEST_F(SameBits, APrintAfterAnAtomIsSetOutsideTheBox) {
+TEST_F(Unchanged, APrintAfterAnAtomIsSetOutsideTheBox) {
   const std::string moved = kLiquid + "set atom 1 x -0.4 y 0.4 z 0.4\n";
   const std::string by_position = "velocity all create 1 7 loop geom\n";
   EXPECT_EQ(hash_after(moved + "print $(pe)\n" + by_position), hash_after(moved + by_position));
 }
 
-TEST_F(SameBits, ARampSplitWithStartAndStop) {
+TEST_F(Unchanged, ARampSplitWithStartAndStop) {
   const std::string ramp =
       kLiquid + "fix move all nve\nfix bath all langevin 1 3 1 5\nfix r all temp/rescale 9 1 2 0 0.5\n";
   const std::uint64_t unbroken = hash_after(ramp + "run 60");
@@ -255,7 +255,7 @@ TEST_F(SameBits, ARampSplitWithStartAndStop) {
   EXPECT_EQ(hash_after(ramp + late + "print $(pe)\n" + run), hash_after(ramp + late + run));
 }
 
-TEST_F(SameBits, ThroughADataFile) {
+TEST_F(Unchanged, ThroughADataFile) {
   const std::string move = "fix move all nve\nrun 40\n";
   const std::uint64_t unbroken = hash_after(kLiquid + move + "write_data half\nrun 40");
   EXPECT_EQ(hash_after("pair_style lj/cut 2.5\nread_data half\n" + move), unbroken);

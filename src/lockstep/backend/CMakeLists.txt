@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 lockstep_layer(backend
-  SOURCES balance.cpp cell_grid.cpp problem.cpp problem_space.cpp topology.cpp reference/reference_backend.cpp
+  SOURCES balance.cpp cell_grid.cpp problem.cpp frame.cpp host_passes.cpp topology.cpp reference/reference_backend.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
@@ -21,7 +21,8 @@ endif()
 
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backend PRIVATE
-    cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp)
+    cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp
+    cuda/spans.cu)
   foreach(real float double)
     foreach(layout Streaming Resident)
       set(kernel lockstep_kernel_${real}_${layout})

@@ -2,8 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
 #include <string>
 
+#include "lockstep/backend/cell_grid.hpp"
 #include "lockstep/backend/step_plan.hpp"
 #include "lockstep/backend/totals.hpp"
 #include "lockstep/model/atoms.hpp"
@@ -35,6 +39,46 @@ class Fault {
 struct Outcome {
   Fault fault;
   bool is_strained = false;  ///< a bond went past its style's formula
+  bool has_left = false;     ///< see Space::has_left
+};
+
+enum class AtomVector : std::uint8_t { position, velocity, force };
+
+/// The extremes of a vector over the atoms.
+struct Spans {
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+  Vec3<double> least{kInfinity, kInfinity, kInfinity};
+  Vec3<double> largest{-kInfinity, -kInfinity, -kInfinity};
+  double largest_square = 0;  ///< of its length
+
+  LOCKSTEP_INLINE void merge(const Spans& other) {
+    for (int axis = 0; axis < 3; ++axis) {
+      least[axis] = other.least[axis] < least[axis] ? other.least[axis] : least[axis];
+      largest[axis] = other.largest[axis] > largest[axis] ? other.largest[axis] : largest[axis];
+    }
+    largest_square = other.largest_square > largest_square ? other.largest_square : largest_square;
+  }
+  LOCKSTEP_INLINE void add(const Vec3<double>& v) { merge({v, v, v[0] * v[0] + v[1] * v[1] + v[2] * v[2]}); }
+};
+
+/// Bytes where a back end's operations can reach them. It must not outlive the back end.
+class Storage {
+ public:
+  virtual ~Storage() = default;
+  virtual std::byte* address() = 0;
+
+  /// Copies out the first bytes.
+  virtual void read(std::span<std::byte> to) = 0;
+};
+
+/// A column has room for this many idle atoms after the last.
+inline constexpr std::size_t kColumnSlack = 128;
+
+/// The shape of the neighbour lists. It cannot change a result.
+struct ListSettings {
+  ListGeometry geometry;
+  double skin;  ///< in the system's units
 };
 
 struct BackendStatistics {
@@ -58,7 +102,8 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  /// Goes through the sequence, and leaves the operations' new state in the plan. After a fault the sequence stands at
+  /// Goes through the sequence, and leaves the new cells in the plan. It stops early, before an evaluation of forces,
+  /// if the plan pauses or an atom has left. After a fault the sequence stands at
   /// the faulty pass and the positions are those of its step; the rest of the state is undefined.
   virtual Outcome run(StepPlan& plan, PassSequence& sequence, bool then_observe) = 0;
 
@@ -68,8 +113,12 @@ class Backend {
   /// Writes positions, images, velocities and forces into the atoms that it was made from.
   virtual void store(Atoms& atoms) = 0;
 
-  /// In the system's units. It holds from the next build of the lists.
-  virtual void set_skin(double skin) = 0;
+  virtual Spans spans(AtomVector vector) = 0;
+
+  virtual std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) = 0;
+
+  /// They hold from the next build of the lists.
+  virtual void set_lists(const ListSettings& settings) = 0;
 
   virtual BackendStatistics statistics() const = 0;
   virtual Costs costs() const = 0;

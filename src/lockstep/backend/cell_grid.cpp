@@ -30,6 +30,10 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   // The slack covers the margin in chord().
   const double size = std::max(radius * 1.001, 0.5);
   grid.folds = {1, 1, 1};
+  for (int axis = 0; axis < dimension; ++axis) {
+    const double span = std::max(1.05 * geometry.occupied[axis] / geometry.length_unit + size, 4 * size);
+    grid.folds[axis] = static_cast<std::uint32_t>(std::clamp(length[axis] / span, 1.0, 1e9));
+  }
   const auto count_cells = [&](int x_cells_per_radius) {
     double total = 1;
     for (int axis = 0; axis < 3; ++axis) {

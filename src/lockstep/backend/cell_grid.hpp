@@ -13,13 +13,15 @@ struct ListGeometry {
   Vec3<double> box_length;
   double cutoff;
   double length_unit;
+  Vec3<double> occupied;  ///< from the first atom to the last
 };
 
 /// Cells for finding neighbours. Atoms are sorted by cell, with x running fastest. The cells are short in x, so the
 /// candidates in one row of cells are a single run of slots, hardly longer than the chord of the search sphere.
 ///
-/// A large, nearly empty box is folded onto a smaller grid, so that the number of cells follows that of the atoms.
-/// Atoms of other folds are candidates too, and fail the test of distance.
+/// A large, nearly empty box is folded onto a smaller grid, so that the number of cells follows that of the atoms:
+/// first down to the span that they occupy, and then further. Atoms of other folds are candidates too, and fail the
+/// test of distance.
 ///
 /// The lists are certain to hold until an atom has gone half the skin, but that is the fastest of very many, and it
 /// seldom runs straight at another. So a back end may instead look around each such *runner*, and keep the lists until

@@ -84,10 +84,6 @@ struct Problem {
   template <class Real>
   Space<Real> space() const;
 
-  ListGeometry geometry() const {
-    return {box.dimension, {box.length(0), box.length(1), box.length(2)}, cutoff, units.length};
-  }
-
   /// `keep(vector)` must copy it to where the kernels run, and return the copy's address, or null if it is empty.
   template <class Real, class Keep>
   ForceTables<Real> tables(Keep&& keep) const {

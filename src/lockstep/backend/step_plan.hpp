@@ -1,6 +1,6 @@
 #pragma once
 
-// A run's fixes, compiled into per-atom operations, and the order in which every back end goes through them.
+// A run's fixes, compiled into operations, and the order in which every back end goes through them.
 
 #include <cstddef>
 #include <cstdint>
@@ -15,18 +15,33 @@ namespace lockstep {
 
 /// Any member of Operations, as bytes that can be copied to a GPU.
 struct Operation {
-  static constexpr std::int64_t kNever = -1;
+  // Values of `due` that are no step.
+  static constexpr std::int64_t kAlways = -1;
+  static constexpr std::int64_t kAtLastStep = -2;
+  static constexpr std::int64_t kNever = -3;
 
-  int kind = 0;
+  std::uint8_t kind = 0;
+  bool is_general = false;
+  bool prepares = false;
+  std::uint8_t sums = 0;  ///< if it has any, it does nothing else
   GroupMask group = 0;
-  std::int64_t due = kNever;  ///< the next step at which an operation with sums acts
+
+  // When the sums are taken, and what depends on them.
+  Cell totals = 0;
+  int dependants = 0;  ///< the operations after it that are left out with it
+  std::int64_t due = kAlways;
   std::int64_t every = 0;
-  alignas(8) std::byte payload[88] = {};
+
+  alignas(8) std::byte payload[64] = {};
 
   template <class Kind>
   static Operation of(const Kind& kind, GroupMask group) {
     static_assert(sizeof(Kind) <= sizeof(payload) && std::is_trivially_copyable_v<Kind>);
-    Operation operation{.kind = Operations::index_of<Kind>(), .group = group};
+    Operation operation{.kind = Operations::index_of<Kind>(),
+                        .is_general = IsGeneral<Kind>,
+                        .prepares = Prepares<Kind>,
+                        .group = group};
+    if constexpr (HasTerms<Kind>) operation.sums = Kind::kSums;
     std::memcpy(operation.payload, &kind, sizeof kind);
     return operation;
   }
@@ -41,12 +56,31 @@ struct Operation {
   }
 };
 
+/// The fields of the pair and bond tables for each step, where they change, in the back end's memory and precision.
+struct FieldSchedule {
+  const std::byte* rows = nullptr;
+  std::int64_t first_step = 0;
+  std::size_t pair_bytes = 0;
+  std::size_t bond_bytes = 0;
+
+  LOCKSTEP_INLINE const std::byte* row(std::int64_t step) const {
+    return rows + static_cast<std::size_t>(step - first_step) * (pair_bytes + bond_bytes);
+  }
+};
+
 /// The operations between one evaluation of forces and the next. Those that end a step and those that begin the next
 /// are neighbours here, so a back end applies them in one visit to an atom.
 struct StepPlan {
+  /// Both must fit into a GPU's shared memory.
+  static constexpr std::size_t kMostOperations = 256;
+  static constexpr std::size_t kMostCells = 2560;
+
   std::vector<Operation> operations;
+  std::vector<double> cells;
   int forces_end = 0;  ///< those before it complete the forces
   int step_end = 0;    ///< those before it complete the step; the rest begin the next
+  FieldSchedule fields;
+  bool pauses = false;  ///< the host is needed before each evaluation of forces
 };
 
 /// One visit to every atom. It ends when a sum is needed, the atoms have moved, or the run is over.
@@ -55,9 +89,20 @@ struct Pass {
   int first;
   int stop;
   bool computes_forces;  ///< else it reads the stored ones
-  bool is_resolved;      ///< operation `first` has just got its sums
   bool gathers;          ///< the terms of operation `stop`
-  bool moves;            ///< else it stores the forces
+  bool moves;
+  bool ends_step;  ///< else it stores the forces
+  bool is_general;
+  bool prepares;
+  bool is_last;
+
+  LOCKSTEP_INLINE bool only_reads() const { return first == stop && !computes_forces && !moves; }
+
+  /// The part of a pass that computes and stores the forces, for a back end that takes the rest apart.
+  LOCKSTEP_INLINE Pass forces_alone() const {
+    return {clock, first, first, true, false, false, false, false, false, false};
+  }
+  LOCKSTEP_INLINE bool is_forces_alone() const { return !gathers && !ends_step && !is_last; }
 };
 
 /// Where a run stands in its plan. It is plain data, so a kernel can stop and a later one go on.
@@ -66,106 +111,78 @@ class PassSequence {
   PassSequence() = default;
 
   /// Gives the atoms their forces at the current step.
-  static PassSequence set_up(const StepPlan& plan, Clock clock) { return {plan, clock, 0, 0, plan.forces_end}; }
+  static PassSequence set_up(const StepPlan& plan, Clock clock) { return {plan, clock, 0, 0, plan.forces_end, true}; }
 
   /// Takes one or more steps from stored forces.
   static PassSequence steps(const StepPlan& plan, Clock clock, std::int64_t steps) {
-    return {plan, clock, steps, plan.step_end, plan.step_end};
+    return {plan, clock, steps, plan.step_end, plan.step_end, false};
   }
 
+  /// Goes once through the operations that complete the forces, with the forces that are stored.
+  static PassSequence once(const StepPlan& plan, Clock clock) { return {plan, clock, 0, 0, plan.forces_end, false}; }
+
   LOCKSTEP_INLINE bool is_done() const { return is_done_; }
+  LOCKSTEP_INLINE bool needs_forces() const { return needs_forces_; }
   LOCKSTEP_INLINE Clock clock() const { return clock_; }
+  LOCKSTEP_INLINE std::int64_t last_step() const { return last_step_; }
 
   LOCKSTEP_INLINE Pass next(const Operation* operations) const {
     const bool is_last = clock_.step == last_step_;
     const int end = is_last ? last_end_ : size_;
+    bool is_general = false;
+    bool prepares = false;
     int stop = position_;
-    while (stop < end && operations[stop].due != clock_.step) ++stop;
-    return {clock_, position_, stop, needs_forces_, is_resolved_, stop < end, stop == end && !is_last};
+    for (; stop < end; ++stop) {
+      const Operation& operation = operations[stop];
+      if (operation.sums == 0) {
+        is_general |= operation.is_general;
+        prepares |= operation.prepares;
+      } else if (operation.due == clock_.step || operation.due == Operation::kAlways ||
+                 (is_last && operation.due == Operation::kAtLastStep)) {
+        is_general |= operation.is_general;
+        break;
+      } else {
+        stop += operation.dependants;
+      }
+    }
+    const bool gathers = stop < end;
+    const bool ends_step = !gathers && !is_last;
+    const bool moves_and_gathers = gathers && stop > step_end_;
+    return {clock_,    position_,
+            stop,      needs_forces_,
+            gathers,   ends_step || moves_and_gathers,
+            ends_step, is_general || moves_and_gathers,
+            prepares,  is_last && stop + (gathers ? 1 : 0) == end};
   }
 
   /// If the pass gathers, resolve() its operation before asking for the next.
   LOCKSTEP_INLINE void complete(const Pass& pass) {
-    position_ = pass.moves ? 0 : pass.stop;
-    needs_forces_ = pass.moves;
-    is_resolved_ = pass.gathers;
-    is_done_ = !pass.moves && !pass.gathers;
-    clock_.step += pass.moves ? 1 : 0;
-    clock_.noise_step += pass.moves ? 1 : 0;
+    position_ = pass.ends_step ? 0 : pass.stop + (pass.gathers ? 1 : 0);
+    needs_forces_ = pass.ends_step;
+    is_done_ = pass.is_last;
+    clock_.step += pass.ends_step ? 1 : 0;
+    clock_.noise_step += pass.ends_step ? 1 : 0;
   }
 
  private:
-  PassSequence(const StepPlan& plan, Clock clock, std::int64_t steps, int position, int last_end)
+  PassSequence(const StepPlan& plan, Clock clock, std::int64_t steps, int position, int last_end, bool needs_forces)
       : clock_(clock),
         last_step_(clock.step + steps),
         size_(static_cast<int>(plan.operations.size())),
+        step_end_(plan.step_end),
         last_end_(last_end),
         position_(position),
-        needs_forces_(steps == 0),
+        needs_forces_(needs_forces),
         is_done_(false) {}
 
   Clock clock_{};
   std::int64_t last_step_ = 0;
   int size_ = 0;
+  int step_end_ = 0;
   int last_end_ = 0;
   int position_ = 0;
   bool needs_forces_ = false;
-  bool is_resolved_ = false;
   bool is_done_ = true;
 };
-
-/// Calls visit(apply) for each operation that acts in the pass, where apply(atom) applies it.
-template <class Visit>
-LOCKSTEP_INLINE void for_each_operation(const Operation* operations, const Pass& pass, Visit visit) {
-  for (int index = pass.first; index < pass.stop; ++index) {
-    const Operation& operation = operations[index];
-    Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA {
-      using Kind = typename decltype(tag)::Type;
-      if (NeedsSums<Kind> && !(pass.is_resolved && index == pass.first)) return;
-      const Kind kind = operation.as<Kind>();
-      const GroupMask group = operation.group;
-      const Clock clock = pass.clock;
-      visit([&](auto& atom) LOCKSTEP_LAMBDA { kind.apply(atom, (atom.groups & group) != 0, clock); });
-    });
-  }
-}
-
-template <class D>
-LOCKSTEP_INLINE void apply_operations(const Operation* operations, const Pass& pass, AtomState<D>& atom) {
-  for_each_operation(operations, pass, [&](const auto& apply) LOCKSTEP_LAMBDA { apply(atom); });
-}
-
-LOCKSTEP_INLINE int sum_count(const Operation& operation) {
-  int count = 0;
-  Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA {
-    using Kind = typename decltype(tag)::Type;
-    if constexpr (NeedsSums<Kind>) count = Kind::kSums;
-  });
-  return count;
-}
-
-/// An atom's terms of the operation's sums: zero if it is not in the group.
-template <class D>
-LOCKSTEP_INLINE void gather_terms(const Operation& operation, const AtomState<D>& atom, D (&terms)[kMostSums]) {
-  LOCKSTEP_UNROLL
-  for (D& term : terms) term = D{};
-  Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA {
-    using Kind = typename decltype(tag)::Type;
-    if constexpr (NeedsSums<Kind>) operation.as<Kind>().terms(atom, terms);
-  });
-  LOCKSTEP_UNROLL
-  for (D& term : terms) term = (atom.groups & operation.group) != 0 ? term : D{};
-}
-
-/// Hands an operation its totals.
-LOCKSTEP_INLINE void resolve(Operation& operation, double* totals, Clock clock) {
-  // The sign of a zero total would depend on how many idle lanes added +0.
-  for (int sum = 0; sum < sum_count(operation); ++sum) totals[sum] += 0.0;
-  Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA {
-    using Kind = typename decltype(tag)::Type;
-    if constexpr (NeedsSums<Kind>) operation.as<Kind>().resolve(totals, clock);
-  });
-  operation.due += operation.every;
-}
 
 }  // namespace lockstep

@@ -3,91 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <utility>
 
+#include "lockstep/engine/fixes/fix_compiler.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
-namespace {
-
-/// When in a step an operation acts, counted from the evaluation of forces. Within a stage, fixes keep their order.
-enum Stage : std::uint8_t { kOnForces, kSecondHalfStep, kEndOfStep, kFirstHalfStep, kStages };
-
-using Stages = std::array<std::vector<std::pair<Operation, std::string>>, kStages>;
-
-/// Two fixes with one seed get different noise.
-std::uint32_t noise_stream(const std::string& fix_id) {
-  std::uint32_t hash = 2166136261U;
-  for (const char letter : fix_id) hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
-  return hash;
-}
-
-/// Compiles one fix.
-struct Compiler {
-  const Fix& fix;
-  const std::vector<double>& outputs;
-  const RunSettings& run;
-  Stages& stages;
-
-  template <class Kind>
-  void add(Stage stage, const Kind& kind, std::int64_t every = 1) const {
-    Operation operation = Operation::of(kind, fix.group);
-    if constexpr (NeedsSums<Kind>) {
-      operation.every = every;
-      operation.due = stage == kOnForces && run.sets_up ? run.step : (run.step / every + 1) * every;
-    }
-    stages[stage].emplace_back(operation, fix.id);
-  }
-
-  Ramp ramp(double start, double stop) const {
-    return {start, stop - start, run.ramp_start,
-            static_cast<double>(std::max<std::int64_t>(run.ramp_stop - run.ramp_start, 1))};
-  }
-
-  void operator()(const Nve& /*nve*/) const {
-    const operation::Kick kick{0.5 * run.timestep};
-    add(kFirstHalfStep, operation::KickAndDrift{kick, run.timestep});
-    add(kSecondHalfStep, kick);
-  }
-
-  void operator()(const Langevin& bath) const {
-    if (!(run.timestep > 0)) throw Error(fmt::format("fix {} needs a positive time step", fix.id));
-    const double per_temperature = 24 / (bath.damping_time * run.timestep);
-    const Ramp variance = ramp(per_temperature * bath.start_temperature, per_temperature * bath.stop_temperature);
-    add(kOnForces, operation::Langevin{
-                       1 / bath.damping_time, variance, std::sqrt(variance.start), {bath.seed, noise_stream(fix.id)}});
-  }
-
-  void operator()(const RemoveMomentum& removal) const {
-    add(kEndOfStep, operation::RemoveMomentum{{removal.axes[0], removal.axes[1], removal.axes[2]}, {}}, removal.every);
-  }
-
-  void operator()(const RescaleTemperature& rescale) const {
-    add(kEndOfStep,
-        operation::RescaleTemperature{ramp(rescale.start_temperature, rescale.stop_temperature), rescale.window,
-                                      rescale.fraction, run.dimension,
-                                      rescale.removed_degrees_of_freedom.value_or(run.dimension), outputs[0], 1, 0},
-        rescale.every);
-  }
-
-  void operator()(const AverageForce& average) const {
-    operation::AverageForce operation{};
-    for (int axis = 0; axis < 3; ++axis) {
-      operation.axes[axis] = average.extra[axis].has_value();
-      operation.extra[axis] = average.extra[axis].value_or(0);
-      operation.total[axis] = outputs[axis];
-    }
-    add(kOnForces, operation);
-  }
-
-  void operator()(const Enforce2d& /*flat*/) const {
-    if (run.dimension != 2) throw Error(fmt::format("fix {} (enforce2d) needs dimension 2", fix.id));
-  }
-};
-
-}  // namespace
 
 void check_fix(const Fix& fix) {
   const auto require = [&](bool holds, std::string_view what) {
@@ -95,7 +15,8 @@ void check_fix(const Fix& fix) {
   };
   std::visit(
       [&](const auto& style) {
-        if constexpr (requires { style.every; }) require(style.every > 0, "the interval must be positive");
+        if constexpr (requires { style.every; })
+          require(style.every >= (fix.is_one_of<Adapt>() ? 0 : 1), "the interval must be positive");
         if constexpr (requires { style.damping_time; })
           require(style.damping_time > 0, "the damping time must be positive");
         if constexpr (requires { style.start_temperature; }) {
@@ -103,46 +24,100 @@ void check_fix(const Fix& fix) {
         }
       },
       fix.style);
+  if (const auto* chain = std::get_if<NoseHoover>(&fix.style)) {
+    require(chain->start_temperature > 0 && chain->stop_temperature > 0, "the target temperature must be positive");
+    require(chain->length > 0 && chain->loops > 0, "the chain needs at least one link and one loop");
+  }
 }
 
-std::vector<double> first_outputs(const Fix& fix) {
-  if (std::holds_alternative<AverageForce>(fix.style)) return {0, 0, 0};
-  if (std::holds_alternative<RescaleTemperature>(fix.style)) return {0};
-  return {};
-}
-
-CompiledFixes::CompiledFixes(const std::vector<Fix>& fixes, const FixOutputs& outputs, const RunSettings& settings) {
-  Stages stages;
-  for (const Fix& fix : fixes) std::visit(Compiler{fix, outputs.at(fix.id), settings, stages}, fix.style);
+std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, const std::vector<Fix>& fixes,
+                                       const FixStates& states, const RunSettings& settings) {
+  std::vector<CompiledFix> compiled;
+  plan.digest().add_number(settings.timestep);
+  for (const Fix& fix : fixes) {
+    plan.digest().add_text(fmt::format("{} {} {} {} {} {}", fix.id, fix.style_name(), fix.group, fix.counts_energy,
+                                       fix.counts_virial, fix.signature));
+    // A fix that rests still has its outputs.
+    const bool rests = settings.minimizes && !fix.acts_in_minimization();
+    plan.at(Stage::on_forces);
+    plan.set_resting(rests);
+    const auto state = states.find(fix.id);
+    std::visit(formulas::FixCompiler(plan, system, settings,
+                                     state == states.end() ? std::vector<double>() : state->second.values,
+                                     compiled.emplace_back(CompiledFix{fix})),
+               fix.style);
+    if (rests) compiled.back().shares.clear();
+  }
+  plan.set_resting(false);
   // Last, so that no fix can push an atom out of the plane, whatever the order of the script.
-  if (settings.dimension == 2) stages[kOnForces].emplace_back(Operation::of(operation::Flatten{}, kGroupAll), "");
-
-  for (int stage = 0; stage < kStages; ++stage) {
-    for (const auto& [operation, fix_id] : stages[stage]) {
-      plan_.operations.push_back(operation);
-      fix_ids_.push_back(fix_id);
-    }
-    if (stage == kOnForces) plan_.forces_end = static_cast<int>(plan_.operations.size());
-    if (stage == kEndOfStep) plan_.step_end = static_cast<int>(plan_.operations.size());
-  }
+  plan.at(Stage::on_forces);
+  if (system.box.dimension == 2) plan.add(operation::Flatten{});
+  return compiled;
 }
 
-void CompiledFixes::read_outputs(FixOutputs& outputs) const {
-  for (std::size_t index = 0; index < fix_ids_.size(); ++index) {
-    const Operation& operation = plan_.operations[index];
-    if (operation.kind == Operations::index_of<operation::AverageForce>()) {
-      const Vec3<double>& total = operation.as<operation::AverageForce>().total;
-      outputs.at(fix_ids_[index]) = {total[0], total[1], total[2]};
-    } else if (operation.kind == Operations::index_of<operation::RescaleTemperature>()) {
-      const auto& rescale = operation.as<operation::RescaleTemperature>();
-      if (rescale.step_at_rest != 0) {
-        throw Error(
-            fmt::format("fix {} cannot rescale a temperature of zero, at step {}; give the atoms velocities first",
-                        fix_ids_[index], rescale.step_at_rest));
-      }
-      outputs.at(fix_ids_[index]) = {rescale.energy_removed};
-    }
-  }
+namespace formulas {
+
+Cell FixCompiler::state(std::size_t size) {
+  if (state_.size() != size) state_.assign(size, 0);
+  result_.state_size = size;
+  return result_.state = plan_.new_cells(state_);
 }
 
+Due FixCompiler::every(std::int64_t interval) const {
+  const std::int64_t finished = run_.step - (run_.is_mid_step ? 1 : 0);
+  return {(finished / interval + 1) * interval, interval};
+}
+
+Ramp FixCompiler::ramp(double start, double stop) const {
+  return {start, stop - start, run_.ramp_start,
+          static_cast<double>(std::max<std::int64_t>(run_.ramp_stop - run_.ramp_start, 1))};
+}
+
+/// Two fixes with one seed get different noise.
+PhiloxKey FixCompiler::noise_key(std::uint32_t seed) const {
+  if (!(run_.timestep > 0)) throw Error(fmt::format("fix {} needs a positive time step", fix_.id));
+  std::uint32_t hash = 2166136261U;
+  for (const char letter : fix_.id) hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
+  return {seed, hash};
+}
+
+double FixCompiler::count(GroupMask group) const {
+  if (group == kGroupAll) return static_cast<double>(system_.atoms.size());
+  return static_cast<double>(
+      std::ranges::count_if(system_.atoms, [=](const Atom& atom) { return (atom.groups & group) != 0; }));
+}
+
+Triple FixCompiler::first_positions() const {
+  return triple([&](int axis) { return F::column(fix_.column(axis)); });
+}
+
+F FixCompiler::factor_by_type(const std::vector<std::pair<int, double>>& factors) const {
+  if (factors.empty()) return 1;
+  std::vector<double> table(system_.masses.size(), 1);
+  for (const auto& [type, factor] : factors) {
+    if (type < 1 || type > system_.atom_types())
+      throw Error(fmt::format("fix {}: there is no atom type {}", fix_.id, type));
+    table[type - 1] = factor;
+  }
+  return F::by_type(table);
+}
+
+void FixCompiler::output(Cell first, int count) {
+  result_.outputs = [=](const double* cells) { return std::vector<double>(cells + first, cells + first + count); };
+}
+
+Cell FixCompiler::report(const F& energy, const std::vector<F>& virial, const std::vector<F>& more) {
+  std::vector<F> share{plan_.bound(energy)};
+  for (std::size_t component = 0; component < virial.size() && fix_.counts_virial; ++component)
+    share.push_back(plan_.bound(virial[component]));
+  // The virial goes first, so that the energy is beside both it and the rest.
+  std::ranges::rotate(share, share.begin() + 1);
+  std::vector<F> terms = share;
+  terms.insert(terms.end(), more.begin(), more.end());
+  const Cell totals = plan_.sum(terms, fix_.group, kAtLastStep);
+  result_.shares.push_back({share, totals});
+  return totals + static_cast<Cell>(share.size()) - 1;
+}
+
+}  // namespace formulas
 }  // namespace lockstep

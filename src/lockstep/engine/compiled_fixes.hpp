@@ -1,47 +1,59 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "lockstep/backend/step_plan.hpp"
 #include "lockstep/engine/fix.hpp"
+#include "lockstep/engine/memory.hpp"
+#include "lockstep/engine/observables.hpp"
+#include "lockstep/engine/plan_builder.hpp"
 
 namespace lockstep {
 
-/// Outputs by fix id. They outlast a run, and a cumulative one goes on from there.
-using FixOutputs = std::map<std::string, std::vector<double>, std::less<>>;
+using FixStates = std::map<std::string, Memory::FixState, std::less<>>;
 
 struct RunSettings {
-  int dimension = 3;
   double timestep = 0;
   std::int64_t step = 0;
   std::int64_t ramp_start = 0;
   std::int64_t ramp_stop = 0;
-  bool sets_up = true;  ///< the forces of `step` are still to be computed
+  bool begins = false;       ///< a run, rather than going on with one
+  bool is_mid_step = false;  ///< the atoms have moved to `step`, and the rest of it is still to come
+  bool minimizes = false;
+};
+
+/// What the host reads from a fix's cells.
+struct CompiledFix {
+  /// Some interactions' virial, if it counts, and then their energy: for each atom, and summed.
+  struct Share {
+    std::vector<AtomFormula> terms;
+    Cell totals;
+  };
+
+  /// What must not be true of any atom in the group.
+  struct Guard {
+    AtomFormula is_broken;
+    std::string cause;
+  };
+
+  Fix fix;
+  Cell state = 0;  ///< outlasts a run
+  std::size_t state_size = 0;
+  std::function<std::vector<double>(const double* cells)> outputs = {};
+  bool is_thermostat = false;  ///< its first output is the energy that it has taken out
+  Cell step_at_rest = -1;
+  std::vector<Share> shares = {};
+  std::vector<Guard> guards = {};
 };
 
 /// Throws Error if a fix's settings make no sense.
 void check_fix(const Fix& fix);
 
-/// What a fix gives before its first run.
-std::vector<double> first_outputs(const Fix& fix);
-
-/// The step plan of one run, and which fix each of its operations came from.
-class CompiledFixes {
- public:
-  CompiledFixes() = default;
-  CompiledFixes(const std::vector<Fix>& fixes, const FixOutputs& outputs, const RunSettings& settings);
-
-  StepPlan& plan() { return plan_; }
-
-  /// Copies out what the operations have found. Throws Error if one of them could not do its work.
-  void read_outputs(FixOutputs& outputs) const;
-
- private:
-  StepPlan plan_;
-  std::vector<std::string> fix_ids_;  // by operation
-};
+/// Adds the fixes to a plan, in their order.
+std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, const std::vector<Fix>& fixes,
+                                       const FixStates& states, const RunSettings& settings);
 
 }  // namespace lockstep

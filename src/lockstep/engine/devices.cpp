@@ -53,12 +53,13 @@ void check_options(const Options& options) {
   throw Error(fmt::format("there is no GPU {}: {}", options.gpu, cards));
 }
 
-std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms, double skin) {
+std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms,
+                                      const ListSettings& lists) {
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
-  if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, skin, options.gpu, options.gpu_sharers);
+  if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers);
   if (options.device == Device::automatic && atoms.size() >= kLeastAtomsForGpu && options.gpu < gpu_count()) {
     try {
-      return make_cuda_backend(problem, atoms, skin, options.gpu, options.gpu_sharers);
+      return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a card that is too old or too full leaves the CPU
     }
   }
@@ -67,7 +68,7 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
     const auto useful = static_cast<int>(atoms.size() / kLeastAtomsPerThread);
     threads = std::max(1, std::min({threads, useful, available_cores()}));
   }
-  return make_cpu_backend(problem, atoms, skin, options.instruction_set.value_or(reduce::best_instruction_set()),
+  return make_cpu_backend(problem, atoms, lists, options.instruction_set.value_or(reduce::best_instruction_set()),
                           threads);
 }
 

@@ -21,6 +21,8 @@ struct Memory {
 
   /// Of all that the atoms' forces came from; 0 if they have none. The next run keeps those forces if it matches.
   std::uint64_t force_digest = 0;
+
+  bool is_relaxed = false;  ///< the atoms stand where the minimiser left them
 };
 
 }  // namespace lockstep

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@
 #include "lockstep/model/system.hpp"
 
 namespace lockstep {
+
+class Stepper;
 
 /// Figures about the machinery. They lie outside the same-bits contract.
 struct RunStatistics {
@@ -60,10 +63,13 @@ class Simulation {
 
   /// A fix with the id of an earlier one takes its place in the order.
   void add_fix(const Fix& fix);
+
+  /// Changes a fix's settings and keeps its state. The next run finds out whether its forces must be new.
+  void update_fix(const Fix& fix);
   void remove_fix(std::string_view id);
   const std::vector<Fix>& fixes() const;
 
-  /// What the fix's comment in fix.hpp lists.
+  /// What the fix's comment in fix.hpp lists. It is empty until the fix has been in a run.
   std::vector<double> fix_output(std::string_view id) const;
 
   double timestep() const;
@@ -84,18 +90,34 @@ class Simulation {
   /// Takes more steps of the run. `then_observe` says that observe() comes next, which saves a GPU one launch.
   void advance(std::int64_t steps, bool then_observe = false);
 
+  /// Undoes what fixes change only for the length of a run.
+  void end_run();
+
   /// begin_run and advance, for one whole run.
   void run(std::int64_t steps);
 
   /// True from begin_run until the system, a fix or the time step is changed.
   bool has_forces() const;
+  void discard_forces();
 
   /// Energies and pressure at the current step, computed once. Needs has_forces().
   const Observables& observe();
 
+  /// Whether observe() would cost nothing now.
+  bool has_observed() const;
+
+  /// It rises with every change of the atoms, their groups, their forces or the step.
+  std::uint64_t revision() const;
+
   /// The exact sum of each formula over the selected atoms, at the current step. It is taken where the atoms are, so
   /// it costs a GPU no copy of them.
   std::vector<double> sum(const AtomSelection& selection, std::span<const AtomFormula> formulas);
+
+  /// The formula for each atom, in id order.
+  std::vector<double> evaluate(const AtomFormula& formula);
+
+  /// Each atom's share in what the fixes add to a component of the virial, or else to the energy.
+  std::vector<double> fix_shares(std::optional<int> component);
 
   Memory memory() const;
 
@@ -108,8 +130,9 @@ class Simulation {
   RunStatistics statistics() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  friend class Minimizer;
+
+  std::unique_ptr<Stepper> stepper_;
 };
 
 }  // namespace lockstep

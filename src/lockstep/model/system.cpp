@@ -1,7 +1,8 @@
 #include "lockstep/model/system.hpp"
 
 #include <algorithm>
-#include <bit>
+
+#include "lockstep/numerics/digest.hpp"
 
 namespace lockstep {
 namespace {
@@ -21,10 +22,13 @@ void erase_atoms(System& system, const std::vector<bool>& is_erased) {
   erase_flagged(system.atoms, is_erased);
   for (auto& [name, column] : system.columns) erase_flagged(column, is_erased);
   const auto is_gone = [&](AtomId id) { return !find_atom(system.atoms, id); };
-  std::erase_if(system.bonds, [&](const Bond& bond) { return is_gone(bond.first) || is_gone(bond.second); });
-  std::erase_if(system.angles, [&](const Angle& angle) {
-    return is_gone(angle.first) || is_gone(angle.vertex) || is_gone(angle.last);
-  });
+  for (std::vector<Bond>* bonds : {&system.bonds, &system.idle_bonds})
+    std::erase_if(*bonds, [&](const Bond& bond) { return is_gone(bond.first) || is_gone(bond.second); });
+  for (std::vector<Angle>* angles : {&system.angles, &system.idle_angles}) {
+    std::erase_if(*angles, [&](const Angle& angle) {
+      return is_gone(angle.first) || is_gone(angle.vertex) || is_gone(angle.last);
+    });
+  }
 }
 
 void shrink_box(System& system) {
@@ -41,22 +45,16 @@ void shrink_box(System& system) {
 }
 
 std::uint64_t state_hash(const System& system) {
-  std::uint64_t hash = system.atoms.size();
-  // Each round is a bijection, so one changed word always changes the result.
-  const auto absorb = [&hash](std::uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    hash = (hash ^ (hash >> 29)) * 0xbf58476d1ce4e5b9U;
-    hash ^= hash >> 32;
-  };
+  Digest digest{system.atoms.size()};
   for (const Atom& atom : system.atoms) {
-    absorb(static_cast<std::uint32_t>(atom.id));
+    digest.add(static_cast<std::uint32_t>(atom.id));
     for (int axis = 0; axis < 3; ++axis) {
-      absorb(std::bit_cast<std::uint64_t>(atom.position[axis]));
-      absorb(static_cast<std::uint32_t>(atom.image[axis]));
-      absorb(std::bit_cast<std::uint64_t>(atom.velocity[axis]));
+      digest.add_number(atom.position[axis]);
+      digest.add(static_cast<std::uint32_t>(atom.image[axis]));
+      digest.add_number(atom.velocity[axis]);
     }
   }
-  return hash;
+  return digest.value;
 }
 
 }  // namespace lockstep

@@ -36,6 +36,11 @@ struct System {
   int bond_types = 0;
   std::vector<Angle> angles;
   int angle_types = 0;
+
+  /// These are switched off. An idle bond pulls on nothing, but still counts for the special weights.
+  std::vector<Bond> idle_bonds;
+  std::vector<Angle> idle_angles;
+
   ForceField force_field;
 
   /// Numbers that fixes and computes keep beside the atoms, by name. Atoms past a column's end have 0.

@@ -28,19 +28,17 @@ LOCKSTEP_INLINE void philox(Word (&counter)[4], PhiloxKey key) {
   }
 }
 
-/// Three numbers for an atom and a step, uniform in (-1/2, 1/2) and exactly symmetric about zero.
+/// Four numbers for an atom and a step, uniform in (-1/2, 1/2) and exactly symmetric about zero.
 template <class Doubles>
-LOCKSTEP_INLINE Vec3<Doubles> uniform_noise(PhiloxKey key, WordOf<Doubles> id, std::uint64_t noise_step) {
+LOCKSTEP_INLINE void uniform_noise(PhiloxKey key, WordOf<Doubles> id, std::uint64_t noise_step, Doubles (&noise)[4]) {
   using Word = WordOf<Doubles>;
   Word words[4] = {id, Word{}, math::splat<Word>(noise_step), math::splat<Word>(noise_step >> 32)};
   philox(words, key);
-  Vec3<Doubles> noise;
   LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto fraction = math::convert<BitsOf<Doubles>>(words[axis] & 0xffffffffU) << 20;
-    noise[axis] = math::bit_cast<Doubles>(fraction | 0x3ff0000000080000U) - 1.5;
+  for (int word = 0; word < 4; ++word) {
+    const auto fraction = math::convert<BitsOf<Doubles>>(words[word] & 0xffffffffU) << 20;
+    noise[word] = math::bit_cast<Doubles>(fraction | 0x3ff0000000080000U) - 1.5;
   }
-  return noise;
 }
 
 }  // namespace lockstep

@@ -6,7 +6,7 @@
 
 namespace lockstep {
 
-/// The periodic box as kernels see it, with the fixed-point grid on which pairs are measured.
+/// The box as kernels see it, with the fixed-point grid on which pairs are measured.
 ///
 /// A position's *fraction* is its place along an axis in units of 2^-64 box lengths. Pair kernels read its
 /// *coordinate*: the whole fraction for double, and a 32-bit window of it for float. Lists read its *anchor*, the top
@@ -15,10 +15,11 @@ namespace lockstep {
 /// Separations come out in the length unit, a power of two.
 template <class Real>
 struct Space {
-  Vec3<double> lo;
+  Vec3<double> lo;  ///< on an open axis, a fixed face or the edge of the frame (see frame.hpp)
   Vec3<double> hi;
-  Vec3<double> length;
-  Vec3<double> half_length;
+  Vec3<double> length;       ///< of the box
+  Vec3<double> half_length;  ///< infinite on an open axis
+  Vec3<bool> is_open;
   Vec3<double> origin;      ///< of the grid
   Vec3<double> grid_scale;  ///< from a position to the grid; 0 for z in two dimensions
   Vec3<int> window_shift;   ///< the fraction's bits below the coordinate
@@ -93,6 +94,7 @@ struct Space {
 
   /// Brings back a position that is less than a box length outside. Returns the change of its image count.
   LOCKSTEP_INLINE int wrap(int axis, double& position) const {
+    if (is_open[axis]) return 0;
     int periods = 0;
     if (position < lo[axis]) {
       position += length[axis];
@@ -105,6 +107,9 @@ struct Space {
     if (position < lo[axis]) position = lo[axis];
     return periods;
   }
+
+  /// Such an atom is lost, or needs a wider frame.
+  LOCKSTEP_INLINE bool has_left(int axis, double position) const { return is_open[axis] && is_outside(axis, position); }
 
   /// A step of half a box, or to nowhere, means that the run has blown up.
   template <class Doubles>

@@ -94,7 +94,7 @@ class Producer {
   /// Whether thermo output divides a value by the number of atoms. Element 0 is the scalar.
   virtual bool is_extensive(std::size_t /*element*/) const { return false; }
 
-  /// Before it is discarded or replaced.
+  /// Before it is discarded.
   virtual void remove(Session& /*session*/) {}
 
  private:
@@ -124,6 +124,9 @@ class ScriptFix : public Producer, public Participant {
 
   /// Before any forces are computed. It hands the simulation what the fix does, with the variables as they are now.
   virtual void bind(Session& /*session*/) {}
+
+  /// Before a fix of the same id and style takes its place.
+  virtual void make_way(Session& session) { remove(session); }
 
   /// Returns false if the style has no such setting.
   virtual bool modify(Session& /*session*/, const FixSetting& /*setting*/) { return false; }

@@ -83,6 +83,11 @@ std::string name_section(std::string_view title, const Names& names) {
 
 }  // namespace
 
+bool is_command(std::string_view name) {
+  return std::ranges::any_of(
+      topics(), [&](const Topic& topic) { return std::ranges::count(topic.commands, name, &Command::name) > 0; });
+}
+
 Action parse_command(std::span<const std::string> words) {
   if (words[0].find_first_of({kSomeNumber, kSomeText}) != std::string::npos) throw NotKnownYet();
   const Command& command = find_command(words[0]);
@@ -104,6 +109,7 @@ std::string command_reference() {
   text += syntax_section("Compute styles", compute_styles());
   text += style_section("Pair styles and their coefficients", pair_styles());
   text += style_section("Bond styles and their coefficients", bond_styles());
+  text += style_section("Angle styles and their coefficients", angle_styles());
   text += name_section("Thermo keywords", names_in(quantities()));
   text += name_section("Properties of atoms", names_in(io::atom_columns()));
   text += name_section("Functions", Formula::function_names());

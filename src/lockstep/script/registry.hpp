@@ -48,11 +48,16 @@ std::vector<Command> minimize_commands();
 std::vector<Command> hint_commands();
 
 std::vector<FixSyntax> motion_fix_styles();
+std::vector<FixSyntax> thermostat_fix_styles();
 std::vector<FixSyntax> force_fix_styles();
+std::vector<FixSyntax> adapt_fix_styles();
+std::vector<FixSyntax> wall_fix_styles();
 std::vector<FixSyntax> averaging_fix_styles();
 std::vector<FixSyntax> control_fix_styles();
 std::span<const FixSyntax> fix_styles();
 std::vector<ComputeSyntax> compute_styles();
+
+bool is_command(std::string_view name);
 
 /// The first word names the command. Throws Error unless every other word is understood.
 Action parse_command(std::span<const std::string> words);

@@ -24,12 +24,6 @@ Made& find_by_id(const std::vector<std::shared_ptr<Made>>& all, std::string_view
 
 Workspace::Workspace(const Options& options) : simulation(options), computes(built_in_computes()) {}
 
-System& Workspace::edit() {
-  System& system = simulation.edit();
-  groups.commit(system.atoms);
-  return system;
-}
-
 void Workspace::require_box() const {
   if (!has_box) throw Error("there is no box yet; put `create_box` or `read_data` before this");
 }
@@ -39,8 +33,8 @@ void Workspace::require_no_box() const {
 }
 
 void Workspace::require_bonds() const {
-  if (atom_style == io::AtomStyle::atomic) {
-    throw Error("atom_style atomic has no bonds or molecules; put `atom_style bond` before the box is made");
+  if (!io::has_molecules(atom_style)) {
+    throw Error("this atom style has no bonds or molecules; put `atom_style bond` before the box is made");
   }
 }
 
@@ -64,7 +58,7 @@ ScriptFix& Workspace::fix(std::string_view id) const { return find_by_id(fixes, 
 
 void Workspace::begin_run(std::int64_t start, std::int64_t stop) {
   // Forces made only to be printed did not know this run's ramps.
-  if (std::exchange(forces_are_provisional, false)) edit();
+  if (std::exchange(forces_are_provisional, false)) simulation.discard_forces();
   simulation.begin_run(start, stop);
 }
 

@@ -8,13 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "lockstep/engine/minimizer_settings.hpp"
 #include "lockstep/engine/simulation.hpp"
 #include "lockstep/io/data_file.hpp"
 #include "lockstep/model/lattice.hpp"
 #include "lockstep/model/region.hpp"
 #include "lockstep/script/files/outputs.hpp"
 #include "lockstep/script/groups.hpp"
-#include "lockstep/script/minimizer_settings.hpp"
 #include "lockstep/script/producer.hpp"
 #include "lockstep/script/run_progress.hpp"
 #include "lockstep/script/thermo.hpp"
@@ -46,7 +46,7 @@ class Workspace {
   const System& definition() const { return simulation.definition(); }
 
   /// For real changes only: the next run starts from new forces.
-  System& edit();
+  System& edit() { return simulation.edit(); }
 
   /// These throw an Error that says what must come first.
   void require_box() const;

@@ -4,6 +4,7 @@
 
 #include "lockstep/backend/cpu/kernels.hpp"
 #include "lockstep/backend/cpu/registers.hpp"
+#include "lockstep/backend/operating.hpp"
 
 namespace lockstep::cpu {
 namespace {
@@ -49,13 +50,22 @@ LOCKSTEP_INLINE Doubles mass_field(const Arrays<Real>& arrays, std::uint32_t slo
   return generate<Doubles>([&](int lane) LOCKSTEP_LAMBDA { return masses[arrays.type[slot + lane]].*field; });
 }
 
+inline constexpr int kVectorsPerPage = kPage / kAtomsAtOnce;
+static_assert(kPage <= kColumnSlack);
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): each instruction set has its own
+__attribute__((noinline)) void run_program(const Operation& operation, Context context, AtomState<Doubles>* atoms,
+                                           Doubles (*terms)[kMostSums]) {
+  run_machine<Doubles, kVectorsPerPage>(operation, context, atoms, terms);
+}
+
 /// One pass over one part. Each stage and each operation is a short loop of its own over a page, which keeps its
 /// constants in registers and lets the processor overlap its turns.
 template <class Real>
 class PassRunner {
  public:
-  PassRunner(const Arrays<Real>& arrays, const Part<Real>& part, const Operation* operations, const Pass& pass)
-      : arrays_(arrays), part_(part), operations_(operations), pass_(pass) {}
+  PassRunner(const Arrays<Real>& arrays, const Part<Real>& part, const PassWork& work)
+      : arrays_(arrays), part_(part), operations_(work.operations), cells_(work.cells), pass_(work.pass) {}
 
   PassReport run(const Part<Real>* parts, int part_count, reduce::Accumulator* sums) {
     for (std::uint32_t page = part_.first; page < part_.end; page += kPage) {
@@ -63,10 +73,13 @@ class PassRunner {
         if (other != &part_ && other->touches[page / kPage] != 0) take_sums(part_.sums + page, other->sums + page);
       }
       load_page(page);
-      for_each_operation(operations_, pass_, [&](const auto& apply) LOCKSTEP_LAMBDA {
-        for (AtomState<Doubles>& atom : atoms_) apply(atom);
-      });
-      store_page(page);
+      if (pass_.is_general) load_records(page);
+      apply_operations<true>(operations_, cells_, pass_, atoms_,
+                             [&](const Operation& operation, std::nullptr_t) LOCKSTEP_LAMBDA {
+                               if (has_members(operation))
+                                 run_program(operation, {pass_.clock, cells_}, atoms_, nullptr);
+                             });
+      if (!pass_.only_reads()) store_page(page);
       if (pass_.moves) place_page(page);
       if (pass_.gathers) gather_page(sums);
     }
@@ -111,15 +124,41 @@ class PassRunner {
     });
   }
 
+  LOCKSTEP_INLINE void load_records(std::uint32_t page) {
+    for_each_vector(page, [&](std::uint32_t slot, AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
+      Vector<std::int32_t, kAtomsAtOnce> components[4];
+      static_assert(sizeof(Record) == sizeof(Quad<float>));
+      load_components(reinterpret_cast<const Quad<float>*>(arrays_.record + slot), components);
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis)
+        atom.unwrapping[axis] = math::to_double(components[axis]) * arrays_.tables.space.length[axis];
+      atom.index = math::widen(math::bit_cast<AtomWords>(components[3]));
+      atom.type = math::widen(load<AtomWords>(arrays_.type + slot));
+    });
+  }
+
+  /// Whether the page has any atom of the operation's group.
+  LOCKSTEP_INLINE bool has_members(const Operation& operation) const {
+    WordOf<Doubles> groups{};
+    for (const AtomState<Doubles>& atom : atoms_) groups |= atom.groups;
+    return math::any((groups & operation.group) != 0);
+  }
+
   LOCKSTEP_INLINE void gather_page(reduce::Accumulator* sums) {
     const Operation& operation = operations_[pass_.stop];
-    double page_terms[kMostSums][kPage];
-    for_each_vector(0, [&](std::uint32_t at, const AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
-      Doubles terms[kMostSums];
-      gather_terms(operation, atom, terms);
-      for (int sum = 0; sum < kMostSums; ++sum) store(page_terms[sum] + at, terms[sum]);
-    });
-    for (int sum = 0; sum < sum_count(operation); ++sum) accumulate(sums[sum], page_terms[sum], kPage);
+    if (!has_members(operation)) return;
+    const Context context{pass_.clock, cells_};
+    Doubles terms[kVectorsPerPage][kMostSums];
+    if (operation.is_general) {
+      run_program(operation, context, atoms_, terms);
+    } else {
+      for (int at = 0; at < kVectorsPerPage; ++at) gather_common_terms(operation, context, atoms_[at], terms[at]);
+    }
+    for (int sum = 0; sum < operation.sums; ++sum) {
+      double row[kPage];
+      for (std::uint32_t at = 0; at < kVectorsPerPage; ++at) store(row + at * kAtomsAtOnce, terms[at][sum]);
+      accumulate(sums[sum], row, kPage);
+    }
   }
 
   LOCKSTEP_INLINE Vec3<Doubles> take_force(std::uint32_t slot, Quad<Real>* sums) {
@@ -153,10 +192,8 @@ class PassRunner {
     const Space<Real>& space = arrays_.tables.space;
     for_each_vector(page, [&](std::uint32_t slot, const AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
       store_axes(arrays_.velocity, slot, atom.velocity);
-      if (!pass_.moves) {
-        store_axes(arrays_.force, slot, atom.force);
-        return;
-      }
+      if (!pass_.ends_step) store_axes(arrays_.force, slot, atom.force);
+      if (!pass_.moves) return;
       SignedOf<Doubles> is_unusual{};
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
@@ -193,6 +230,7 @@ class PassRunner {
         if (space.is_jump(axis, arrays_.position[axis][slot], position)) {
           report_.outcome.fault.keep_least(Fault(Fault::Kind::jump, arrays_.id[slot]));
         }
+        report_.outcome.has_left |= space.has_left(axis, position);
         arrays_.record[slot].image[axis] += space.wrap(axis, position);
       }
     }
@@ -201,15 +239,16 @@ class PassRunner {
   const Arrays<Real> arrays_;
   const Part<Real>& part_;
   const Operation* const operations_;
+  double* const cells_;
   const Pass pass_;
   PassReport report_;
-  AtomState<Doubles> atoms_[kPage / kAtomsAtOnce];
+  AtomState<Doubles> atoms_[kVectorsPerPage];
 };
 
 template <class Real>
-PassReport run_pass(const Arrays<Real>& arrays, const Part<Real>* parts, int part_count, int part,
-                    const Operation* operations, const Pass& pass, reduce::Accumulator* sums) {
-  return PassRunner<Real>(arrays, parts[part], operations, pass).run(parts, part_count, sums);
+PassReport run_pass(const Arrays<Real>& arrays, const Part<Real>* parts, int part_count, int part, const PassWork& work,
+                    reduce::Accumulator* sums) {
+  return PassRunner<Real>(arrays, parts[part], work).run(parts, part_count, sums);
 }
 
 template <class Real>

@@ -29,11 +29,10 @@ double seconds_for(Work work) {
 template <class Real>
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(const Problem& problem, const Atoms& atoms, double skin, const Kernels<Real>& kernels,
+  CpuBackend(const Problem& problem, const Atoms& atoms, const ListSettings& lists, const Kernels<Real>& kernels,
              reduce::InstructionSet instruction_set, int threads)
-      : geometry_(problem.geometry()),
+      : settings_(lists),
         most_bonds_(problem.bonded.most),
-        skin_(skin),
         kernels_(kernels),
         instruction_set_(instruction_set),
         tables_(problem),
@@ -50,19 +49,24 @@ class CpuBackend final : public Backend {
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
-      if (pass.computes_forces) compute_forces(outcome);
+      if (pass.computes_forces) {
+        follow_schedule(plan.fields, pass.clock.step, *tables_);
+        compute_forces(outcome);
+      }
+      const int sum_count = pass.gathers ? plan.operations[pass.stop].sums : 0;
+      const PassWork work{plan.operations.data(), plan.cells.data(), pass};
       team_.each([&](int part) {
         Result& result = results_[part];
-        if (pass.gathers) std::fill_n(result.sums.begin(), kMostSums, reduce::Accumulator{});
-        result.report = kernels_.run_pass(arrays(), parts_.data(), team_.size(), part, plan.operations.data(), pass,
-                                          result.sums.data());
+        std::fill_n(result.sums.begin(), sum_count, reduce::Accumulator{});
+        result.report = kernels_.run_pass(arrays(), parts_.data(), team_.size(), part, work, result.sums.data());
       });
       for (const Result& result : results_) {
         outcome.fault.keep_least(result.report.outcome.fault);
         outcome.is_strained |= result.report.outcome.is_strained;
+        outcome.has_left |= result.report.outcome.has_left;
         is_stale_ |= result.report.is_stale;
       }
-      if (pass.gathers) sums = merged_sums<PassSums>();
+      merge_sums({sums.data(), static_cast<std::size_t>(sum_count)});
       if (!pass.moves || outcome.fault) return;
       std::swap(arrays().position, arrays().next_position);
       if (!is_stale_) costs_.building += seconds_for([&] { check_runners(); });
@@ -88,12 +92,31 @@ class CpuBackend final : public Backend {
     };
     const bool is_wide = arrays().is_wide_only || !tally(from_lists);
     if (is_wide) tally(from_wide_path);
-    return round_totals(merged_sums<ChannelSums>(), is_wide);
+    ChannelSums sums;
+    merge_sums(sums);
+    return round_totals(sums, is_wide);
   }
 
   void store(Atoms& atoms) override { atoms_.store(atoms); }
 
-  void set_skin(double skin) override { skin_ = skin; }
+  Spans spans(AtomVector vector) override {
+    const Vec3<double*> values = vector == AtomVector::position   ? arrays().position
+                                 : vector == AtomVector::velocity ? arrays().velocity
+                                                                  : arrays().force;
+    team_.each([&](int part) {
+      Spans spans;
+      for (std::uint32_t slot = parts_[part].first, end = parts_[part].real_end(arrays()); slot < end; ++slot)
+        spans.add({values[0][slot], values[1][slot], values[2][slot]});
+      results_[part].spans = spans;
+    });
+    Spans spans;
+    for (const Result& result : results_) spans.merge(result.spans);
+    return spans;
+  }
+
+  std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override { return keep_on_host(bytes); }
+
+  void set_lists(const ListSettings& settings) override { settings_ = settings; }
 
   BackendStatistics statistics() const override {
     std::size_t bytes = tables_.bytes() + atoms_.bytes();
@@ -111,18 +134,18 @@ class CpuBackend final : public Backend {
     bool is_strained = false;
     bool holds = true;
     double seconds = 0;
+    Spans spans;
     ChannelSums sums{};
+    static_assert(kMostSums <= kChannels);
   };
 
   Arrays<Real>& arrays() { return atoms_.arrays; }
 
-  template <class Sums>
-  Sums merged_sums() const {
-    Sums sums{};
-    for (const Result& result : results_) {
-      for (std::size_t sum = 0; sum < sums.size(); ++sum) sums[sum].merge(result.sums[sum]);
+  void merge_sums(std::span<reduce::Accumulator> sums) const {
+    std::copy_n(results_.front().sums.begin(), sums.size(), sums.begin());
+    for (std::size_t part = 1; part < results_.size(); ++part) {
+      for (std::size_t sum = 0; sum < sums.size(); ++sum) sums[sum].merge(results_[part].sums[sum]);
     }
-    return sums;
   }
 
   /// Gives fewer atoms to the parts that have been slow, through dense regions or a busy core.
@@ -161,7 +184,7 @@ class CpuBackend final : public Backend {
 
   void build_lists() {
     divide_atoms();
-    arrays().grid = CellGrid::make(geometry_, arrays().count, skin_, 1);
+    arrays().grid = CellGrid::make(settings_.geometry, arrays().count, settings_.skin, 1);
     atoms_.sort(team_, parts_,
                 [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
     team_.each([&](int part) { kernels_.place(arrays(), parts_[part]); });
@@ -179,9 +202,8 @@ class CpuBackend final : public Backend {
                             });
   }
 
-  const ListGeometry geometry_;
+  ListSettings settings_;
   const std::uint32_t most_bonds_;
-  double skin_;
   const Kernels<Real>& kernels_;
   const reduce::InstructionSet instruction_set_;
   HostTables<Real> tables_;
@@ -206,13 +228,13 @@ const KernelSet& kernels_for([[maybe_unused]] reduce::InstructionSet instruction
 }  // namespace
 }  // namespace cpu
 
-std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, double skin,
+std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
                                           reduce::InstructionSet instruction_set, int threads) {
   const cpu::KernelSet& kernels = cpu::kernels_for(instruction_set);
   if (problem.precision == Precision::mixed) {
-    return std::make_unique<cpu::CpuBackend<float>>(problem, atoms, skin, kernels.mixed, instruction_set, threads);
+    return std::make_unique<cpu::CpuBackend<float>>(problem, atoms, lists, kernels.mixed, instruction_set, threads);
   }
-  return std::make_unique<cpu::CpuBackend<double>>(problem, atoms, skin, kernels.float64, instruction_set, threads);
+  return std::make_unique<cpu::CpuBackend<double>>(problem, atoms, lists, kernels.float64, instruction_set, threads);
 }
 
 }  // namespace lockstep

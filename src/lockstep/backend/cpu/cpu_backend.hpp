@@ -9,7 +9,7 @@
 namespace lockstep {
 
 /// Vectorised loops over half lists. Each thread needs a page of atoms, so there may be fewer than asked for.
-std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, double skin,
+std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
                                           reduce::InstructionSet instruction_set, int threads);
 
 }  // namespace lockstep

@@ -14,6 +14,12 @@ struct PassReport {
   bool is_stale = false;      ///< there were too many to note
 };
 
+struct PassWork {
+  const Operation* operations;
+  double* cells;
+  Pass pass;
+};
+
 /// The vectorised loops of one instruction set. Each works on one part.
 template <class Real>
 struct Kernels {
@@ -32,8 +38,8 @@ struct Kernels {
   /// Adds the part's pairs and bonds to its sums. Returns whether a bond is strained.
   bool (*add_forces)(const Arrays<Real>&, const Part<Real>&);
 
-  PassReport (*run_pass)(const Arrays<Real>&, const Part<Real>* parts, int part_count, int part, const Operation*,
-                         const Pass&, reduce::Accumulator* sums);
+  PassReport (*run_pass)(const Arrays<Real>&, const Part<Real>* parts, int part_count, int part, const PassWork&,
+                         reduce::Accumulator* sums);
 
   /// Adds to the kInteractionChannels sums. Returns false if that needs the wide path.
   bool (*tally_interactions)(const Arrays<Real>&, const Part<Real>&, reduce::Accumulator* sums);

@@ -43,10 +43,15 @@ struct BlockState {
 // Raw storage, since __shared__ variables cannot have constructors.
 __shared__ uint4 block_storage[(sizeof(BlockState) + sizeof(uint4) - 1) / sizeof(uint4)];
 __shared__ reduce::Accumulator block_sums[kChannels];
-extern __shared__ uint4 dynamic_storage[];  // the operations come first
+extern __shared__ uint4 dynamic_storage[];  // the operations come first, and then the cells
 
 __device__ __forceinline__ BlockState& block() { return *reinterpret_cast<BlockState*>(block_storage); }
 __device__ __forceinline__ Operation* operations() { return reinterpret_cast<Operation*>(dynamic_storage); }
+
+template <class Real>
+__device__ __forceinline__ double* cells(const Launch<Real>& launch) {
+  return reinterpret_cast<double*>(operations() + launch.operation_count);
+}
 
 __device__ __forceinline__ unsigned lane() { return threadIdx.x % kWarp; }
 __device__ __forceinline__ unsigned warp() { return threadIdx.x / kWarp; }
@@ -159,18 +164,25 @@ __device__ __forceinline__ void defer(const Lists& lists, std::uint32_t slot) {
   atomicAdd(&block().deferred, 1);
 }
 
+/// Calls work(slot, is_real) in whole warps that cover the block's atoms, one to a lane.
+template <class Work>
+__device__ __forceinline__ void for_each_warp_of_slots(const Lists& lists, std::uint32_t count, Work work) {
+  const int atom_bits = 5 - lists.lane_bits;
+  const std::uint32_t end = min((block().first_tile + block().tiles) << atom_bits, count);
+  for (std::uint32_t first = (block().first_tile << atom_bits) + warp() * kWarp; first < end; first += blockDim.x) {
+    work(first + lane(), first + lane() < end);
+  }
+}
+
 /// Calls work(slot, is_deferred) in whole warps that cover the block's deferred atoms. All threads must have passed a
 /// barrier since the last defer().
 template <class Work>
 __device__ __forceinline__ void for_each_deferred(const Lists& lists, std::uint32_t count, Work work) {
-  const int atom_bits = 5 - lists.lane_bits;
-  const std::uint32_t end = min((block().first_tile + block().tiles) << atom_bits, count);
-  for (std::uint32_t first = (block().first_tile << atom_bits) + warp() * kWarp; first < end; first += blockDim.x) {
-    const std::uint32_t slot = first + lane();
-    const bool is_deferred = slot < end && lists.shape[slot].is_deferred != 0;
+  for_each_warp_of_slots(lists, count, [&](std::uint32_t slot, bool is_real) {
+    const bool is_deferred = is_real && lists.shape[slot].is_deferred != 0;
     if (is_deferred) lists.shape[slot].is_deferred = 0;
     if (__any_sync(kAllLanes, is_deferred)) work(slot, is_deferred);
-  }
+  });
   __syncthreads();
   if (threadIdx.x == 0) block().deferred = 0;
 }

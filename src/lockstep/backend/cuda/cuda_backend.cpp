@@ -19,14 +19,33 @@
 #include "lockstep/backend/cuda/read_back.hpp"
 #include "lockstep/backend/cuda/resources.hpp"
 #include "lockstep/backend/cuda/shape.hpp"
+#include "lockstep/backend/cuda/spans.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
 namespace gpu {
 namespace {
 
-/// They must fit into shared memory.
-constexpr std::size_t kMostOperations = 256;
+constexpr std::size_t kMostPlanBytes =
+    StepPlan::kMostOperations * sizeof(Operation) + StepPlan::kMostCells * sizeof(double);
+static_assert(sizeof(Operation) % sizeof(uint4) == 0 && kMostPlanBytes % sizeof(uint4) == 0);
+
+class CardStorage final : public Storage {
+ public:
+  CardStorage(std::span<const std::byte> bytes, const Stream& stream)
+      : stream_(stream), buffer_(Buffer::on_card(bytes.size(), stream)) {
+    if (!bytes.empty()) stream.copy(buffer_.as<void>(), bytes.data(), bytes.size());
+  }
+
+  std::byte* address() override { return buffer_.as<std::byte>(); }
+  void read(std::span<std::byte> to) override {
+    if (!to.empty()) stream_.copy(to.data(), address(), to.size());
+  }
+
+ private:
+  const Stream& stream_;
+  Buffer buffer_;
+};
 
 cudaDeviceProp properties_of(int card) {
   cudaDeviceProp properties{};
@@ -43,7 +62,7 @@ double list_volume(const CellGrid& grid, int dimension) {
 template <class Real>
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(const Problem& problem, const Atoms& atoms, double skin, int card, int sharers)
+  CudaBackend(const Problem& problem, const Atoms& atoms, const ListSettings& lists, int card, int sharers)
       : card_(card),
         sharers_(sharers),
         stream_(card),
@@ -52,9 +71,9 @@ class CudaBackend final : public Backend {
                std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
         kernel_(shape_.is_resident ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>()),
         // Half of a multiprocessor's memory is left to its cache.
-        most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, (kMostOperations + 1) * sizeof(Operation))),
-        geometry_(problem.geometry()),
-        next_skin_(skin),
+        most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, kMostPlanBytes + sizeof(uint4))),
+        geometry_(lists.geometry),
+        next_lists_(lists),
         busy_cycles_(shape_.blocks) {
     check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(most_shared_bytes_)),
@@ -83,15 +102,20 @@ class CudaBackend final : public Backend {
     check(cudaSetDevice(card_), "starting");
     upload(plan);
     launch_.progress.sequence = sequence;
-    const std::uint32_t strains = report().findings.strains;
+    const Findings before = report().findings;
+    const auto outcome = [&] {
+      const Findings& now = report().findings;
+      return Outcome{now.fault, now.strains != before.strains, now.leavers != before.leavers};
+    };
     do {
       prepare_lists();
       launch(then_observe);
       if (!shape_.is_resident) balance_blocks();
-    } while (!launch_.progress.sequence.is_done() && !report().findings.fault);
+    } while (!launch_.progress.sequence.is_done() && !outcome().fault && !outcome().has_left && !plan.pauses);
     sequence = launch_.progress.sequence;
     std::copy_n(reported_operations(), plan.operations.size(), plan.operations.begin());
-    return {report().findings.fault, report().findings.strains != strains};
+    std::copy_n(reported_cells(), plan.cells.size(), plan.cells.begin());
+    return outcome();
   }
 
   Totals observe() override {
@@ -102,14 +126,20 @@ class CudaBackend final : public Backend {
 
   void store(Atoms& atoms) override {
     check(cudaSetDevice(card_), "starting");
-    const Progress& progress = launch_.progress;
-    read_back_(
-        {launch_.sites[progress.moved], launch_.velocities[progress.sorted], launch_.velocities[1 - progress.sorted],
-         launch_.records[progress.sorted], launch_.stride, reinterpret_cast<std::uint32_t*>(launch_.cell_and_rank)},
-        atoms, stream_);
+    read_back_(atoms_on_card(), atoms, stream_);
   }
 
-  void set_skin(double skin) override { next_skin_ = skin; }
+  Spans spans(AtomVector vector) override {
+    check(cudaSetDevice(card_), "starting");
+    return find_spans_(atoms_on_card(), launch_.count, vector, stream_);
+  }
+
+  std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override {
+    check(cudaSetDevice(card_), "starting");
+    return std::make_unique<CardStorage>(bytes, stream_);
+  }
+
+  void set_lists(const ListSettings& settings) override { next_lists_ = settings; }
 
   BackendStatistics statistics() const override {
     std::size_t bytes = neighbours_.bytes() + cells_.bytes();
@@ -127,11 +157,25 @@ class CudaBackend final : public Backend {
 
   Report& report() const { return *report_.as<Report>(); }
   Operation* reported_operations() const { return reinterpret_cast<Operation*>(&report() + 1); }
+  double* reported_cells() const { return reinterpret_cast<double*>(reported_operations() + launch_.operation_count); }
 
-  /// Were the atoms spread evenly.
+  AtomsOnCard atoms_on_card() const {
+    const Progress& progress = launch_.progress;
+    return {launch_.sites[progress.moved],
+            launch_.velocities[progress.sorted],
+            launch_.velocities[1 - progress.sorted],
+            launch_.records[progress.sorted],
+            launch_.stride,
+            reinterpret_cast<std::uint32_t*>(launch_.cell_and_rank)};
+  }
+
+  /// Were the atoms spread evenly over the span that they occupy.
   double expected_neighbours(const CellGrid& grid) const {
     double volume = 1;
-    for (int axis = 0; axis < geometry_.dimension; ++axis) volume *= geometry_.box_length[axis] / geometry_.length_unit;
+    for (int axis = 0; axis < geometry_.dimension; ++axis) {
+      volume *=
+          std::min(geometry_.box_length[axis], geometry_.occupied[axis] + geometry_.cutoff) / geometry_.length_unit;
+    }
     return launch_.count * std::min(1.0, list_volume(grid, geometry_.dimension) / volume);
   }
 
@@ -177,13 +221,13 @@ class CudaBackend final : public Backend {
     launch_.busy_cycles = allocate<float>(shape_.blocks);
     lists.shape = allocate<RowShape>(slots);
 
-    launch_.operations = allocate<Operation>(kMostOperations);
+    launch_.plan = launch_.plan_on_card = allocate<uint4>(kMostPlanBytes / sizeof(uint4));
     launch_.sums = allocate<reduce::Accumulator>(std::size_t{3} * kChannels);
     launch_.barrier_counters = allocate<std::uint64_t>(std::size_t{2} * kCounterSpacing);
     launch_.findings = allocate<Findings>(1);
     const Findings nothing{};
     stream_.copy(launch_.findings, &nothing, sizeof nothing);
-    report_ = Buffer::pinned(sizeof(Report) + kMostOperations * sizeof(Operation));
+    report_ = Buffer::pinned(sizeof(Report) + kMostPlanBytes);
     launch_.report = &report();
   }
 
@@ -211,22 +255,33 @@ class CudaBackend final : public Backend {
 
   /// The card has the plan already if it is the one that it last reported.
   void upload(const StepPlan& plan) {
-    if (plan.operations.size() > kMostOperations)
-      throw Error(fmt::format("a GPU can run at most {} fixes", kMostOperations / 2));
-    const std::size_t bytes = plan.operations.size() * sizeof(Operation);
+    const auto replace = [&](void* reported, const auto& values) {
+      const std::size_t bytes = values.size() * sizeof values[0];
+      if (bytes == 0 || std::memcmp(reported, values.data(), bytes) == 0) return bytes;
+      std::memcpy(reported, values.data(), bytes);
+      launch_.plan = reinterpret_cast<const uint4*>(reported_operations());
+      return bytes;
+    };
     launch_.operation_count = static_cast<int>(plan.operations.size());
-    if (bytes == 0 || std::memcmp(plan.operations.data(), reported_operations(), bytes) == 0) return;
-    stream_.copy(launch_.operations, plan.operations.data(), bytes);
+    const std::size_t bytes = replace(reported_operations(), plan.operations) + replace(reported_cells(), plan.cells);
+    launch_.plan_size = static_cast<int>((bytes + sizeof(uint4) - 1) / sizeof(uint4));
+    launch_.pauses = plan.pauses;
+    launch_.fields = plan.fields;
+    if (plan.fields.pair_bytes > 0) launch_.plain_cutoff = 0;
+    // With one type of bond the kernel would not read the table. The zeroed list names that type.
+    if (Lists& lists = launch_.lists; plan.fields.bond_bytes > 0 && lists.bond_type == nullptr)
+      lists.bond_type = allocate<std::uint32_t>(std::size_t{shape_.tiles} * lists.bond_rows * kWarp);
   }
 
   /// Follows a new skin, or makes room for a crowded atom. Either way the kernel lists again before it needs a pair.
   void prepare_lists() {
     const double old_volume = list_volume(launch_.grid, geometry_.dimension);
     double length = std::max(expected_length_, static_cast<double>(report().findings.longest));
-    if (!next_skin_ && length <= launch_.lists.crowded_length) return;
-    if (next_skin_) {
-      launch_.grid =
-          CellGrid::make(geometry_, launch_.count, *std::exchange(next_skin_, std::nullopt), shape_.rows_per_radius);
+    if (!next_lists_ && length <= launch_.lists.crowded_length) return;
+    if (next_lists_) {
+      geometry_ = next_lists_->geometry;
+      launch_.grid = CellGrid::make(geometry_, launch_.count, next_lists_->skin, shape_.rows_per_radius);
+      next_lists_.reset();
       if (old_volume > 0) length *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
       reserve_cells();
     }
@@ -275,7 +330,7 @@ class CudaBackend final : public Backend {
   void launch(bool observes) {
     launch_.observes = observes;
     ++launch_.number;
-    std::size_t shared_bytes = (launch_.operation_count + 1) * sizeof(Operation);
+    std::size_t shared_bytes = (launch_.plan_size + 1) * sizeof(uint4);
     const std::size_t staged_bytes = sizeof(uint4) * launch_.lists.pair_rows * shape_.threads;
     const bool stages = shape_.is_resident && shared_bytes + staged_bytes <= most_shared_bytes_;
     launch_.lists.staging = stages ? shared_bytes / sizeof(uint4) : 0;
@@ -291,6 +346,7 @@ class CudaBackend final : public Backend {
       if (turn % (sharers_ > 1 ? 1U << 12 : 1U << 22) == 0)
         check(cudaStreamSynchronize(stream_.get()), "running the kernel");
     }
+    launch_.plan = launch_.plan_on_card;
     launch_.progress = report().progress;
     launch_.barrier = report().barrier;
     // The rest of the pair loop's time is latency, which a thinner skin does not shorten.
@@ -307,8 +363,8 @@ class CudaBackend final : public Backend {
   const Shape shape_;
   const void* const kernel_;
   const std::size_t most_shared_bytes_;
-  const ListGeometry geometry_;
-  std::optional<double> next_skin_;
+  ListGeometry geometry_;
+  std::optional<ListSettings> next_lists_;
   double list_budget_ = 0;      // in bytes
   double expected_length_ = 0;  // of the longest row
   std::vector<std::uint32_t> first_tile_;
@@ -318,6 +374,7 @@ class CudaBackend final : public Backend {
   Buffer cells_;
   Buffer report_;
   ReadBack read_back_;
+  SpanFinder find_spans_;
   Launch<Real> launch_{};
   Costs costs_;
 };
@@ -325,11 +382,11 @@ class CudaBackend final : public Backend {
 }  // namespace
 }  // namespace gpu
 
-std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card,
-                                           int sharers) {
+std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
+                                           int card, int sharers) {
   if (problem.precision == Precision::mixed)
-    return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, skin, card, sharers);
-  return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, skin, card, sharers);
+    return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, lists, card, sharers);
+  return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, lists, card, sharers);
 }
 
 }  // namespace lockstep

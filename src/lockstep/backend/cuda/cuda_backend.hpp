@@ -9,7 +9,7 @@ namespace lockstep {
 
 /// Runs many steps, with their list builds and sums, in one launch on the given card. It takes one in `sharers` of
 /// the card's multiprocessors.
-std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, double skin, int card,
-                                           int sharers);
+std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
+                                           int card, int sharers);
 
 }  // namespace lockstep

@@ -113,9 +113,10 @@ struct Findings {
   unsigned long long pair_cycles;      // NOLINT(google-runtime-int)
   std::uint32_t longest;               ///< of an atom that was crowded
   std::uint32_t strains;
+  std::uint32_t leavers;
 };
 
-/// In pinned host memory, followed by the operations.
+/// In pinned host memory, followed by the plan: its operations, and then its cells.
 struct alignas(16) Report {
   Progress progress;
   BarrierState barrier;
@@ -153,8 +154,12 @@ struct Launch {
   std::uint32_t* cell_start;
   std::uint32_t* block_count;
 
-  Operation* operations;
+  const uint4* plan;  ///< where this launch finds it: on the card, or behind the report if the host has changed it
+  uint4* plan_on_card;
+  int plan_size;
   int operation_count;
+  FieldSchedule fields;
+  bool pauses;
   reduce::Accumulator* sums;  ///< three sets of kChannels
   std::uint64_t* barrier_counters;
   Findings* findings;

@@ -2,8 +2,8 @@
 
 // One visit to every atom: its force, the plan's operations, and its move.
 
+#include "lockstep/backend/cuda/finishing.cuh"
 #include "lockstep/backend/cuda/interactions.cuh"
-#include "lockstep/backend/cuda/runner_phase.cuh"
 #include "lockstep/backend/cuda/warming.cuh"
 #include "lockstep/backend/wide_path.hpp"
 
@@ -12,12 +12,6 @@ namespace {
 
 __device__ __forceinline__ std::uint32_t to_quanta(float force) { return __float2int_rn(force); }
 __device__ __forceinline__ std::uint64_t to_quanta(double force) { return __double2ll_rn(force); }
-
-template <class Real>
-__device__ __forceinline__ void raise(const Launch<Real>& launch, Fault fault) {
-  atomicMin(&launch.findings->fault.key, fault.key);
-  vote(kVoteFault);
-}
 
 /// The fast path's sum of one atom's forces.
 template <class Real>
@@ -59,78 +53,6 @@ __device__ __forceinline__ void time_pairs(Work work) {
   work();
   __syncwarp();
   if (threadIdx.x == 0) block().pair_cycles += static_cast<unsigned>(clock()) - began;
-}
-
-/// An atom's state in registers.
-template <class Real>
-struct Body {
-  __device__ __forceinline__ Body(const Launch<Real>& launch, std::uint32_t slot, BitsOf<Real> type)
-      : site(Current<Real>(launch).sites().load_once(slot)),
-        velocity(Current<Real>(launch).velocities().load(slot)),
-        anchor(math::bit_cast<Anchor>(load_once(launch.anchors + slot)).place),
-        mass(Current<Real>(launch).mass(type)) {}
-
-  Site site;
-  Vec3<double> velocity;
-  Vec3<std::uint32_t> anchor;
-  TypeMass mass;
-};
-
-template <class Layout, class Real>
-__device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std::uint32_t slot, const Vec3<double>& to,
-                                     Body<Real>& body, Point<Real>& point) {
-  const Current<Real> current(launch);
-  const Space<Real>& space = launch.tables.space;
-  bool has_jumped = false;
-  bool is_outside = false;
-  LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    has_jumped |= space.is_jump(axis, body.site.position[axis], to[axis]);
-    is_outside |= space.is_outside(axis, to[axis]);
-  }
-  body.site.position = to;
-  if (has_jumped || is_outside) {
-    if (has_jumped && owns) raise(launch, Fault(Fault::Kind::jump, body.site.id));
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const int periods = space.wrap(axis, body.site.position[axis]);
-      if (periods != 0 && owns) atomicAdd(&current.records()[slot].image[axis], periods);
-    }
-  }
-  const Vec3<std::uint32_t> place = locate(space, body.site.position, point);
-  if (!owns) return;
-  store_once(current.points(1) + slot, point);
-  current.sites(1).store(slot, body.site);
-  note_move<Layout>(launch, slot, place, body.anchor);
-}
-
-/// All of a pass that follows the force. Every lane of a warp computes, and those that own an atom store.
-template <class Layout, class Real>
-__device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool owns, std::uint32_t slot,
-                                            const Vec3<double>& force, Body<Real>& body, Point<Real>& point) {
-  const Current<Real> current(launch);
-  const Pass& pass = block().pass;
-  AtomState<double> atom{body.site.position, body.velocity,  force,        body.mass.mass,
-                         body.mass.inverse,  body.mass.root, body.site.id, body.site.groups};
-  apply_operations(operations(), pass, atom);
-  body.velocity = atom.velocity;
-  if (owns) current.velocities().store(slot, atom.velocity);
-  if (pass.moves) {
-    move<Layout>(launch, owns, slot, atom.position, body, point);
-    return;
-  }
-  if (owns) current.forces().store(slot, atom.force);
-  if (!pass.gathers) return;
-
-  double terms[kMostSums];
-  gather_terms(operations()[pass.stop], atom, terms);
-  const int count = sum_count(operations()[pass.stop]);
-#pragma unroll 1
-  for (int sum = 0; sum < count; ++sum) {
-    reduce::warp_add(block_sums[sum], owns ? terms[0] : 0);
-    LOCKSTEP_UNROLL
-    for (int later = 1; later < kMostSums; ++later) terms[later - 1] = terms[later];
-  }
 }
 
 template <class Layout, class Real>

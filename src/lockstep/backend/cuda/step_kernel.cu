@@ -13,22 +13,26 @@ namespace {
 /// About a tenth of a second, so that a card that drives a display is never held for long.
 constexpr long long kMostCyclesPerLaunch = 200'000'000;
 
-__device__ __forceinline__ void copy_operations(void* to, const void* from, int count) {
-  static_assert(sizeof(Operation) % sizeof(uint4) == 0);
-  for (unsigned at = threadIdx.x; at < count * (sizeof(Operation) / sizeof(uint4)); at += blockDim.x) {
-    static_cast<uint4*>(to)[at] = static_cast<const uint4*>(from)[at];
-  }
+__device__ __forceinline__ void copy_plan(void* to, const uint4* from, int size) {
+  for (int at = static_cast<int>(threadIdx.x); at < size; at += static_cast<int>(blockDim.x))
+    static_cast<uint4*>(to)[at] = from[at];
+}
+
+/// General operations are kept out of the loop that computes the forces.
+__device__ __forceinline__ Pass next_pass(const PassSequence& sequence) {
+  const Pass pass = sequence.next(operations());
+  return pass.is_general && pass.computes_forces ? pass.forces_alone() : pass;
 }
 
 template <class Real>
 __device__ __forceinline__ void enter(const Launch<Real>& launch) {
-  copy_operations(operations(), launch.operations, launch.operation_count);
+  copy_plan(dynamic_storage, launch.plan, launch.plan_size);
   for (int channel = warp(); channel < kChannels; channel += warps()) reduce::warp_clear(block_sums[channel]);
   __syncthreads();
   if (threadIdx.x == 0) {
     block() = {.progress = launch.progress,
                .barrier = launch.barrier,
-               .pass = launch.progress.sequence.next(operations()),
+               .pass = next_pass(launch.progress.sequence),
                .carried = launch.progress.is_stale ? kVoteStale : std::uint64_t{0},
                .first_tile = launch.lists.first_tile[blockIdx.x],
                .tiles = launch.lists.first_tile[blockIdx.x + 1] - launch.lists.first_tile[blockIdx.x],
@@ -61,7 +65,7 @@ __device__ __forceinline__ void plan_next_pass() {
   state.before_pass = state.progress;
   state.progress.moved ^= state.pass.moves ? 1 : 0;
   state.progress.sequence.complete(state.pass);
-  state.pass = state.progress.sequence.next(operations());
+  state.pass = next_pass(state.progress.sequence);
 }
 
 /// The block must have passed a barrier since its visits.
@@ -69,45 +73,84 @@ template <class Layout, class Real>
 __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
   BlockState& state = block();
   if (state.deferred != 0) finish_deferred<Layout>(launch);
-  if (!state.pass.gathers) {
+  if (state.pass.gathers) {
+    total_block_sums(launch.sums, launch.barrier_counters, operations()[state.pass.stop].sums);
+  } else if (state.pass.is_forces_alone()) {
+    // The block goes on with its own atoms, so it need not wait for the others.
+    __syncthreads();
+  } else {
     grid_barrier(launch.barrier_counters, plan_next_pass);
     return;
   }
-  Operation& operation = operations()[state.pass.stop];
-  total_block_sums(launch.sums, launch.barrier_counters, sum_count(operation));
   if (threadIdx.x == 0) {
-    resolve(operation, state.totals, state.pass.clock);
+    if (state.pass.gathers) resolve(operations()[state.pass.stop], cells(launch), state.totals);
+    state.next_tile = warps();
     plan_next_pass();
   }
   __syncthreads();
 }
 
+__device__ __noinline__ void prepare(double* cells) { prepare_operations(operations(), cells, block().pass); }
+
 template <class Real>
-__device__ __forceinline__ void run_passes(Streaming /*layout*/, const Launch<Real>& launch) {
+__device__ __noinline__ void follow_schedule(const Launch<Real>& launch) {
+  const FieldSchedule& schedule = launch.fields;
+  const auto* const row = reinterpret_cast<const Real*>(schedule.row(block().pass.clock.step));
+  const auto pair_fields = static_cast<std::uint32_t>(schedule.pair_bytes / sizeof(Real));
+  for_each_slot(pair_fields + schedule.bond_bytes / sizeof(Real), [&](std::uint32_t at) {
+    const Real* const field =
+        at < pair_fields ? launch.tables.pairs.fields + at : launch.tables.bonds.fields + (at - pair_fields);
+    *const_cast<Real*>(field) = row[at];
+  });
+  grid_barrier(launch.barrier_counters);
+}
+
+// These return whether the last of their passes is still to be finished.
+
+template <class Real>
+__device__ __forceinline__ bool run_passes(Streaming /*layout*/, const Launch<Real>& launch) {
   if (threadIdx.x == 0) block().busy_cycles -= clock64();
   for_each_tile<Streaming>(launch.lists,
                            [&](const Seat& seat, std::uint32_t turn) { visit_streaming_tile(launch, seat, turn); });
   __syncthreads();
   if (threadIdx.x == 0) block().busy_cycles += clock64();
-  finish_pass<Streaming>(launch);
-  if (is_carried(kVoteRunners) && !is_carried(kVoteStale | kVoteFault)) check_runners(launch);
+  return true;
 }
 
 /// Goes on for as long as nothing else needs the registers.
 template <class Real>
-__device__ __forceinline__ void run_passes(Resident /*layout*/, const Launch<Real>& launch) {
+__device__ __forceinline__ bool run_passes(Resident /*layout*/, const Launch<Real>& launch) {
   const BlockState& state = block();
   ResidentTile<Real> tile(launch);
   constexpr int kMostPasses = 1000;  // between two looks at the clock
   for (int passes = 0;;) {
     tile.visit();
-    const bool gathers = state.pass.gathers;
+    const bool ends_step = state.pass.ends_step;
     __syncthreads();
-    if (state.deferred != 0 || gathers) break;
+    if (state.deferred != 0 || !ends_step) return true;
     meet_other_blocks(launch.barrier_counters, plan_next_pass);
-    if (state.carried != 0 || state.progress.sequence.is_done() || ++passes == kMostPasses) return;
+    const bool is_plain = !state.pass.prepares && launch.fields.rows == nullptr;
+    if (state.carried != 0 || !is_plain || ++passes == kMostPasses) return false;
   }
-  finish_pass<Resident>(launch);
+}
+
+template <class Layout, class Real>
+__device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
+  const Pass& pass = block().pass;
+  if (pass.prepares) {
+    if (threadIdx.x == 0) prepare(cells(launch));
+    __syncthreads();
+  }
+  if (pass.is_general) {
+    visit_generally<Layout>(launch);
+    __syncthreads();
+  } else if (!run_passes(Layout{}, launch)) {
+    return;
+  }
+  finish_pass<Layout>(launch);
+  if constexpr (!Layout::kIsResident) {
+    if (is_carried(kVoteRunners) && !is_carried(kVoteStale | kVoteFault)) check_runners(launch);
+  }
 }
 
 template <class Layout, class Real>
@@ -115,8 +158,8 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   BlockState& state = block();
   if (blockIdx.x != 0) return;
   Report& report = *launch.report;
-  copy_operations(launch.operations, operations(), launch.operation_count);
-  copy_operations(&report + 1, operations(), launch.operation_count);
+  copy_plan(launch.plan_on_card, dynamic_storage, launch.plan_size);
+  copy_plan(&report + 1, dynamic_storage, launch.plan_size);
   if (threadIdx.x < kChannels)
     report.totals.channel[threadIdx.x] = finish_total(threadIdx.x, state.totals[threadIdx.x], true);
   if (threadIdx.x == kWarp) {
@@ -143,9 +186,10 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
       // Between steps the host can replace the lists.
       if (is_carried(kVoteStop)) break;
       if (is_carried(kVoteStale)) rebuild<Layout>(launch);
+      if (launch.fields.rows != nullptr) follow_schedule(launch);
     }
-    if (threadIdx.x == 0 && clock64() - state.started > kMostCyclesPerLaunch) vote(kVoteStop);
-    run_passes(Layout{}, launch);
+    if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > kMostCyclesPerLaunch)) vote(kVoteStop);
+    take_passes<Layout>(launch);
   }
   if (threadIdx.x == 0) {
     launch.busy_cycles[blockIdx.x] = static_cast<float>(state.busy_cycles);

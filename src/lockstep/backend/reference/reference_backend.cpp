@@ -37,14 +37,18 @@ class AllAtoms {
 template <class Real>
 class ReferenceBackend final : public Backend {
  public:
-  ReferenceBackend(const Problem& problem, Atoms atoms) : tables_(problem), atoms_(std::move(atoms)) {}
+  ReferenceBackend(const Problem& problem, Atoms atoms)
+      : box_(problem.box), tables_(problem), atoms_(std::move(atoms)) {}
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
-      if (pass.computes_forces) compute_forces(outcome);
+      if (pass.computes_forces) {
+        follow_schedule(plan.fields, pass.clock.step, *tables_);
+        compute_forces(outcome);
+      }
       sums = {};
       Atoms next = atoms_;
-      for (Atom& atom : next) visit(plan, pass, atom, sums, outcome);
+      for (std::size_t index = 0; index < next.size(); ++index) visit(plan, pass, next[index], index, sums, outcome);
       if (!outcome.fault) atoms_ = std::move(next);
     });
   }
@@ -63,7 +67,18 @@ class ReferenceBackend final : public Backend {
 
   void store(Atoms& atoms) override { atoms = atoms_; }
 
-  void set_skin(double /*skin*/) override {}
+  Spans spans(AtomVector vector) override {
+    Spans spans;
+    for (const Atom& atom : atoms_)
+      spans.add(vector == AtomVector::position   ? atom.position
+                : vector == AtomVector::velocity ? atom.velocity
+                                                 : atom.force);
+    return spans;
+  }
+
+  std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override { return keep_on_host(bytes); }
+
+  void set_lists(const ListSettings& /*settings*/) override {}
 
   BackendStatistics statistics() const override {
     return {.name = "reference", .bytes = tables_.bytes() + 2 * atoms_.size() * sizeof(Atom)};
@@ -82,26 +97,13 @@ class ReferenceBackend final : public Backend {
     }
   }
 
-  void visit(const StepPlan& plan, const Pass& pass, Atom& atom, PassSums& sums, Outcome& outcome) const {
-    const TypeMass mass = tables_->masses[atom.type - 1];
-    AtomState<double> state{atom.position,
-                            atom.velocity,
-                            atom.force,
-                            mass.mass,
-                            mass.inverse,
-                            mass.root,
-                            static_cast<std::uint32_t>(atom.id),
-                            atom.groups};
-    apply_operations(plan.operations.data(), pass, state);
-    if (pass.gathers) {
-      double terms[kMostSums];
-      gather_terms(plan.operations[pass.stop], state, terms);
-      for (int sum = 0; sum < kMostSums; ++sum) sums[sum].add(terms[sum]);
-    }
+  void visit(StepPlan& plan, const Pass& pass, Atom& atom, std::size_t index, PassSums& sums, Outcome& outcome) const {
+    AtomState<double> state = operate_on(atom, index, tables_->masses[atom.type - 1], box_, plan, pass, sums);
     for (int axis = 0; axis < 3 && pass.moves; ++axis) {
       if (tables_->space.is_jump(axis, atom.position[axis], state.position[axis])) {
         outcome.fault.keep_least(Fault(Fault::Kind::jump, atom.id));
       }
+      outcome.has_left |= tables_->space.has_left(axis, state.position[axis]);
       atom.image[axis] += tables_->space.wrap(axis, state.position[axis]);
       atom.position[axis] = state.position[axis];
     }
@@ -109,6 +111,7 @@ class ReferenceBackend final : public Backend {
     atom.force = state.force;
   }
 
+  Box box_;
   HostTables<Real> tables_;
   Atoms atoms_;
 };

@@ -1,11 +1,12 @@
 #pragma once
 
-// What a per-atom operation works on. An operation is a plain struct with
+// What an operation works on. An operation is a plain struct that never changes, with any of
 //
-//   template <class D> void apply(AtomState<D>& atom, Mask in_group, Clock clock) const;
+//   void prepare(Context) const;                                    once, before the visit that holds it
+//   void apply(AtomState<D>& atom, Mask in_group, Context) const;   for each atom
+//   void terms(const AtomState<D>& atom, Context, D* terms) const;  for exact sums over its group
 //
-// One that needs sums over its group first also has kSums, terms(atom, terms) and resolve(totals, clock). The totals
-// are exact. resolve may change the struct, which is the operation's state.
+// All that changes, and all that one operation hands to another, is in the plan's *cells*.
 
 #include <cstdint>
 
@@ -13,7 +14,7 @@
 
 namespace lockstep {
 
-/// One atom, or one in each lane of D.
+/// One atom, or one in each lane of D. Masses are in the unit that makes m v^2 an energy.
 template <class D>
 struct AtomState {
   Vec3<D> position;
@@ -24,6 +25,12 @@ struct AtomState {
   D root_mass;
   WordOf<D> id;
   WordOf<D> groups;
+
+  // Only general operations get these.
+  Vec3<D> unwrapping;  ///< the image counts times the box lengths
+  WordOf<D> index;
+  WordOf<D> type;  ///< from 0
+  D noise[4];
 };
 
 struct Clock {
@@ -31,7 +38,14 @@ struct Clock {
   std::uint64_t noise_step;  ///< counts every step taken, and is never reset
 };
 
-inline constexpr int kMostSums = 4;
+using Cell = std::int32_t;
+
+struct Context {
+  Clock clock;
+  double* cells;
+};
+
+inline constexpr int kMostSums = 12;
 
 /// A target that goes linearly from one value to another over a run.
 struct Ramp {

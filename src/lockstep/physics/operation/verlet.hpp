@@ -9,7 +9,7 @@ struct Kick {
   double half_timestep;
 
   template <class D, class Mask>
-  LOCKSTEP_INLINE void apply(AtomState<D>& atom, Mask in_group, Clock /*clock*/) const {
+  LOCKSTEP_INLINE void apply(AtomState<D>& atom, Mask in_group, Context /*context*/) const {
     const D factor = atom.inverse_mass * half_timestep;
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -24,8 +24,8 @@ struct KickAndDrift {
   double timestep;
 
   template <class D, class Mask>
-  LOCKSTEP_INLINE void apply(AtomState<D>& atom, Mask in_group, Clock clock) const {
-    kick.apply(atom, in_group, clock);
+  LOCKSTEP_INLINE void apply(AtomState<D>& atom, Mask in_group, Context context) const {
+    kick.apply(atom, in_group, context);
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const D moved = math::fma(math::splat<D>(timestep), atom.velocity[axis], atom.position[axis]);
@@ -37,7 +37,7 @@ struct KickAndDrift {
 /// Keeps a two-dimensional system in its plane.
 struct Flatten {
   template <class D, class Mask>
-  LOCKSTEP_INLINE void apply(AtomState<D>& atom, Mask /*in_group*/, Clock /*clock*/) const {
+  LOCKSTEP_INLINE void apply(AtomState<D>& atom, Mask /*in_group*/, Context /*context*/) const {
     atom.velocity[2] = D{};
     atom.force[2] = D{};
   }

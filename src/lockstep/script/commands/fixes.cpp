@@ -32,10 +32,11 @@ void add_fix(Session& session, const Identity& identity, const FixMaker& make) {
     throw Error(
         fmt::format("fix `{0}` exists with another style; choose another id, or put `unfix {0}` first", identity.id));
   }
-  (*earlier)->remove(session);
+  (*earlier)->make_way(session);
   try {
     *earlier = make(session, identity);
   } catch (...) {
+    (*earlier)->remove(session);
     fixes.erase(earlier);
     throw;
   }

@@ -1,32 +1,70 @@
 #pragma once
 
+// What the fixes that the engine applies at each step have in common.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "lockstep/engine/fix.hpp"
+#include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
 
-/// A fix that the engine applies at each step.
-class EngineFix : public ScriptFix {
- public:
-  EngineFix(Session& session, Identity identity, const FixStyle& style) : ScriptFix(std::move(identity)) {
-    if (group() != kGroupAll) session.workspace.edit();  // hands the group's members to the simulation
-    session.workspace.simulation.add_fix({id(), group(), style});
-    outputs_ = session.workspace.simulation.fix_output(id()).size();
-  }
+/// A number, or `v_name`.
+struct Value {
+  double number = 0;
+  std::string variable = {};
 
-  Offer offer() const override { return {.scalar = outputs_ == 1, .vector = outputs_ > 1}; }
-  double scalar(Session& session) override { return vector(session).front(); }
-  std::vector<double> vector(Session& session) override {
-    session.ensure_forces();
-    return session.workspace.simulation.fix_output(id());
-  }
-  bool is_extensive(std::size_t /*element*/) const override { return true; }
-  void remove(Session& session) override { session.workspace.simulation.remove_fix(id()); }
+  static Value parse(Arguments& arguments, std::string_view what);
 
- private:
-  std::size_t outputs_ = 0;
+  /// Nothing for `NULL`.
+  static SomeAxes<Value> parse_axes(Arguments& arguments, std::string_view what);
 };
+
+/// Turns the names and lengths in a fix's arguments into what the engine takes.
+struct Binder {
+  Session& session;
+  const Box& box;               ///< when the fix was defined
+  const Vec3<double>& spacing;  ///< of the lattice, likewise
+  bool has_variables;           ///< not before a run, since they may be defined after the fix
+
+  double length(LengthUnits units, int axis) const { return units.of_lattice ? spacing[axis] : 1; }
+
+  /// The factor applies to a number alone.
+  Parameter parameter(const Value& value, double factor = 1) const;
+  AtomFormula formula(const Value& value) const;
+  SomeAxes<AtomFormula> formulas(const SomeAxes<Value>& values) const;
+
+  /// All of space for an empty name.
+  Region region(const std::string& name) const;
+};
+
+/// What a style gives, and which settings of `fix_modify` it has.
+struct FixTraits {
+  bool scalar = false;
+  int vector = 0;
+  int atom_columns = 0;  ///< its columns in the system
+  bool has_virial = false;
+  bool takes_thermometer = false;
+  bool makes_thermometer = false;  ///< the compute ID_temp
+};
+
+FixMaker engine_fix(const FixTraits& traits, std::function<FixStyle(const Binder&)> describe);
+
+/// For a style with neither names nor lengths.
+inline FixMaker engine_fix(const FixTraits& traits, const FixStyle& style) {
+  return engine_fix(traits, std::function([=](const Binder& /*binder*/) { return style; }));
+}
+
+SomeAxes<double> parse_numbers_or_null(Arguments& arguments, std::string_view what);
+std::uint32_t parse_noise_seed(Arguments& arguments);
+
+/// The arguments of `scale`.
+std::pair<int, double> parse_type_factor(Arguments& arguments);
 
 }  // namespace lockstep::script

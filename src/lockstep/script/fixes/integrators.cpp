@@ -12,7 +12,7 @@ void warn_of_integrators(Session& session) {
   const Simulation& simulation = session.workspace.simulation;
   std::vector<const Fix*> earlier;
   for (const Fix& fix : simulation.fixes()) {
-    if (!std::holds_alternative<Nve>(fix.style)) continue;
+    if (!fix.integrates()) continue;
     for (const Fix* other : earlier) {
       const auto is_in_both = [&](const Atom& atom) {
         return (atom.groups & fix.group) != 0 && (atom.groups & other->group) != 0;

@@ -88,14 +88,7 @@ Lowered lower_power(Formulas x) {
 }
 
 /// Both branches are evaluated, so neither may be one that can fail.
-Lowered lower_choice(Formulas x) {
-  const auto can_fail = [](const AtomFormula::Term& term) {
-    return term.opcode == divide || term.opcode == sqrt || term.opcode == exp || term.opcode == log ||
-           term.opcode == power;
-  };
-  if (std::ranges::any_of(x[1].terms(), can_fail) || std::ranges::any_of(x[2].terms(), can_fail)) return std::nullopt;
-  return x[1] * is_zero(is_zero(x[0])) + x[2] * is_zero(x[0]);
-}
+Lowered lower_choice(Formulas x) { return AtomFormula::choose(x[0], x[1], x[2]); }
 
 // Values reach the state, so each function is exact or is the project's own: libm differs between machines.
 constexpr MathFunction kFunctions[] = {

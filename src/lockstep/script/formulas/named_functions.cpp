@@ -107,6 +107,7 @@ Instruction bind_is_defined(Session& session, const Words& words) {
 }
 
 Instruction bind_is_available(Session& /*session*/, const Words& words) {
+  if (words[0] == "command") return truth(is_command(words[1]));
   if (words[0] == "compute") return truth(is_among(names_in(compute_styles()), words[1]));
   if (words[0] == "fix") return truth(is_among(names_in(fix_styles()), words[1]));
   if (words[0] == "pair_style") return truth(find_style(pair_styles(), words[1]) != nullptr);
@@ -151,7 +152,7 @@ constexpr NamedFunction kFunctions[] = {
     {"is_file", "PATH", bind_is_file},
     {"is_timeout", "", bind_is_timeout},
     {"is_defined", "compute|dump|fix|group|region|variable,ID", bind_is_defined},
-    {"is_available", "compute|fix|pair_style|bond_style|feature,NAME", bind_is_available},
+    {"is_available", "command|compute|fix|pair_style|bond_style|feature,NAME", bind_is_available},
     {"is_active",
      "package|pair|pair_style|bond_style|angle_style|dihedral_style|improper_style|kspace_style|run_style,NAME",
      bind_is_active},

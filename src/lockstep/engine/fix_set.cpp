@@ -1,0 +1,132 @@
+#include "lockstep/engine/fix_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep {
+namespace {
+
+void keep_positions(const Fix& fix, LiveSystem& live) {
+  const System& system = live.current();
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> values;
+    values.reserve(system.atoms.size());
+    for (const Atom& atom : system.atoms)
+      values.push_back((atom.groups & fix.group) != 0 ? system.box.unwrapped(atom.position, atom.image)[axis] : 0);
+    live.set_column(fix.column(axis), std::move(values));
+  }
+}
+
+}  // namespace
+
+std::vector<Fix>::iterator FixSet::find(std::string_view id) {
+  const auto found = std::ranges::find(fixes_, id, &Fix::id);
+  if (found == fixes_.end()) throw Error(fmt::format("there is no fix '{}'", id));
+  return found;
+}
+
+void FixSet::add(const Fix& fix, LiveSystem& live) {
+  check_fix(fix);
+  if (const auto earlier = std::ranges::find(fixes_, fix.id, &Fix::id); earlier != fixes_.end()) {
+    *earlier = fix;
+  } else {
+    fixes_.push_back(fix);
+  }
+  outputs_[fix.id] = {};
+  if (const auto state = recalled_.find(fix.id); state != recalled_.end() && state->second.style == fix.style_name()) {
+    states_[fix.id] = state->second;
+    return;
+  }
+  recalled_.erase(fix.id);
+  states_[fix.id] = {std::string(fix.style_name()), {}};
+  for (int axis = 0; axis < 3; ++axis) live.remove_column(fix.column(axis));
+  if (std::holds_alternative<Move>(fix.style) || std::holds_alternative<SelfSpring>(fix.style))
+    keep_positions(fix, live);
+}
+
+void FixSet::update(const Fix& fix) {
+  check_fix(fix);
+  *find(fix.id) = fix;
+}
+
+void FixSet::remove(std::string_view id, LiveSystem& live) {
+  const auto fix = find(id);
+  for (int axis = 0; axis < 3; ++axis) live.remove_column(fix->column(axis));
+  outputs_.erase(fix->id);
+  states_.erase(fix->id);
+  recalled_.erase(fix->id);
+  fixes_.erase(fix);
+}
+
+GroupMask FixSet::groups_in_use() const {
+  GroupMask groups = 0;
+  for (const Fix& fix : fixes_) {
+    groups |= fix.group | (fix.thermometer ? fix.thermometer->atoms.group : 0);
+    if (const auto* spring = std::get_if<Spring>(&fix.style)) groups |= spring->other.value_or(0);
+  }
+  return groups;
+}
+
+void FixSet::compile(PlanBuilder& plan, const System& system, const RunSettings& settings) {
+  compiled_ = compile_fixes(plan, system, fixes_, states_, settings);
+}
+
+void FixSet::save_states(const Plan& plan) {
+  for (const CompiledFix& one : compiled_) {
+    if (one.state_size == 0) continue;
+    const double* const first = plan.steps.cells.data() + one.state;
+    states_.at(one.fix.id).values.assign(first, first + one.state_size);
+  }
+}
+
+void FixSet::read_outputs(const Plan& plan) {
+  const double* const cells = plan.steps.cells.data();
+  shares_ = {};
+  for (const CompiledFix& one : compiled_) {
+    if (one.step_at_rest >= 0 && cells[one.step_at_rest] != 0) {
+      throw Error(
+          fmt::format("fix {} cannot rescale a temperature of zero, at step {}; give the atoms velocities first",
+                      one.fix.id, cells[one.step_at_rest]));
+    }
+    if (!one.outputs) continue;
+    const std::vector<double>& outputs = outputs_.at(one.fix.id) = one.outputs(cells);
+    if (one.is_thermostat) shares_.thermostat_energy += outputs.front();
+    for (const CompiledFix::Share& share : one.shares) {
+      const std::size_t components = share.terms.size() - 1;
+      for (std::size_t component = 0; component < components; ++component)
+        shares_.virial[component] += cells[share.totals + component];
+      if (one.fix.counts_energy) shares_.energy += cells[share.totals + components];
+    }
+  }
+}
+
+bool FixSet::is_sound() const {
+  return std::ranges::all_of(outputs_, [](const auto& entry) { return math::all_finite(entry.second); });
+}
+
+const std::vector<double>& FixSet::output(std::string_view id) const {
+  const auto found = outputs_.find(id);
+  if (found == outputs_.end()) throw Error(fmt::format("there is no fix '{}'", id));
+  return found->second;
+}
+
+FixStates FixSet::memory() const {
+  FixStates all = states_;
+  for (const auto& [id, state] : recalled_) all[id] = state;
+  return all;
+}
+
+void FixSet::return_to_recalled(Plan& plan) {
+  for (const CompiledFix& one : compiled_) {
+    const auto state = recalled_.find(one.fix.id);
+    if (state == recalled_.end() || state->second.values.size() != one.state_size) continue;
+    std::ranges::copy(state->second.values, plan.steps.cells.begin() + one.state);
+  }
+  save_states(plan);
+  read_outputs(plan);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lockstep/engine/compiled_fixes.hpp"
+#include "lockstep/engine/formulas.hpp"
+
+namespace lockstep::formulas {
+
+/// Compiles one fix. Its members are in the files of this folder, by kind.
+class FixCompiler {
+ public:
+  FixCompiler(PlanBuilder& plan, const System& system, const RunSettings& run, std::vector<double> state,
+              CompiledFix& result)
+      : plan_(plan), system_(system), run_(run), state_(std::move(state)), result_(result), fix_(result.fix) {}
+
+  void operator()(const Nve& style);
+  void operator()(const LimitedNve& style);
+  void operator()(const Brownian& style);
+  void operator()(const Move& style);
+
+  void operator()(const NoseHoover& style);
+  void operator()(const Langevin& style);
+  void operator()(const RescaleTemperature& style);
+  void operator()(const Berendsen& style);
+
+  void operator()(const RemoveMomentum& style);
+  void operator()(const Recenter& style);
+  void operator()(const Enforce2d& style);
+
+  void operator()(const AverageForce& style);
+  void operator()(const SetForce& style);
+  void operator()(const AddForce& style);
+  void operator()(const Gravity& style);
+  void operator()(const Viscous& style);
+  void operator()(const Spring& style);
+  void operator()(const SelfSpring& style);
+
+  void operator()(const Indenter& style);
+  void operator()(const Walls& style);
+  void operator()(const ReflectingWalls& style);
+  void operator()(const RegionWall& style);
+
+  /// Its coefficients do not go through the plan: see adaptation.hpp.
+  void operator()(const Adapt& /*style*/) {}
+
+ private:
+  /// A thermometer and the cells of its reading.
+  struct Reading {
+    Thermometer thermometer;
+    Cell twice_kinetic;
+    Cell degrees_of_freedom;
+    Cell drift;
+
+    static constexpr int kCells = 5;
+  };
+
+  /// The fix's cells that outlast a run. They start as zeros.
+  Cell state(std::size_t size);
+
+  Due every(std::int64_t interval) const;
+  Due at_set_up() const { return {run_.is_mid_step ? Operation::kNever : run_.step}; }
+  Ramp ramp(double start, double stop) const;
+  PhiloxKey noise_key(std::uint32_t seed) const;
+  double count(GroupMask group) const;
+  Triple first_positions() const;
+
+  /// 1 for the types that are not listed.
+  F factor_by_type(const std::vector<std::pair<int, double>>& factors) const;
+
+  /// Makes these cells the outputs.
+  void output(Cell first, int count);
+
+  /// Reports an energy, and with `counts_virial` a virial, for the last step. The first of the cells that it returns
+  /// takes the energy, and those after it the totals of `more`.
+  Cell report(const F& energy, const std::vector<F>& virial, const std::vector<F>& more = {});
+
+  /// For forces that come from a surface, whose outputs are their energy and the total force on it.
+  struct Push {
+    Triple force;
+    F energy;
+    Triple lever;  ///< from the surface
+  };
+  void push(const std::vector<Push>& pushes);
+
+  Parameter target(double start, double stop, const std::optional<Parameter>& replacement = {}) const;
+  Reading reading(Cell cells, std::optional<double> removed_degrees = {});
+  void measure(const Reading& reading, Due due = {});
+  void scale(const Reading& reading, Cell factor);
+  void general_langevin(const Langevin& style);
+  void remove_rotation();
+  Triple prescribe_rotation(const Move::Rotation& rotation, const F& time, Triple& velocity);
+
+  PlanBuilder& plan_;
+  const System& system_;
+  const RunSettings& run_;
+  std::vector<double> state_;
+  CompiledFix& result_;
+  const Fix& fix_;
+};
+
+}  // namespace lockstep::formulas

@@ -1,0 +1,213 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "lockstep/engine/fixes/fix_compiler.hpp"
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep::formulas {
+namespace {
+
+bool is_plain(const Thermometer& thermometer) {
+  return !thermometer.removes_drift && thermometer.atoms.region.is_everywhere();
+}
+
+Vec3<bool> as_vector(const std::array<bool, 3>& axes) { return {axes[0], axes[1], axes[2]}; }
+
+std::vector<double> chain_outputs(const operation::ChainRule& rule, const double* cells) {
+  const int length = rule.length;
+  std::vector<double> outputs(1 + 4 * length);
+  for (int link = 0; link < length; ++link) {
+    const double energy = cells[rule.heat.target] * (link == 0 ? cells[rule.heat.degrees_of_freedom] : 1);
+    const double position = cells[rule.chain + link];
+    const double velocity = cells[rule.chain + length + link];
+    const double kinds[] = {position, velocity, energy * position,
+                            0.5 * energy * rule.period * rule.period * velocity * velocity};
+    for (int kind = 0; kind < 4; ++kind) outputs[1 + kind * length + link] = kinds[kind];
+    outputs[0] += kinds[2] + kinds[3];
+  }
+  return outputs;
+}
+
+}  // namespace
+
+/// As an energy.
+Parameter FixCompiler::target(double start, double stop, const std::optional<Parameter>& replacement) const {
+  const double boltzmann = system_.units.boltzmann;
+  if (!replacement) {
+    if (start == stop) return boltzmann * start;
+    return {[ramp = ramp(boltzmann * start, boltzmann * stop)](std::int64_t step) { return ramp.at(step); }, false};
+  }
+  const auto checked = [=, given = *replacement, id = fix_.id](std::int64_t step) {
+    const double temperature = given.value(step);
+    if (temperature >= 0) return boltzmann * temperature;
+    throw Error(fmt::format("fix {}: the target temperature is negative at step {}: {}", id, step, temperature));
+  };
+  return replacement->varies() ? Parameter(checked, replacement->reads_state) : checked(run_.step);
+}
+
+FixCompiler::Reading FixCompiler::reading(Cell cells, std::optional<double> removed_degrees) {
+  const Thermometer thermometer =
+      fix_.thermometer.value_or(Thermometer{.atoms = {fix_.group}, .removed_degrees = removed_degrees});
+  if (!thermometer.atoms.region.is_everywhere()) return {thermometer, cells, cells + 4, cells + 1};
+  const double degrees = thermometer.degrees_of_freedom(system_.box.dimension, count(thermometer.atoms.group));
+  return {thermometer, cells, plan_.constant(degrees), cells + 1};
+}
+
+void FixCompiler::measure(const Reading& reading, Due due) {
+  const Thermometer& thermometer = reading.thermometer;
+  const AtomSelection& atoms = thermometer.atoms;
+  if (is_plain(thermometer)) {
+    plan_.sum(operation::SumKinetic{as_vector(thermometer.axes)}, atoms.group, reading.twice_kinetic, due);
+    return;
+  }
+  const F inside = plan_.bound(F::in_region(atoms.region));
+  const Triple velocity = on_axes(property(vx), thermometer.axes);
+  const Triple momentum = inside * inertia * velocity;
+  std::vector<F> terms{dot(momentum, velocity), inside};
+  if (thermometer.removes_drift) terms.insert(terms.end(), {inside * inertia, momentum[0], momentum[1], momentum[2]});
+  const Cell sums = plan_.sum(terms, atoms.group, due);
+
+  const Triple total = thermometer.removes_drift ? cells(sums + 3) : Triple{};
+  const Triple drift = thermometer.removes_drift ? ratio(1, F::cell(sums + 2)) * total : Triple{};
+  std::vector<Assignment> results = set(reading.drift, drift);
+  results.push_back({reading.twice_kinetic, larger(F::cell(sums) - dot(drift, total), 0)});
+  if (!atoms.region.is_everywhere()) {
+    const double of_none = thermometer.degrees_of_freedom(system_.box.dimension, 0);
+    const double for_each = thermometer.degrees_of_freedom(system_.box.dimension, 1) - of_none;
+    results.push_back({reading.degrees_of_freedom, std::round(for_each) * F::cell(sums + 1) + of_none});
+  }
+  plan_.compute(results);
+}
+
+void FixCompiler::scale(const Reading& reading, Cell factor) {
+  const Thermometer& thermometer = reading.thermometer;
+  if (is_plain(thermometer)) {
+    plan_.add(operation::ScaleVelocity{as_vector(thermometer.axes), factor}, fix_.group);
+    return;
+  }
+  const Triple drift = cells(reading.drift);
+  const F scaling = plan_.bound(within(thermometer.atoms.region, F::cell(factor), 1));
+  plan_.assign(fix_.group, set(vx, drift + scaling * (property(vx) - drift), thermometer.axes));
+}
+
+void FixCompiler::operator()(const NoseHoover& style) {
+  const Cell first = state(Reading::kCells + 3 * style.length);
+  const Reading heat = reading(first);
+  const double loop_step = run_.timestep / style.loops;
+  operation::ChainRule rule{{heat.twice_kinetic, heat.degrees_of_freedom, 0, plan_.new_cells(1)},
+                            style.length,
+                            0,
+                            first + Reading::kCells,
+                            style.damping_time,
+                            0.25 * loop_step,
+                            1 - loop_step * style.drag / style.damping_time};
+  const Parameter temperature = target(style.start_temperature, style.stop_temperature);
+
+  // A run that keeps its forces also goes on from the last reading, so that splitting it changes nothing.
+  plan_.at(Stage::on_forces);
+  rule.heat.target = plan_.input(temperature);
+  plan_.with_first_sum([&] {
+    measure(heat, at_set_up());
+    plan_.add(rule);
+  });
+  rule.loops = style.loops;
+  result_.outputs = [rule](const double* cells) { return chain_outputs(rule, cells); };
+  result_.is_thermostat = true;
+
+  plan_.at(Stage::first_half);
+  operation::ChainRule first_rule = rule;
+  first_rule.heat.target = plan_.input(temperature);
+  first_rule.heat.factor = plan_.new_cells(1);
+  plan_.add(first_rule);
+  scale(heat, first_rule.heat.factor);
+  (*this)(Nve{});
+  measure(heat);
+  plan_.add(rule);
+  scale(heat, rule.heat.factor);
+}
+
+void FixCompiler::operator()(const RescaleTemperature& style) {
+  const Cell removed = state(1);
+  output(removed, 1);
+  result_.is_thermostat = true;
+  result_.step_at_rest = plan_.new_cells(1);
+  const Reading heat = reading(plan_.new_cells(Reading::kCells), style.removed_degrees_of_freedom);
+  plan_.at(Stage::end_of_step);
+  plan_.with_first_sum([&] {
+    measure(heat, every(style.every));
+    const Cell wanted = plan_.input(target(style.start_temperature, style.stop_temperature, style.temperature));
+    const Cell factor = plan_.new_cells(1);
+    plan_.add(operation::RescaleRule{{heat.twice_kinetic, heat.degrees_of_freedom, wanted, factor},
+                                     system_.units.boltzmann * style.window,
+                                     style.fraction,
+                                     removed,
+                                     result_.step_at_rest});
+    scale(heat, factor);
+  });
+}
+
+void FixCompiler::operator()(const Berendsen& style) {
+  (*this)(RescaleTemperature{1,
+                             style.start_temperature,
+                             style.stop_temperature,
+                             0,
+                             run_.timestep / style.damping_time,
+                             {},
+                             style.temperature});
+}
+
+void FixCompiler::operator()(const Langevin& style) {
+  const Thermometer thermometer = fix_.thermometer.value_or(Thermometer{});
+  if (style.temperature || !style.time_factors.empty() || style.zeroes_noise || style.tallies ||
+      !is_plain(thermometer)) {
+    general_langevin(style);
+    return;
+  }
+  const PhiloxKey key = noise_key(style.seed);
+  const double per_temperature = 24 * system_.units.boltzmann / (style.damping_time * run_.timestep);
+  const Ramp variance = ramp(per_temperature * style.start_temperature, per_temperature * style.stop_temperature);
+  plan_.add(operation::Langevin{1 / style.damping_time, variance, std::sqrt(variance.start), key,
+                                as_vector(thermometer.axes)},
+            fix_.group);
+}
+
+void FixCompiler::general_langevin(const Langevin& style) {
+  const Thermometer thermometer = fix_.thermometer.value_or(Thermometer{});
+  const operation::DrawNoise draw{noise_key(style.seed)};
+  const F temperature = plan_.bound(style.temperature ? system_.units.boltzmann * *style.temperature
+                                                      : F(target(style.start_temperature, style.stop_temperature)));
+  if (style.temperature) result_.guards.push_back({less(temperature, 0), "has a negative target temperature"});
+  const F friction = plan_.bound(
+      within(thermometer.atoms.region, inertia / (style.damping_time * factor_by_type(style.time_factors))));
+  // A ramp to zero may round to just below it.
+  const F heat = style.temperature ? temperature : larger(temperature, 0);
+  Triple noise = sqrt(friction * heat * (24 / run_.timestep)) * property(noise_0);
+  Triple velocity = property(vx);
+  if (thermometer.removes_drift) velocity = velocity - mean_of(plan_, velocity, thermometer.atoms.group).value;
+  if (style.zeroes_noise) {
+    plan_.add(draw);
+    const Cell total = plan_.sum({noise[0], noise[1], noise[2]}, fix_.group);
+    noise = noise - F(1 / std::max(count(fix_.group), 1.0)) * cells(total);
+  }
+  const Triple force = on_axes(noise - friction * velocity, {thermometer.axes[0], thermometer.axes[1],
+                                                             thermometer.axes[2] && system_.box.dimension == 3});
+  std::vector<Assignment> changes = set(fx, property(fx) + force);
+  for (int axis = 0; axis < 3 && style.tallies; ++axis) changes.push_back({fix_.column(axis), force[axis]});
+  plan_.add(draw);
+  plan_.assign(fix_.group, changes);
+  if (!style.tallies) return;
+
+  // The work is summed by the trapezium rule.
+  const Cell removed = state(2);
+  const Cell last_power = removed + 1;
+  const F power = dot(first_positions(), property(vx));
+  plan_.sum({&power, 1}, fix_.group, last_power, at_set_up());
+  plan_.at(Stage::end_of_step);
+  const F now = F::cell(plan_.sum({power}, fix_.group));
+  plan_.compute({{removed, F::cell(removed) - 0.5 * run_.timestep * (F::cell(last_power) + now)}, {last_power, now}});
+  output(removed, 1);
+  result_.is_thermostat = true;
+}
+
+}  // namespace lockstep::formulas

@@ -1,0 +1,145 @@
+#include "lockstep/engine/live_system.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "lockstep/backend/frame.hpp"
+#include "lockstep/engine/devices.hpp"
+#include "lockstep/engine/host_formulas.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::int64_t kStepsBetweenSpans = 1000;
+
+/// If not, the cells are folded to the span that the atoms occupy, and must follow it.
+bool fills_box(const ListGeometry& geometry) {
+  for (int axis = 0; axis < geometry.dimension; ++axis) {
+    if (2 * geometry.occupied[axis] < geometry.box_length[axis]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+const System& LiveSystem::current() {
+  if (std::exchange(is_ahead_, false)) backend_->store(system_.atoms);
+  for (auto& [name, column] : columns_) {
+    if (!std::exchange(column.is_ahead, false)) continue;
+    std::vector<double>& values = system_.columns[name];
+    values.resize(system_.atoms.size());
+    column.storage->read(std::as_writable_bytes(std::span(values)));
+  }
+  return system_;
+}
+
+void LiveSystem::start(Precision precision, std::optional<ForceField> for_units) {
+  lockstep::shrink_box(system_);
+  const auto swap_fields = [&] {
+    if (for_units) std::swap(system_.force_field, *for_units);
+  };
+  swap_fields();
+  try {
+    problem_ = std::make_unique<Problem>(system_, precision);
+  } catch (...) {
+    swap_fields();
+    throw;
+  }
+  swap_fields();
+  problem_->masses = inertial_masses(system_);
+  Spans positions;
+  for (Atom& atom : system_.atoms) {
+    system_.box.wrap(atom.position, atom.image);
+    if (system_.box.dimension == 2) atom.velocity[2] = 0;
+    positions.add(atom.position);
+  }
+  widen_frame(*problem_, positions);
+  system_.box.open_reach = problem_->box.open_reach;
+  geometry_ = list_geometry(*problem_, positions);
+  tuner_ = SkinTuner(first_skin_, problem_->cutoff, options_.tune);
+  backend_ = make_backend(options_, *problem_, system_.atoms, {geometry_, tuner_.skin()});
+}
+
+System& LiveSystem::stop() {
+  current();
+  abandon();
+  return system_;
+}
+
+void LiveSystem::abandon() {
+  earlier_builds_ = list_builds();
+  is_ahead_ = false;
+  columns_.clear();
+  backend_.reset();
+  problem_.reset();
+}
+
+void LiveSystem::attach_columns(Plan& plan) {
+  for (const Plan::Column& wanted : plan.columns) {
+    Column& column = columns_[wanted.name];
+    if (!column.storage) {
+      std::vector<double> values = column_values(system_, wanted.name);
+      values.resize(values.size() + kColumnSlack);
+      column.storage = backend_->keep(std::as_bytes(std::span(values)));
+    }
+    column.is_ahead |= wanted.is_written;
+    plan.steps.cells[wanted.cell] = std::bit_cast<double>(column.storage->address());
+  }
+}
+
+Outcome LiveSystem::run(Plan& plan, PassSequence& sequence, bool then_observe, bool changes_atoms) {
+  attach_columns(plan);
+  is_ahead_ |= changes_atoms;
+  return backend_->run(plan.steps, sequence, then_observe);
+}
+
+void LiveSystem::shrink_box() {
+  if (system_.atoms.empty() || !system_.box.follows_atoms()) return;
+  const Spans positions = backend_->spans(AtomVector::position);
+  system_.box.shrink_to(positions.least, positions.largest);
+}
+
+void LiveSystem::renew_tails() {
+  const Tails tails = Problem::tails(system_, system_.force_field.pair);
+  problem_->tail_energy = tails.energy;
+  problem_->tail_pressure = tails.pressure;
+}
+
+std::int64_t LiveSystem::steps_until_tuning() const {
+  const std::int64_t steps = tuner_.steps_until_choice();
+  return fills_box(geometry_) ? steps : std::min(steps, 2 * kStepsBetweenSpans - steps_since_spans_);
+}
+
+void LiveSystem::tune(std::int64_t steps) {
+  bool has_changed = tuner_.record(steps, backend_->costs());
+  steps_since_spans_ += steps;
+  if (steps_since_spans_ >= kStepsBetweenSpans && !fills_box(geometry_)) {
+    const ListGeometry now = list_geometry(*problem_, backend_->spans(AtomVector::position));
+    for (int axis = 0; axis < now.dimension; ++axis) {
+      has_changed |= std::abs(now.occupied[axis] - geometry_.occupied[axis]) > 0.05 * geometry_.occupied[axis];
+    }
+    if (has_changed) geometry_ = now;
+  }
+  steps_since_spans_ %= kStepsBetweenSpans;
+  if (has_changed) backend_->set_lists({geometry_, tuner_.skin()});
+}
+
+void LiveSystem::set_skin(double skin) {
+  if (skin == std::exchange(first_skin_, skin) || !backend_) return;
+  tuner_ = SkinTuner(skin, problem_->cutoff, options_.tune);
+  backend_->set_lists({geometry_, tuner_.skin()});
+}
+
+void LiveSystem::set_column(const std::string& name, std::vector<double> values) {
+  columns_.erase(name);
+  system_.columns[name] = std::move(values);
+}
+
+void LiveSystem::remove_column(const std::string& name) {
+  columns_.erase(name);
+  system_.columns.erase(name);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lockstep/backend/step_plan.hpp"
+#include "lockstep/engine/parameter.hpp"
+
+namespace lockstep {
+
+/// A step plan, with what the host must give it before it can run.
+struct Plan {
+  /// The cell takes the column's address.
+  struct Column {
+    std::string name;
+    Cell cell;
+    bool is_written;
+  };
+
+  struct Input {
+    Parameter parameter;
+    Cell cell;
+    bool begins_step;  ///< it is used before the step's number has gone up
+    bool is_on_forces;
+    int feed;  ///< its operation, unless it reads the state
+  };
+
+  StepPlan steps;
+  std::vector<Column> columns;
+  std::vector<Input> inputs;
+  std::uint64_t digest = 0;  ///< of its constants and formulas
+};
+
+/// Columns of these names are the atoms' own properties.
+inline const std::string kMoleculeColumn = "(molecule)";
+inline const std::string kChargeColumn = "(charge)";
+
+}  // namespace lockstep

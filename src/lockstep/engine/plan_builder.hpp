@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "lockstep/engine/atom_formula.hpp"
+#include "lockstep/engine/plan.hpp"
+#include "lockstep/model/system.hpp"
+#include "lockstep/numerics/digest.hpp"
+
+namespace lockstep {
+
+/// When in a step an operation acts, counted from the evaluation of forces. Within a stage, they keep their order.
+enum class Stage : std::uint8_t { on_forces, second_half, end_of_step, first_half, after_move };
+
+/// When a sum is taken: see Operation::due.
+struct Due {
+  std::int64_t step = Operation::kAlways;
+  std::int64_t every = 0;
+};
+
+/// For what is only reported: the host sees no other step.
+inline constexpr Due kAtLastStep{Operation::kAtLastStep};
+
+struct Assignment {
+  std::variant<AtomProperty, std::string, Cell> target;  ///< a string names a column
+  AtomFormula value;
+};
+
+/// Collects operations and cells, and compiles formulas.
+class PlanBuilder {
+ public:
+  /// Formulas may refer to the cells that it starts with.
+  explicit PlanBuilder(const System& system, std::vector<double> cells = {});
+
+  /// What follows goes into this stage.
+  void at(Stage stage) { stage_ = stage; }
+
+  /// While this is set, operations are dropped and only their cells remain.
+  void set_resting(bool is_resting) { is_resting_ = is_resting; }
+
+  Cell new_cells(std::size_t count);
+  Cell new_cells(std::span<const double> values);
+  Cell constant(double value);
+
+  /// A cell that has the parameter's value from here on in this stage.
+  Cell input(const Parameter& parameter);
+
+  /// The formula with its parameters and regions in cells. Do this first if it is used twice.
+  AtomFormula bound(AtomFormula formula);
+
+  template <class Kind>
+  void add(const Kind& kind, GroupMask group = kGroupAll) {
+    operations().push_back(Operation::of(kind, group));
+  }
+
+  /// Properties or columns of the group's atoms. All values are found before any is set.
+  void assign(GroupMask group, const std::vector<Assignment>& assignments);
+
+  /// The same for cells, from cells.
+  void compute(const std::vector<Assignment>& assignments);
+
+  // These take sums over a group, into consecutive cells.
+
+  template <HasTerms Kind>
+  void sum(const Kind& kind, GroupMask group, Cell totals, Due due = {}) {
+    add_sum(Operation::of(kind, group), totals, due);
+  }
+  void sum(std::span<const AtomFormula> terms, GroupMask group, Cell totals, Due due = {});
+  Cell sum(const std::vector<AtomFormula>& terms, GroupMask group, Due due = {});
+
+  /// All that `work` adds is left out of a step unless its first sum is due.
+  template <class Work>
+  void with_first_sum(Work work) {
+    const std::size_t first = operations().size();
+    work();
+    if (first < operations().size()) operations()[first].dependants = static_cast<int>(operations().size() - first - 1);
+  }
+
+  Digest& digest() { return digest_; }
+
+  /// Throws Error if it is too large for a back end.
+  Plan finish(bool is_for_backend = true);
+
+ private:
+  class FormulaCompiler;
+  static constexpr int kStages = 5;
+
+  std::vector<Operation>& operations() { return is_resting_ ? dropped_ : stages_[static_cast<int>(stage_)]; }
+  void add_sum(Operation operation, Cell totals, Due due);
+  Cell column(const std::string& name, bool is_written);
+
+  template <class T>
+  Cell store(std::span<const T> values);
+
+  const System& system_;
+  Plan plan_;
+  Stage stage_ = Stage::on_forces;
+  std::array<std::vector<Operation>, kStages> stages_;
+  bool is_resting_ = false;
+  std::vector<Operation> dropped_;
+  std::vector<Stage> input_stages_;
+  std::map<std::uint64_t, Cell> constants_;
+  std::map<std::vector<double>, Cell> type_tables_;
+  Digest digest_;
+};
+
+}  // namespace lockstep

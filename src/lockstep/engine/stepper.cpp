@@ -1,0 +1,359 @@
+#include "lockstep/engine/stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "lockstep/engine/diagnosis.hpp"
+#include "lockstep/engine/host_formulas.hpp"
+#include "lockstep/engine/inputs.hpp"
+#include "lockstep/engine/totals.hpp"
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep {
+namespace {
+
+std::vector<Vec3<double>> forces_of(const Atoms& atoms) {
+  std::vector<Vec3<double>> forces;
+  forces.reserve(atoms.size());
+  for (const Atom& atom : atoms) forces.push_back(atom.force);
+  return forces;
+}
+
+std::string describe_loss(const Box& box, const Atom& atom, std::int64_t step) {
+  int axis = 0;
+  const auto is_beyond = [&](int side) {
+    return box.faces[axis][side] == Face::fixed &&
+           (side == 0 ? atom.position[axis] < box.lo[axis] : atom.position[axis] > box.hi[axis]);
+  };
+  while (!is_beyond(0) && !is_beyond(1)) ++axis;
+  return fmt::format("atom {} is lost at step {}: at {} = {:.6g} it is beyond the fixed face {}{}", atom.id, step,
+                     "xyz"[axis], atom.position[axis], "xyz"[axis], is_beyond(0) ? "lo" : "hi");
+}
+
+}  // namespace
+
+Precision Stepper::precision() const {
+  return settings_.minimizes || relaxed_positions_ ? Precision::float64 : live.options().precision;
+}
+
+Adaptation Stepper::adaptation() { return {fixes, live.definition(), !settings_.minimizes}; }
+
+void Stepper::end_run() { adaptation().restore(); }
+
+void Stepper::discard_forces() {
+  has_forces_ = false;
+  observed_.reset();
+  ++revision;
+}
+
+System& Stepper::stop() {
+  ++revision;
+  return live.stop();
+}
+
+void Stepper::compile() {
+  settings_.timestep = timestep;
+  settings_.step = clock.step;
+  settings_.is_mid_step = is_mid_step_;
+  PlanBuilder builder(live.definition());
+  builder.digest().add(settings_.minimizes ? 1 : 0);
+  fixes.compile(builder, live.definition(), settings_);
+  if (extension_) extension_(builder);
+  plan = builder.finish();
+  plan.steps.pauses |= adaptation().reads_state();
+  fixes.save_states(plan);
+  settings_.begins = false;
+}
+
+void Stepper::remove_lost_atoms() {
+  System& system = live.definition();
+  const auto is_lost = [&](const Atom& atom) { return system.box.has_lost(atom.position); };
+  const auto first = std::ranges::find_if(system.atoms, is_lost);
+  if (first == system.atoms.end()) return;
+  const std::string loss = describe_loss(system.box, *first, clock.step);
+  if (on_loss == OnLoss::error)
+    throw Error(loss + ". Add a wall, make the face `s`, or let atoms go with `thermo_modify lost ignore`");
+  if (on_loss == OnLoss::warn && !std::exchange(has_warned_of_loss_, true))
+    warnings.push_back(loss + " (said once a run)");
+  std::vector<bool> lost(system.atoms.size());
+  for (std::size_t index = 0; index < lost.size(); ++index) lost[index] = is_lost(system.atoms[index]);
+  erase_atoms(system, lost);
+}
+
+void Stepper::start() {
+  const Adaptation adapting = adaptation();
+  live.start(precision(), adapting.is_active() ? std::optional(adapting.original_field()) : std::nullopt);
+  const std::string& warning = live.problem().warning;
+  if (warning != std::exchange(last_problem_warning_, warning) && !warning.empty()) warnings.push_back(warning);
+}
+
+void Stepper::load_forces(std::span<const Vec3<double>> forces) {
+  PlanBuilder builder(live.definition());
+  std::vector<Assignment> assignments;
+  const auto name = [](int axis) { return fmt::format("(force {})", axis); };
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> values(forces.size());
+    std::ranges::transform(forces, values.begin(), [=](const Vec3<double>& force) { return force[axis]; });
+    live.set_column(name(axis), std::move(values));
+    assignments.push_back({along(AtomProperty::fx, axis), AtomFormula::column(name(axis))});
+  }
+  builder.assign(kGroupAll, assignments);
+  Plan loading = builder.finish();
+  run_once(loading, true);
+  for (int axis = 0; axis < 3; ++axis) live.remove_column(name(axis));
+}
+
+/// Puts atoms that have kept their forces back on a back end.
+void Stepper::resume() {
+  if (!has_forces_) {
+    throw Error(is_mid_step_
+                    ? "a fix needs the energy or the pressure in the middle of a step, before the forces are known"
+                    : "there are no forces: something has changed since the last run, or there was none");
+  }
+  if (live.is_started()) return;
+  const std::vector<Vec3<double>> forces = forces_of(live.definition().atoms);
+  start();
+  // Computing forces is what builds the lists.
+  Plan nothing;
+  PassSequence sequence = PassSequence::set_up(nothing.steps, clock);
+  clock_of_atoms_ = clock;
+  const std::unique_ptr<Storage> fields = adaptation().schedule(nothing.steps, sequence, live);
+  live.run(nothing, sequence, false);
+  load_forces(forces);
+}
+
+void Stepper::set_up() {
+  if (live.is_started() && live.problem().precision != precision()) live.stop();
+  if (!live.is_started()) start();
+  execute(PassSequence::set_up(plan.steps, clock), false);
+}
+
+void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
+  ++revision;
+  has_warned_of_strain_ = has_warned_of_loss_ = is_mid_step_ = false;
+  if (relaxed_positions_ && *relaxed_positions_ != position_digest()) relaxed_positions_.reset();
+  if (!has_forces_ && !live.is_started()) remove_lost_atoms();
+  const std::pair before(plan.digest, force_inputs(plan));
+  const bool has_minimized =
+      std::exchange(settings_, {.ramp_start = start, .ramp_stop = stop, .begins = true}).minimizes;
+  extension_ = {};
+  compile();
+  fill_force_inputs(plan, clock.step);
+  Adaptation adapting = adaptation();
+  if (has_minimized && adapting.is_active()) live.stop();
+  adapting.take_originals();
+  const bool has_adapted =
+      adapting.follow(clock.step, has_forces_ || recalled_ ? Adaptation::When::run_goes_on : Adaptation::When::set_up);
+  if (has_forces_ && !has_adapted && before == std::pair(plan.digest, force_inputs(plan))) {
+    resume();
+  } else {
+    set_up();
+    if (recalled_ && recalled_->digest == force_digest()) {
+      load_forces(recalled_->forces);
+      fixes.return_to_recalled(plan);
+      observed_.reset();
+    }
+  }
+  builds_before_run = live.list_builds();
+}
+
+void Stepper::advance(std::int64_t steps, bool then_observe) {
+  constexpr std::int64_t kLastStep = std::numeric_limits<std::int64_t>::max() / 2;
+  if (steps < 0 || steps > kLastStep - clock.step) throw Error(fmt::format("cannot take {} steps", steps));
+  if (settings_.minimizes) throw Error("a run must begin before it can advance");
+  if (steps > 0) {
+    recalled_.reset();
+    fixes.forget_recalled();
+    relaxed_positions_.reset();
+    if (live.is_started() && live.problem().precision != precision()) live.stop();
+  }
+  resume();
+  while (steps > 0) {
+    std::int64_t stretch = std::min(steps, live.steps_until_tuning());
+    if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
+    stretch = plan.steps.pauses ? 1 : std::min(stretch, adaptation().longest_stretch(live.problem()));
+    steps -= stretch;
+    execute(PassSequence::steps(plan.steps, clock, stretch), then_observe && steps == 0);
+    live.tune(stretch);
+  }
+}
+
+void Stepper::begin_minimization(std::int64_t last_step, const Extension& extension) {
+  has_warned_of_strain_ = has_warned_of_loss_ = is_mid_step_ = false;
+  recalled_.reset();
+  fixes.forget_recalled();
+  if (adaptation().is_active()) live.stop();
+  if (!live.is_started()) remove_lost_atoms();
+  settings_ = {.ramp_start = clock.step, .ramp_stop = last_step, .begins = true, .minimizes = true};
+  extension_ = extension;
+  compile();
+  fill_force_inputs(plan, clock.step);
+  set_up();
+  builds_before_run = live.list_builds();
+}
+
+void Stepper::take_trial_step(std::int64_t step) {
+  const std::uint64_t noise_step = clock.noise_step;
+  execute(PassSequence::steps(plan.steps, {step - 1, noise_step}, 1), true);
+  clock.noise_step = noise_step;
+  live.tune(1);
+}
+
+void Stepper::mark_relaxed() {
+  extension_ = {};
+  relaxed_positions_ = position_digest();
+}
+
+void Stepper::reset_step(std::int64_t step) {
+  ++revision;
+  clock.step = step;
+  if (!has_forces_ || settings_.minimizes) return;
+  // The operations' due steps are counted from the old number. The inputs stay those that the forces came from.
+  const std::vector<double> cells = plan.steps.cells;
+  compile();
+  if (cells.size() == plan.steps.cells.size()) plan.steps.cells = cells;
+}
+
+Outcome Stepper::run(PassSequence& sequence, bool then_observe) {
+  if (!live.is_ahead()) clock_of_atoms_ = clock;
+  const std::unique_ptr<Storage> inputs = schedule_inputs(plan, sequence, live.backend());
+  Adaptation adapting = adaptation();
+  if (is_mid_step_ && adapting.reads_state()) adapting.follow(clock.step, Adaptation::When::in_run);
+  const std::unique_ptr<Storage> fields = adapting.schedule(plan.steps, sequence, live);
+  discard_forces();
+  const Outcome outcome = live.run(plan, sequence, then_observe);
+  adapting.reach(sequence.clock().step);
+  return outcome;
+}
+
+void Stepper::execute(PassSequence sequence, bool then_observe) {
+  if (!sequence.needs_forces()) read_state_inputs(plan, sequence);
+  while (!sequence.is_done()) {
+    Outcome outcome;
+    try {
+      outcome = run(sequence, then_observe);
+    } catch (...) {
+      // Out of memory in the middle of a step, say. Only the atoms that were last fetched are whole.
+      if (!has_forces_) {
+        clock = clock_of_atoms_;
+        live.abandon();
+      }
+      throw;
+    }
+    clock = sequence.clock();
+    is_mid_step_ = !sequence.is_done();
+    fixes.save_states(plan);
+    if (outcome.is_strained && !std::exchange(has_warned_of_strain_, true)) {
+      warnings.push_back(describe_strain(live.problem()) + " (said once a run)");
+    }
+    if (outcome.fault) {
+      check_guards();
+      const std::string message = describe_fault(outcome.fault, clock.step, live.current(), live.problem());
+      live.stop();
+      throw Error(message);
+    }
+    if (outcome.has_left) {
+      live.stop();
+      remove_lost_atoms();
+      compile();
+      start();
+    }
+    live.shrink_box();
+    if (is_mid_step_) read_state_inputs(plan, sequence);
+  }
+  fixes.read_outputs(plan);
+  if (!fixes.is_sound()) {
+    check_guards();
+    throw Error(fmt::format("the run blew up: the output of a fix is not finite at step {}", clock.step));
+  }
+  has_forces_ = true;
+  if (then_observe) observe();
+}
+
+void Stepper::check_guards() {
+  for (const CompiledFix& one : fixes.compiled()) {
+    for (const CompiledFix::Guard& guard : one.guards) {
+      const std::vector<double> is_broken = evaluate(guard.is_broken, plan.steps.cells);
+      const Atoms& atoms = live.current().atoms;
+      for (std::size_t index = 0; index < atoms.size(); ++index) {
+        if (is_broken[index] == 0 || (atoms[index].groups & one.fix.group) == 0) continue;
+        const std::string message =
+            fmt::format("fix {}: atom {} {} at step {}", one.fix.id, atoms[index].id, guard.cause, clock.step);
+        live.stop();
+        throw Error(message);
+      }
+    }
+  }
+}
+
+const Observables& Stepper::observe() {
+  if (observed_ && has_forces_) return *observed_;
+  resume();
+  if (live.definition().box.follows_atoms() || adaptation().is_active()) live.renew_tails();
+  const Totals totals = live.backend().observe();
+  if (!math::all_finite(totals.channel)) {
+    throw Error(fmt::format("the run blew up: the energy or the pressure is not finite at step {}", clock.step));
+  }
+  return observed_.emplace(to_observables(totals, live.problem(), live.definition(), fixes.shares()));
+}
+
+void Stepper::run_once(Plan& other, bool changes_atoms) {
+  if (!live.is_started()) {
+    run_on_host(live.definition(), other, clock);
+    return;
+  }
+  if (!live.is_ahead()) clock_of_atoms_ = clock;
+  PassSequence sequence = PassSequence::once(other.steps, clock);
+  live.run(other, sequence, false, changes_atoms);
+}
+
+std::vector<double> Stepper::evaluate(const AtomFormula& formula, const std::vector<double>& cells) {
+  PlanBuilder builder(live.definition(), cells);
+  const std::string name = "(result)";
+  builder.assign(kGroupAll, {{name, formula.at_step(clock.step)}});
+  Plan evaluation = builder.finish(false);
+  std::vector<std::vector<double>> columns = run_on_host(live.current(), evaluation, clock);
+  return std::move(
+      columns[std::ranges::find(evaluation.columns, name, &Plan::Column::name) - evaluation.columns.begin()]);
+}
+
+std::uint64_t Stepper::position_digest() {
+  Digest digest;
+  for (const Atom& atom : live.current().atoms) {
+    for (const double coordinate : atom.position.component) digest.add_number(coordinate);
+  }
+  return digest.value;
+}
+
+/// The energies stand for the force field.
+std::uint64_t Stepper::force_digest() {
+  const Observables& now = observe();
+  Digest digest{plan.digest};
+  for (const double value : {now.pair_energy, now.bond_energy, now.angle_energy, now.kinetic_energy})
+    digest.add_number(value);
+  for (const double value : force_inputs(plan)) digest.add_number(value);
+  digest.add(state_hash(live.current()));
+  for (const Atom& atom : live.current().atoms) digest.add(atom.groups & fixes.groups_in_use());
+  return digest.value | 1;
+}
+
+Memory Stepper::memory() {
+  const bool is_relaxed = relaxed_positions_ && *relaxed_positions_ == position_digest();
+  if (recalled_ && forces_of(live.current().atoms) == recalled_->forces)
+    return {clock.noise_step, fixes.memory(), recalled_->digest, is_relaxed};
+  return {clock.noise_step, fixes.memory(), has_forces_ ? force_digest() : 0, is_relaxed};
+}
+
+void Stepper::recall(const Memory& memory) {
+  discard_forces();
+  clock.noise_step = memory.noise_step;
+  fixes.recall(memory.fixes);
+  recalled_.reset();
+  if (memory.force_digest != 0) recalled_ = {memory.force_digest, forces_of(live.current().atoms)};
+  if (memory.is_relaxed) mark_relaxed();
+}
+
+}  // namespace lockstep

@@ -1,0 +1,175 @@
+#include "lockstep/script/fixes/engine_fix.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "lockstep/script/computes/temperature.hpp"
+#include "lockstep/script/variable_values.hpp"
+
+namespace lockstep::script {
+namespace {
+
+class EngineFix final : public ScriptFix {
+ public:
+  EngineFix(Session& session, Identity identity, const FixTraits& traits,
+            std::function<FixStyle(const Binder&)> describe)
+      : ScriptFix(std::move(identity)),
+        traits_(traits),
+        describe_(std::move(describe)),
+        box_(session.workspace.definition().box),
+        spacing_(session.workspace.lattice.spacing()),
+        fix_{.id = id(),
+             .group = group(),
+             .style = describe_({session, box_, spacing_, false}),
+             .signature = this->identity().arguments} {
+    auto& computes = session.workspace.computes;
+    if (traits.makes_thermometer && std::ranges::count(computes, own_thermometer(), &Compute::id) > 0) {
+      throw Error(fmt::format("this fix makes the compute `{0}`, which exists already; put `uncompute {0}` first",
+                              own_thermometer()));
+    }
+    session.workspace.simulation.add_fix(fix_);
+    if (!traits.makes_thermometer) return;
+    thermometer_ = own_thermometer();
+    computes.push_back(temperature_compute({thermometer_, "temp", group()}));
+  }
+
+  void bind(Session& session) override {
+    fix_.style = describe_({session, box_, spacing_, true});
+    if (!thermometer_.empty()) fix_.thermometer = thermometer_of(session, thermometer_);
+    session.workspace.simulation.update_fix(fix_);
+  }
+
+  bool modify(Session& session, const FixSetting& setting) override {
+    if (setting.keyword == "energy" && fix_.has_energy()) {
+      fix_.counts_energy = setting.value == "yes";
+    } else if (setting.keyword == "virial" && traits_.has_virial) {
+      fix_.counts_virial = setting.value == "yes";
+    } else if (setting.keyword == "temp" && traits_.takes_thermometer) {
+      if (thermometer_of(session, setting.value).atoms.group != group())
+        session.log.warn(
+            fmt::format("compute `{}` measures another group than the one that fix `{}` acts on", setting.value, id()));
+      thermometer_ = setting.value;
+    } else {
+      return false;
+    }
+    session.workspace.simulation.discard_forces();
+    return true;
+  }
+
+  void end(Session& session) override { session.workspace.simulation.end_run(); }
+
+  void make_way(Session& session) override {
+    if (traits_.makes_thermometer)
+      std::erase_if(session.workspace.computes, [&](const auto& one) { return one->id() == own_thermometer(); });
+  }
+
+  void remove(Session& session) override {
+    make_way(session);
+    session.workspace.simulation.remove_fix(id());
+  }
+
+  Offer offer() const override {
+    return {.scalar = traits_.scalar, .vector = traits_.vector > 0, .atom_columns = traits_.atom_columns};
+  }
+  double scalar(Session& session) override { return outputs(session).front(); }
+  std::size_t vector_size(Session& /*session*/) override { return traits_.vector; }
+  bool is_extensive(std::size_t /*element*/) const override { return true; }
+
+  std::vector<double> vector(Session& session) override {
+    const std::vector<double> all = outputs(session);
+    return {all.end() - traits_.vector, all.end()};
+  }
+
+  std::optional<AtomFormula> atom_formula(Session& /*session*/, int column) override {
+    return AtomFormula::column(fix_.column(column - 1));
+  }
+
+  std::vector<double> per_atom(Session& session, int column) override {
+    return session.workspace.simulation.evaluate(AtomFormula::column(fix_.column(column - 1)));
+  }
+
+ private:
+  std::string own_thermometer() const { return id() + "_temp"; }
+
+  /// Zeros while its first run is being set up.
+  std::vector<double> outputs(Session& session) const {
+    session.ensure_forces();
+    std::vector<double> all = session.workspace.simulation.fix_output(id());
+    all.resize(traits_.vector + (traits_.scalar ? 1 : 0));
+    return all;
+  }
+
+  FixTraits traits_;
+  std::function<FixStyle(const Binder&)> describe_;
+  Box box_;
+  Vec3<double> spacing_;
+  Fix fix_;
+  std::string thermometer_;
+};
+
+}  // namespace
+
+Value Value::parse(Arguments& arguments, std::string_view what) {
+  if (arguments.peek().starts_with("v_")) return {0, arguments.name(what).substr(2)};
+  return {arguments.real(what)};
+}
+
+SomeAxes<Value> Value::parse_axes(Arguments& arguments, std::string_view what) {
+  SomeAxes<Value> values;
+  for (std::optional<Value>& value : values) {
+    if (!arguments.accept("NULL")) value = parse(arguments, what);
+  }
+  return values;
+}
+
+Parameter Binder::parameter(const Value& value, double factor) const {
+  if (value.variable.empty() || !has_variables) return value.number * factor;
+  return variable_parameter(session, value.variable);
+}
+
+AtomFormula Binder::formula(const Value& value) const {
+  if (value.variable.empty() || !has_variables) return value.number;
+  if (std::optional<AtomFormula> formula = variable_formula(session, value.variable)) return *formula;
+  throw Error(
+      fmt::format("a fix cannot use the variable `{}` at each step: for each atom it needs more than arithmetic on "
+                  "that atom's own properties",
+                  value.variable));
+}
+
+SomeAxes<AtomFormula> Binder::formulas(const SomeAxes<Value>& values) const {
+  SomeAxes<AtomFormula> all;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (const std::optional<Value>& value = values[axis]) all[axis] = formula(*value);
+  }
+  return all;
+}
+
+Region Binder::region(const std::string& name) const {
+  return name.empty() ? Region{} : session.workspace.region(name);
+}
+
+FixMaker engine_fix(const FixTraits& traits, std::function<FixStyle(const Binder&)> describe) {
+  return [=, describe = std::move(describe)](Session& session, Identity identity) {
+    return std::make_shared<EngineFix>(session, std::move(identity), traits, describe);
+  };
+}
+
+SomeAxes<double> parse_numbers_or_null(Arguments& arguments, std::string_view what) {
+  SomeAxes<double> numbers;
+  for (std::optional<double>& number : numbers) {
+    if (!arguments.accept("NULL")) number = arguments.real(what);
+  }
+  return numbers;
+}
+
+std::uint32_t parse_noise_seed(Arguments& arguments) {
+  return static_cast<std::uint32_t>(arguments.integer("the seed", 1, std::numeric_limits<std::uint32_t>::max()));
+}
+
+std::pair<int, double> parse_type_factor(Arguments& arguments) {
+  return {arguments.count("the atom type"), arguments.real("the factor")};
+}
+
+}  // namespace lockstep::script

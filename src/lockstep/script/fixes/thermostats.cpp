@@ -1,0 +1,107 @@
+#include "lockstep/script/fixes/engine_fix.hpp"
+#include "lockstep/script/registry.hpp"
+
+namespace lockstep::script {
+namespace {
+
+constexpr FixTraits kRescales{.scalar = true, .takes_thermometer = true, .makes_thermometer = true};
+
+/// A variable in place of the first temperature replaces both.
+struct Temperatures {
+  explicit Temperatures(Arguments& arguments)
+      : start(arguments.peek().starts_with("v_") ? Value::parse(arguments, "the first temperature")
+                                                 : Value{arguments.non_negative("the first temperature")}),
+        stop(Value::parse(arguments, "the last temperature").number) {
+    if (stop < 0) throw SyntaxError("the last temperature cannot be negative");
+  }
+
+  bool is_variable() const { return !start.variable.empty(); }
+  std::optional<Parameter> variable(const Binder& binder) const {
+    return is_variable() ? std::optional(binder.parameter(start)) : std::nullopt;
+  }
+
+  Value start;
+  double stop;
+};
+
+FixMaker parse_nvt(Arguments& arguments) {
+  constexpr int kLongestChain = 100;
+  NoseHoover style{.damping_time = 0};
+  do {
+    const std::string_view keyword =
+        arguments.keyword({"temp", "tchain", "tloop", "drag", "mtk", "pchain", "ploop", "nreset"});
+    if (keyword == "temp") {
+      style.start_temperature = arguments.positive("the first temperature");
+      style.stop_temperature = arguments.positive("the last temperature");
+      style.damping_time = arguments.positive("the damping time");
+    }
+    if (keyword == "tchain")
+      style.length = static_cast<int>(arguments.integer("the length of the chain", 1, kLongestChain));
+    if (keyword == "tloop") style.loops = static_cast<int>(arguments.integer("the number of loops", 1, 10000));
+    if (keyword == "drag") style.drag = arguments.non_negative("the drag");
+    // The rest belong to a barostat, and have no effect without one.
+    if (keyword == "mtk") arguments.yes_or_no(keyword);
+    if (keyword == "pchain" || keyword == "ploop" || keyword == "nreset") arguments.count(keyword, 0);
+  } while (!arguments.empty());
+  if (style.damping_time == 0) throw SyntaxError("fix nvt needs `temp TSTART TSTOP DAMP`");
+  FixTraits traits = kRescales;
+  traits.vector = 4 * style.length;
+  return engine_fix(traits, style);
+}
+
+FixMaker parse_langevin(Arguments& arguments) {
+  const Temperatures temperatures(arguments);
+  Langevin bath{temperatures.start.number, temperatures.stop, arguments.positive("the damping time"),
+                parse_noise_seed(arguments)};
+  while (!arguments.empty()) {
+    const std::string_view keyword = arguments.keyword({"scale", "tally", "zero", "angmom", "gjf", "omega"});
+    if (keyword == "scale") {
+      if (bath.time_factors.emplace_back(parse_type_factor(arguments)).second <= 0)
+        throw SyntaxError("the factor must be above 0");
+    } else if (keyword == "tally" || keyword == "zero") {
+      (keyword == "zero" ? bath.zeroes_noise : bath.tallies) = arguments.yes_or_no(keyword);
+    } else {
+      arguments.require_no(keyword);
+    }
+  }
+  return engine_fix({.scalar = true, .atom_columns = bath.tallies ? 3 : 0, .takes_thermometer = true},
+                    [=](const Binder& binder) {
+                      Langevin style = bath;
+                      for (const auto& [type, factor] : style.time_factors)
+                        binder.session.workspace.require_atom_type(type);
+                      if (temperatures.is_variable()) style.temperature = binder.formula(temperatures.start);
+                      return style;
+                    });
+}
+
+FixMaker parse_temp_rescale(Arguments& arguments) {
+  const std::int64_t every = arguments.steps("the interval", 1);
+  const Temperatures temperatures(arguments);
+  const double window = arguments.non_negative("the window");
+  const double fraction = arguments.non_negative("the fraction");
+  return engine_fix(kRescales, [=](const Binder& binder) {
+    return RescaleTemperature{every, temperatures.start.number,    temperatures.stop, window, fraction,
+                              {},    temperatures.variable(binder)};
+  });
+}
+
+FixMaker parse_temp_berendsen(Arguments& arguments) {
+  const Temperatures temperatures(arguments);
+  const double damping_time = arguments.positive("the damping time");
+  return engine_fix(kRescales, [=](const Binder& binder) {
+    return Berendsen{temperatures.start.number, temperatures.stop, damping_time, temperatures.variable(binder)};
+  });
+}
+
+constexpr FixSyntax kStyles[] = {
+    {"nvt", "temp TSTART TSTOP DAMP [tchain N] [tloop N] [drag FACTOR]", parse_nvt},
+    {"langevin", "TSTART|v_name TSTOP DAMP SEED [scale TYPE FACTOR] [tally|zero yes|no]", parse_langevin},
+    {"temp/rescale", "N TSTART|v_name TSTOP WINDOW FRACTION", parse_temp_rescale},
+    {"temp/berendsen", "TSTART|v_name TSTOP DAMP", parse_temp_berendsen},
+};
+
+}  // namespace
+
+std::vector<FixSyntax> thermostat_fix_styles() { return joined(kStyles); }
+
+}  // namespace lockstep::script
