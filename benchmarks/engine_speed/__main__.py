@@ -60,6 +60,7 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
     add("--precision", choices=("mixed", "double"), default="mixed")
     add("--threads", type=list_of_positive(int), default=doubling_thread_counts(), help="counts, such as 1,4,16")
     add("--sweep-device", choices=("gpu", "cpu"), default="gpu", help="for the sweep table (default gpu)")
+    add("--pairs-device", choices=("gpu", "cpu"), default="gpu", help="for the pairs table (default gpu)")
     add("--timeout", type=positive(float), metavar="SECONDS", help="fail a row if one process takes longer")
     add("--binary", default=str(ROOT / "build/bin/lockstep"), help="default build/bin/lockstep")
     add("--lmp", default="lmp", help="the LAMMPS program (default lmp)")
@@ -98,7 +99,7 @@ def find_program(name: str, remedy: str) -> str:
 
 def check_files(rows: list[Row], options: argparse.Namespace) -> None:
     for row in rows:
-        if not (options.inputs / row.input_name).is_file():
+        if not row.input_in(options.inputs).is_file():
             raise BenchmarkError(
                 f"there is no {row.input_name} in {options.inputs}. The benchmark inputs are not part of this "
                 "repository; name their folder with --inputs"
@@ -112,9 +113,10 @@ def tables_that_can_run(lockstep: Program, lmp: str) -> list[str]:
     try:
         lockstep.given("--device", "gpu", "-in", str(ROOT / "examples/melt/in.melt"), "-var", "steps", "0").output()
     except BenchmarkError:
-        print("Leaving out the gpu and sweep tables: lockstep cannot run on a GPU here.")
+        print("Leaving out the gpu, sweep and pairs tables: lockstep cannot run on a GPU here.")
         tables.remove("gpu")
         tables.remove("sweep")
+        tables.remove("pairs")
     if shutil.which(lmp) is None:
         print(f"Leaving out the lmp table: there is no program {lmp}.")
         tables.remove("lmp")
@@ -137,7 +139,7 @@ def measure(options: argparse.Namespace) -> Report:
     report.save()
     method = Method(options.seconds, options.repeats, options.steps)
     bench = Bench(
-        lockstep, program(lmp, "-sf", "opt"), options.lmp_skins, options.threads, options.sweep_device, method, report
+        lockstep, program(lmp, "-sf", "opt"), options.lmp_skins, options.threads, options.sweep_device, options.pairs_device, method, report
     )
     print(
         f"Speeds are in million atom-steps a second, in {options.precision} precision: the median of {method.repeats}."

@@ -14,6 +14,7 @@ COLUMNS = {
         "One system of as many atoms": "{one_system_speed:,.0f}",
         "Share": "{share:.0%}",
     },
+    "pairs": {"Device": "{device}", "Speed": "{speed:,.1f}", "Pairs an atom": "{pairs:.1f}", "Share": "{share:.0%}"},
     "lmp": {
         "lockstep": "{speed:,.1f}",
         "lmp": "{lmp_speed:,.2f}",

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine_speed.workloads import Row
+from engine_speed.workloads import CUTOFFS, Row
 
 LOOP_LINE = re.compile(r"^Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms", re.MULTILINE)
 MEMORY_LINE = re.compile(r"^Per MPI rank memory allocation .* (\S+) Mbytes", re.MULTILINE)
@@ -80,16 +80,33 @@ class Program:
         return replace(self, command=self.command + arguments)
 
     def time(self, row: Row, steps: int) -> Timing:
-        script = self.inputs / row.input_name
+        script = row.input_in(self.inputs)
         log = self.given("-log", "none", "-in", str(script), *variables_of(row, steps)).output()
         return read_row_timing(log, row, steps)
+
+    def count_pairs(self, row: Row, steps: int) -> float:
+        """Within the cutoff, for each atom, at the end of a run."""
+        if row.workload not in CUTOFFS:
+            raise BenchmarkError(f"the pairs of {row.workload} are not counted; choose from {', '.join(CUTOFFS)}")
+        lines = [row.input_in(self.inputs).read_text()]
+        for number, (own, other, cutoff) in enumerate(CUTOFFS[row.workload]):
+            lines += [
+                f"group counted{number} " + ("union all" if own == "*" else f"type {own}"),
+                f"compute near{number} counted{number} coord/atom cutoff {cutoff} {other}",
+                f"compute total{number} counted{number} reduce sum c_near{number}",
+                f'print "PAIRS $(c_total{number}/atoms/2)"',
+            ]
+        with self._folder() as folder:
+            (folder / "in.count").write_text("\n".join(lines))
+            log = self.given("-log", "none", "-in", "in.count", *variables_of(row, steps))._output_in(folder)
+        return sum(float(count) for count in re.findall(r"^PAIRS (\S+)$", log, re.MULTILINE))
 
     def time_sweep(self, row: Row, copies: int, steps: int) -> Timing:
         binary, *options = self.command
         sweep = replace(self, command=(binary, "sweep", *options, "-in", "in.copy", "--vary", f"copy=1..{copies}"))
         with self._folder() as folder:
             # The inputs have no seed to vary.
-            (folder / "in.copy").write_text("variable copy index 1\n" + (self.inputs / row.input_name).read_text())
+            (folder / "in.copy").write_text("variable copy index 1\n" + row.input_in(self.inputs).read_text())
             sweep.given(*variables_of(row, steps))._output_in(folder)
             return read_sweep_timing(folder / "sweep", row, steps)
 

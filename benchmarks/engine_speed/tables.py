@@ -1,4 +1,4 @@
-"""The tables: one GPU, a sweep, one core against lmp, and threads."""
+"""The tables: one GPU, a sweep, other workloads against the melt, one core against lmp, and threads."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,10 @@ SWEEP_WIDTH = 4
 # The runs of a sweep start one after another, which weighs less on a longer measurement.
 SWEEP_LENGTHENING = 3
 
+# Pairs are counted once for each workload, in its smaller size.
+COUNTED_CELLS = 20
+COUNTED_STEPS = 1000
+
 
 @dataclass
 class Bench:
@@ -26,8 +30,11 @@ class Bench:
     lmp_skins: list[float]
     thread_counts: list[int]
     sweep_device: str
+    pairs_device: str
     method: Method
     report: Report
+    pair_counts: dict[str, float] = field(default_factory=dict)
+    melt_speeds: dict[int, float] = field(default_factory=dict)
     latest_speeds: dict[tuple[str, str], float] = field(default_factory=dict)
 
     def gpu_row(self, row: Row) -> None:
@@ -44,6 +51,24 @@ class Bench:
         share = median_speed(timings) / one_system
         remark = f"{runs} runs on the {device}: {share:.0%} of {large.name}, which gives {one_system:,.1f}"
         self.report.add(row, timings, remark, device=device, runs=runs, one_system_speed=one_system, share=share)
+
+    def pairs_row(self, row: Row) -> None:
+        device, melt = self.pairs_device, replace(row, workload="melt")
+        program = self.lockstep.given("--device", device)
+        pairs, melt_pairs = self._pairs(program, row), self._pairs(program, melt)
+        if row.size not in self.melt_speeds:
+            known = self.report.speed_of(device, melt)
+            self.melt_speeds[row.size] = known or median_speed(self._repeated(program, melt, device))
+        timings = self._repeated(program, row, device)
+        share = median_speed(timings) * pairs / (self.melt_speeds[row.size] * melt_pairs)
+        remark = f"{pairs:.1f} pairs an atom on the {device}: {share:.0%} of the pairs a second of {melt.name}"
+        self.report.add(row, timings, remark, device=device, pairs=pairs, share=share)
+
+    def _pairs(self, program: Program, row: Row) -> float:
+        if row.workload not in self.pair_counts:
+            small = Row(row.workload, 4 * COUNTED_CELLS**3, row.size_variable, COUNTED_CELLS)
+            self.pair_counts[row.workload] = program.count_pairs(small, self.method.fixed_steps or COUNTED_STEPS)
+        return self.pair_counts[row.workload]
 
     def lmp_row(self, row: Row) -> None:
         ours = self._on_cpu(threads=1)
@@ -100,6 +125,7 @@ TABLES = {
     for table in (
         Table("gpu", "One GPU", "melt,chain,network", Bench.gpu_row),
         Table("sweep", "A sweep, from the first timed run's start to the last one's end", "melt-4k", Bench.sweep_row),
+        Table("pairs", "Walls and a thermostat, against the melt", "flow,glass", Bench.pairs_row),
         Table("lmp", "One core, in turn with lmp -sf opt", "melt-32k,chain-32k,network-4k", Bench.lmp_row),
         Table("threads", "CPU threads", "melt-1M", Bench.threads_row),
     )
