@@ -93,6 +93,43 @@ TEST_F(BuildingRules, ColumnsFollowRenumberedAtoms) {
   }
 }
 
+TEST_F(BuildingRules, DataFilesOfEveryStyleReadBackTheSame) {
+  for (const std::string style : {"atomic", "charge", "bond", "angle", "molecular", "full"}) {
+    const bool has_bonds = style != "atomic" && style != "charge";
+    const bool has_angles = has_bonds && style != "bond";
+    std::string start = "units real\nboundary p f p\natom_style " + style + "\npair_style lj/cut 2\n";
+    std::string types = "create_box 2 cell";
+    std::string rest = "pair_coeff * * 0.1 0.7\ndisplace_atoms all move 9.1 0 -20\nvariable q atom x/7\n";
+    if (style == "charge" || style == "full") rest += "set group all charge v_q\n";
+    if (has_bonds) {
+      start += "bond_style harmonic\n";
+      types += " bond/types 1";
+      rest += "set group some mol 4\ncreate_bonds many all all 1 0 0.7\nbond_coeff 1 3 0.1\n";
+    }
+    if (has_angles) {
+      start += "angle_style harmonic\n";
+      types += " angle/types 1";
+      rest += "create_bonds single/angle 1 5 3 9\nangle_coeff 1 0.3 109.47\n";
+    }
+    const System built =
+        system_after(start + replaced(kGas, "create_box 2 cell", types) + rest + "write_data a pair ij");
+    const System read = system_after(start + "read_data a\nwrite_data b pair ij");
+    EXPECT_EQ(state_hash(read), state_hash(built)) << style;
+    EXPECT_EQ(read.atoms.back().charge, built.atoms.back().charge);
+    EXPECT_EQ(read.force_field.angle.coefficients, built.force_field.angle.coefficients);
+    EXPECT_EQ(read_file("a"), read_file("b"));
+  }
+}
+
+TEST_F(BuildingRules, DeleteBondsTakesRangesOfTypes) {
+  const std::string joined = "atom_style bond" + replaced(kGas, "2 cell", "2 cell bond/types 3") +
+                             "create_bonds single/bond 1 1 2\ncreate_bonds single/bond 2 2 3\n"
+                             "create_bonds single/bond 3 3 4\ndelete_bonds all bond ";
+  for (const auto& [range, left] : {std::pair{"0", 3}, {"0*1", 2}, {"2*", 1}, {"*", 0}}) {
+    EXPECT_EQ(system_after(joined + range).bonds.size(), left) << range;
+  }
+}
+
 TEST_F(BuildingRules, AFaultSaysWhyAndChangesNothing) {
   write_file("more", "title\n\n1 atoms\n1 atom types\n0 9 xlo xhi\n\nAtoms\n\n7 1 1 0 0\n");
   script::Interpreter interpreter(on_cpu());
@@ -120,6 +157,7 @@ TEST_F(BuildingRules, AFaultSaysWhyAndChangesNothing) {
            {"change_box all x volume", "must follow"},
            {"change_box all triclinic", "`triclinic` is not a supported"},
            {"change_box all boundary pf p p", "`pf` is not a supported"},
+           {"delete_bonds all multi", "atom_style bond"},
            {"create_atoms 1 box var h", "go together"},
            {"read_data more", "`add append`"},
            {"read_data more add merge", "more:9: there is an atom 7 already"},
@@ -149,6 +187,21 @@ TEST_F(BuildingRules, AbsurdSizesAndForeignFilesAreRefusedAtOnce) {
   write_file("data", data);
   EXPECT_TRUE(contains(error_of("atom_style full\nboundary f p p\nread_data data"), "data:9: this atom lies beyond"));
   EXPECT_TRUE(contains(error_of("dimension 2\nboundary p p f" + kGas), "must be `p`"));
+}
+
+TEST_P(SameBits, EditsBetweenRuns) {
+  expect_bits_of_reference(kLiquid + R"(
+    fix move all nve
+    run 10
+    region hole sphere 2 2 2 1
+    delete_atoms region hole
+    displace_atoms all random 0.01 0.01 0.01 5
+    change_box all x scale 1.05 y volume remap
+    run 10
+    change_box all boundary p s p
+    velocity all scale 0.5
+    run 10
+  )");
 }
 
 }  // namespace

@@ -229,7 +229,10 @@ TEST_F(Building, MoleculesKeepTheSameBondsAndAngles) {
       {"", "replicate 2 1 2", "set group left bond 3 angle 4 charge 0.125", "create_bonds single/angle 3 1 4 7",
        "read_data chains.data add append offset 2 2 2 0 0 shift 0 4 1 group new\nset group new vx 7",
        "read_data chains.data add 100 10 shift 0 0 -5", "group g id 4\ndelete_atoms group g bond yes",
-       "group g id 6\ndelete_atoms group g mol yes", "group g id 6\ndelete_atoms group g mol yes\nreset_atom_ids"});
+       "group g id 6\ndelete_atoms group g mol yes", "group g id 6\ndelete_atoms group g mol yes\nreset_atom_ids",
+       "delete_bonds left multi remove special", "delete_bonds left bond 1 any remove",
+       "delete_bonds all atom 2\ndelete_bonds all bond 1 undo remove", "delete_bonds all angle 2 remove",
+       "delete_bonds all multi"});
   std::string all;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     all += "clear\n" + cases[index] + "\nwrite_data theirs" + std::to_string(index) + " nocoeff\n";
@@ -240,6 +243,13 @@ TEST_F(Building, MoleculesKeepTheSameBondsAndAngles) {
     screen_of(cases[index] + "\nwrite_data ours nocoeff");
     expect_near(contents_of("ours"), contents_of("theirs" + std::to_string(index)), 1e-14);
   }
+}
+
+TEST_F(Building, DeletedBondsKeepTheirExclusionsUntilSpecial) {
+  expect_same_files(
+      each_after(kMolecules + "delete_bonds all angle 1\ndelete_bonds all angle 2 remove\ndelete_bonds all bond 2",
+                 {"", " special", " remove", " remove special", "\ndelete_bonds all multi undo"}),
+      "thermo_style custom ebond evdwl\nrun 0\nprint '$(ebond) $(evdwl)' file ${out}", 1e-10);
 }
 
 }  // namespace

@@ -54,6 +54,7 @@ class DataReader {
         if (count > 0 && !seen_.contains(name)) throw Error(fmt::format("the file ends with no {} section", name));
       }
       shrink_box(system_);
+      forget_removed_bonds(system_);
     } catch (const PlacedError&) {
       throw;
     } catch (const Error& error) {

@@ -13,10 +13,21 @@
 namespace lockstep::io {
 namespace {
 
+/// The format cannot say that a bond or an angle is switched off.
+template <class Link>
+std::vector<Link> all_of(std::vector<Link> active, const std::vector<Link>& idle) {
+  std::ranges::copy_if(idle, std::back_inserter(active), [](const Link& link) { return link.type != 0; });
+  return active;
+}
+
 class DataWriter {
  public:
   DataWriter(const std::string& path, const DataWriting& how, const System& system)
-      : file_(path), how_(how), system_(system), bonds_(system.bonds), angles_(system.angles) {}
+      : file_(path),
+        how_(how),
+        system_(system),
+        bonds_(all_of(system.bonds, system.idle_bonds)),
+        angles_(all_of(system.angles, system.idle_angles)) {}
 
   void write() {
     write_header();

@@ -3,10 +3,10 @@
 namespace lockstep {
 
 BondDistances::BondDistances(const System& system) {
-  if (system.bonds.empty()) return;
+  if (system.bonds.empty() && system.idle_bonds.empty()) return;
   partners_.resize(system.atoms.size());
   steps_.resize(system.atoms.size());
-  for (const auto* const bonds : {&system.bonds}) {
+  for (const auto* const bonds : {&system.bonds, &system.idle_bonds}) {
     for (const Bond& bond : *bonds) {
       const auto first = find_atom(system.atoms, bond.first);
       const auto second = find_atom(system.atoms, bond.second);

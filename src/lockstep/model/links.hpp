@@ -27,14 +27,21 @@ std::size_t count_ends(const Atoms& atoms, const Link& link, const Test& test) {
   return count;
 }
 
-/// Visits each list of bonds or angles.
+/// Visits each list of bonds or angles, those that are switched off too.
 template <class Visit>
 void for_each_link_list(System& system, const Visit& visit) {
   visit(system.bonds);
+  visit(system.idle_bonds);
   visit(system.angles);
+  visit(system.idle_angles);
 }
 
-/// How many bonds apart two atoms are, for up to three.
+/// Ends the exclusions that removed bonds have left behind.
+inline void forget_removed_bonds(System& system) {
+  std::erase_if(system.idle_bonds, [](const Bond& bond) { return bond.type == 0; });
+}
+
+/// How many bonds apart two atoms are, for up to three. Bonds that are switched off count.
 class BondDistances {
  public:
   explicit BondDistances(const System& system);

@@ -100,6 +100,7 @@ void replicate(System& system, const Vec3<int>& copies) {
       atoms.push_back(atom);
     }
   }
+  forget_removed_bonds(system);
   for_each_link_list(system, [&](auto& links) { links = tiled_links(system, links, tiling); });
   system.box = box;
   system.atoms = std::move(atoms);

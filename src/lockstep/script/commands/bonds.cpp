@@ -29,6 +29,7 @@ Action parse_single(Arguments& arguments, const Link& link, std::vector<Link> Sy
     }
     System& system = session.workspace.edit();
     (system.*list).push_back(link);
+    forget_removed_bonds(system);
   };
 }
 
@@ -48,6 +49,7 @@ Action parse_many(Arguments& arguments) {
     wrap_atoms(system);
     shrink_box(system);
     bond_near_pairs(system, rule);
+    forget_removed_bonds(system);
     session.log.write(
         fmt::format("Added {} bonds, new total = {}\n", system.bonds.size() - before, system.bonds.size()));
   };
@@ -62,10 +64,101 @@ Action parse_create_bonds(Arguments& arguments) {
   return parse_single(arguments, Angle{type, id(), id(), id()}, &System::angles, require_angle_type);
 }
 
+struct Deletion {
+  std::string_view style;
+  TypeRange types;
+  GroupMask group = kGroupAll;
+  bool any = false;
+  bool undo = false;
+  bool remove = false;
+  bool special = false;
+
+  bool has_type(int type) const { return type >= types.first && type <= types.last.value_or(type); }
+
+  template <class Link>
+  bool is_in_group(const Atoms& atoms, const Link& link) const {
+    const std::size_t members =
+        count_ends(atoms, link, [&](std::size_t index) { return (atoms[index].groups & group) != 0; });
+    return members >= (any ? 1 : ends_of(link).size());
+  }
+
+  template <class Link>
+  bool switches(const Atoms& atoms, const Link& link, std::string_view kind) const {
+    if (link.type == 0 || !is_in_group(atoms, link)) return false;
+    if (style == "atom")
+      return count_ends(atoms, link, [&](std::size_t index) { return has_type(atoms[index].type); }) > 0;
+    return style == "multi" || (style == kind && has_type(link.type));
+  }
+
+  /// Leaves the removed among the idle, with type 0. Returns a line for the log.
+  template <class Link>
+  std::string apply(const Atoms& atoms, std::vector<Link>& active, std::vector<Link>& idle,
+                    std::string_view kind) const {
+    std::vector<Link>& from = undo ? idle : active;
+    std::vector<Link>& to = undo ? active : idle;
+    const auto moved =
+        std::ranges::stable_partition(from, [&](const Link& link) { return !switches(atoms, link, kind); });
+    to.insert(to.end(), moved.begin(), moved.end());
+    from.erase(moved.begin(), moved.end());
+    std::size_t off = 0;
+    for (Link& link : idle) {
+      if (remove && is_in_group(atoms, link)) link.type = 0;
+      if (link.type != 0) ++off;
+    }
+    return fmt::format("  {} total {}s, {} turned on, {} turned off\n", active.size() + off, kind, active.size(), off);
+  }
+};
+
+/// Type 0 is that of broken bonds, of which there are none.
+TypeRange parse_types_from_zero(Arguments& arguments) {
+  if (arguments.accept("0")) return {1, 0};
+  if (!arguments.peek().starts_with("0*")) return arguments.type_range("the type");
+  const std::array words{arguments.word("the type").substr(1)};
+  return Arguments(words, "").type_range("the type");
+}
+
+void delete_bonds(Session& session, const Deletion& deletion) {
+  Workspace& workspace = session.workspace;
+  io::require_molecules(workspace.atom_style);
+  const int largest = deletion.types.last.value_or(0);
+  if (largest > 0 && deletion.style == "atom") workspace.require_atom_type(largest);
+  if (largest > 0 && deletion.style == "bond") require_bond_type(workspace, largest);
+  if (largest > 0 && deletion.style == "angle") require_angle_type(workspace, largest);
+
+  // Asking for the counts must not renew the forces.
+  const bool only_counts = deletion.style == "stats" && !deletion.remove && !deletion.special;
+  System copy = only_counts ? workspace.definition() : System{};
+  System& system = only_counts ? copy : workspace.edit();
+  session.log.write("Deleting bonds ...\n" + deletion.apply(system.atoms, system.bonds, system.idle_bonds, "bond"));
+  if (io::has_angles(workspace.atom_style)) {
+    session.log.write(deletion.apply(system.atoms, system.angles, system.idle_angles, "angle"));
+  }
+  std::erase_if(system.idle_angles, [](const Angle& angle) { return angle.type == 0; });
+  if (deletion.special) forget_removed_bonds(system);
+}
+
+Action parse_delete_bonds(Arguments& arguments) {
+  const std::string group = arguments.word("the group");
+  Deletion request;
+  request.style = arguments.one_of("delete_bonds style", {"multi", "atom", "bond", "angle", "stats"});
+  if (request.style != "multi" && request.style != "stats") request.types = parse_types_from_zero(arguments);
+  while (!arguments.empty()) {
+    const std::array flags{&request.any, &request.undo, &request.remove, &request.special};
+    *flags[arguments.index_among("keyword here", {"any", "undo", "remove", "special"})] = true;
+  }
+  return [=](Session& session) {
+    session.workspace.require_box();
+    Deletion deletion = request;
+    deletion.group = session.workspace.groups.find(group);
+    delete_bonds(session, deletion);
+  };
+}
+
 constexpr Command kCommands[] = {
     {"create_bonds",
      "many GROUP GROUP TYPE RMIN RMAX | single/bond TYPE ATOM ATOM | single/angle TYPE ATOM ATOM ATOM [special yes|no]",
      parse_create_bonds},
+    {"delete_bonds", "GROUP multi | atom|bond|angle TYPES | stats [any] [undo] [remove] [special]", parse_delete_bonds},
 };
 
 }  // namespace
