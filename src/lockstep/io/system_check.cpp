@@ -49,9 +49,14 @@ void check_topology(const System& system) {
   for (const Bond& bond : system.bonds) {
     require(is_type(bond.type, system.bond_types) && joins(bond.first, bond.second), "bonds");
   }
-  for (const Angle& angle : system.angles) {
-    require(is_type(angle.type, system.angle_types), "angle types");
-    require(joins(angle.first, angle.vertex) && joins(angle.vertex, angle.last), "angles");
+  for (const Bond& bond : system.idle_bonds) {
+    require((bond.type == 0 || is_type(bond.type, system.bond_types)) && joins(bond.first, bond.second), "bonds");
+  }
+  for (const auto* const angles : {&system.angles, &system.idle_angles}) {
+    for (const Angle& angle : *angles) {
+      require(is_type(angle.type, system.angle_types), "angle types");
+      require(joins(angle.first, angle.vertex) && joins(angle.vertex, angle.last), "angles");
+    }
   }
 }
 

@@ -69,10 +69,12 @@ void visit_sections(const Visitor& section, AnySystem& system, std::string& unit
   section("bonds", [&](auto& bytes) {
     bytes(system.bond_types);
     bytes.list(system.bonds, kBond);
+    bytes.list(system.idle_bonds, kBond);
   });
   section("angles", [&](auto& bytes) {
     bytes(system.angle_types);
     bytes.list(system.angles, kAngle);
+    bytes.list(system.idle_angles, kAngle);
   });
   section("pair_style", [&](auto& bytes) { kPairField(bytes, forces.pair); });
   section("bond_style", [&](auto& bytes) { kBondField(bytes, forces.bond); });

@@ -43,7 +43,7 @@ void visit_sections(const Visitor& section, Progress& progress) {
     bytes(progress.step, progress.timestep, progress.time_origin.step, progress.time_origin.time);
   });
   section("memory", [&](auto& bytes) {
-    bytes(progress.memory.noise_step, progress.memory.force_digest);
+    bytes(progress.memory.noise_step, progress.memory.force_digest, progress.memory.is_relaxed);
     bytes.list(progress.memory.fixes, [](auto& fix_bytes, auto& fix) {
       fix_bytes(fix.first, fix.second.style);
       fix_bytes.list(fix.second.values);
