@@ -7,7 +7,6 @@
 
 #include "lockstep/io/atom_columns.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
-#include "lockstep/script/computes/host_formula.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -34,7 +33,7 @@ AtomValues property_values(Session& session, std::string_view name) {
 }  // namespace
 
 std::vector<double> AtomValues::list(Session& session) const {
-  return formula_ ? evaluate_on_host(session.workspace.simulation, *formula_) : list_;
+  return formula_ ? session.workspace.simulation.evaluate(*formula_) : list_;
 }
 
 AtomFormula only_for(const AtomSelection& selection, const AtomFormula& formula) {

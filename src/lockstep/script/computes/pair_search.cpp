@@ -13,11 +13,6 @@ namespace {
 
 int floor_quotient(int value, int divisor) { return value >= 0 ? value / divisor : -((divisor - 1 - value) / divisor); }
 
-bool has_exclusions(const Exclusions& rules) {
-  return !rules.types.empty() || !rules.groups.empty() || !rules.within_molecules.empty() ||
-         !rules.between_molecules.empty();
-}
-
 bool is_excluded(const Exclusions& rules, const Atom& a, const Atom& b) {
   const auto names_types = [&](const std::pair<int, int>& types) {
     return types == std::pair(a.type, b.type) || types == std::pair(b.type, a.type);
@@ -36,7 +31,8 @@ bool is_excluded(const Exclusions& rules, const Atom& a, const Atom& b) {
 PairSearch::PairSearch(const System& system, GroupMask group, double cutoff) : system_(system), cutoff_(cutoff) {
   lay_out_cells(system.atoms.size());
   sort_members(group);
-  list_bonds();
+  std::vector<std::uint32_t> bond_types;
+  special_ = list_special_pairs(system, list_bonds(system, bond_types));
 }
 
 void PairSearch::lay_out_cells(std::size_t atoms) {
@@ -97,43 +93,19 @@ void PairSearch::sort_members(GroupMask group) {
   }
 }
 
-void PairSearch::list_bonds() {
-  const std::array<double, 3>& weights = system_.force_field.special_weights;
-  if (std::ranges::find(weights, 0.0) == weights.end()) return;
-  std::vector<std::array<std::uint32_t, 2>> links;
-  for (const std::vector<Bond>* bonds : {&system_.bonds}) {
-    for (const Bond& bond : *bonds) {
-      const auto first = find_atom(system_.atoms, bond.first);
-      const auto second = find_atom(system_.atoms, bond.second);
-      if (!first || !second) continue;
-      links.push_back({static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*second)});
-      links.push_back({static_cast<std::uint32_t>(*second), static_cast<std::uint32_t>(*first)});
-    }
+bool PairSearch::is_switched_off(std::uint32_t member, const Neighbour& neighbour) const {
+  const std::uint32_t one = members_[member];
+  const std::uint32_t other = members_[neighbour.member];
+  if (is_excluded(system_.force_field.exclusions, system_.atoms[one], system_.atoms[other])) return true;
+  const PartnerLists& lists = special_.lists;
+  if (lists.begin.empty()) return false;
+  for (std::uint32_t entry = lists.begin[one]; entry < lists.begin[one + 1]; ++entry) {
+    if (lists.partner[entry] != other || system_.force_field.special_weights[special_.level[entry]] != 0) continue;
+    // Only the nearest image is bonded.
+    const Vec3<double> d = system_.box.separation(positions_[member], positions_[neighbour.member]);
+    return neighbour.distance_squared <= (d[0] * d[0] + d[1] * d[1] + d[2] * d[2]) * (1 + 1e-9);
   }
-  if (links.empty()) return;
-  bond_starts_.resize(system_.atoms.size() + 1);
-  for (const auto& [from, to] : links) ++bond_starts_[from];
-  std::partial_sum(bond_starts_.begin(), bond_starts_.end(), bond_starts_.begin());
-  bonded_.resize(links.size());
-  for (const auto& [from, to] : links) bonded_[--bond_starts_[from]] = to;
-}
-
-void PairSearch::list_unweighted(std::uint32_t atom, std::vector<std::uint32_t>& unweighted) const {
-  unweighted.clear();
-  if (bonded_.empty()) return;
-  thread_local std::vector<std::uint32_t> reached;
-  reached.assign(1, atom);
-  std::size_t walked = 0;
-  for (const double weight : system_.force_field.special_weights) {
-    for (const std::size_t shell_end = reached.size(); walked < shell_end; ++walked) {
-      const std::uint32_t from = reached[walked];
-      for (std::uint32_t link = bond_starts_[from]; link < bond_starts_[from + 1]; ++link) {
-        if (std::ranges::find(reached, bonded_[link]) != reached.end()) continue;
-        reached.push_back(bonded_[link]);
-        if (weight == 0) unweighted.push_back(bonded_[link]);
-      }
-    }
-  }
+  return false;
 }
 
 void PairSearch::add_row(Cell first, int last_x, std::vector<Stretch>& stretches) const {
@@ -189,20 +161,9 @@ std::size_t PairSearch::gather(std::uint32_t member, std::span<const Stretch> st
 }
 
 void PairSearch::for_each_pair(const Visit& visit, std::size_t part, std::size_t parts) const {
-  const Exclusions& rules = system_.force_field.exclusions;
-  const bool filters = !bonded_.empty() || has_exclusions(rules);
+  const bool filters = !special_.level.empty() || system_.force_field.exclusions != Exclusions{};
   std::vector<Stretch> stretches;
   std::vector<Neighbour> found;
-  std::vector<std::uint32_t> unweighted;
-  const auto is_switched_off = [&](std::uint32_t member, const Neighbour& neighbour) {
-    const Atom& atom = system_.atoms[members_[member]];
-    const std::uint32_t other = members_[neighbour.member];
-    if (is_excluded(rules, atom, system_.atoms[other])) return true;
-    if (std::ranges::find(unweighted, other) == unweighted.end()) return false;
-    // Only the nearest image is bonded.
-    const Vec3<double> d = system_.box.separation(positions_[member], positions_[neighbour.member]);
-    return neighbour.distance_squared <= (d[0] * d[0] + d[1] * d[1] + d[2] * d[2]) * (1 + 1e-9);
-  };
   const std::size_t cells = cell_starts_.size() - 1;
   for (std::size_t cell = cells * part / parts; cell < cells * (part + 1) / parts; ++cell) {
     if (cell_starts_[cell] == cell_starts_[cell + 1]) continue;
@@ -214,7 +175,6 @@ void PairSearch::for_each_pair(const Visit& visit, std::size_t part, std::size_t
     for (std::uint32_t member = cell_starts_[cell]; member < cell_starts_[cell + 1]; ++member) {
       Neighbour* end = found.data() + gather(member, stretches, found.data());
       if (filters) {
-        list_unweighted(members_[member], unweighted);
         end = std::remove_if(found.data(), end, [&](const Neighbour& other) { return is_switched_off(member, other); });
       }
       visit(member, {found.data(), end});

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "lockstep/backend/topology.hpp"
 #include "lockstep/model/system.hpp"
 
 namespace lockstep::script {
@@ -42,11 +43,10 @@ class PairSearch {
 
   void lay_out_cells(std::size_t atoms);
   void sort_members(GroupMask group);
-  void list_bonds();
   std::size_t index_of(const Cell& cell) const;
   void add_row(Cell first, int last_x, std::vector<Stretch>& stretches) const;
   void list_stretches(const Cell& cell, std::vector<Stretch>& stretches) const;
-  void list_unweighted(std::uint32_t atom, std::vector<std::uint32_t>& unweighted) const;
+  bool is_switched_off(std::uint32_t member, const Neighbour& neighbour) const;
   std::size_t gather(std::uint32_t member, std::span<const Stretch> stretches, Neighbour* found) const;
 
   const System& system_;
@@ -56,10 +56,7 @@ class PairSearch {
   std::vector<std::uint32_t> cell_starts_;
   std::vector<std::uint32_t> members_;
   std::vector<Vec3<double>> positions_;
-
-  /// The atoms that are bonded to each atom, by index in System::atoms. Empty if bonds switch no pair off.
-  std::vector<std::uint32_t> bond_starts_;
-  std::vector<std::uint32_t> bonded_;
+  SpecialPairs special_;
 };
 
 }  // namespace lockstep::script

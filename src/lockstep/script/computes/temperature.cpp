@@ -118,7 +118,7 @@ Heat measure_heat(Session& session, const Thermometer& thermometer) {
   session.workspace.require_box();
   Heat heat;
   double count = 0;
-  if (counts_all_motion(thermometer) && simulation.has_forces()) {
+  if (counts_all_motion(thermometer) && simulation.has_forces() && simulation.has_observed()) {
     heat.tensor = simulation.observe().kinetic_tensor;
     count = static_cast<double>(simulation.definition().atoms.size());
   } else {
