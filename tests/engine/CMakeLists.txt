@@ -5,7 +5,8 @@ find_library(MPFR_STATIC_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
 find_library(GMP_STATIC_LIBRARY NAMES libgmp.a gmp REQUIRED)
 
 add_executable(engine_tests
-  extremes_test.cpp kernel_functions_test.cpp models.cpp numerics_test.cpp same_bits_test.cpp simulation_test.cpp)
+  extremes_test.cpp kernel_functions_test.cpp models.cpp molecules_test.cpp
+  numerics_test.cpp same_bits_test.cpp simulation_test.cpp)
 target_include_directories(engine_tests SYSTEM PRIVATE ${MPFR_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(engine_tests
   PRIVATE lockstep_engine GTest::gmock GTest::gtest_main ${MPFR_STATIC_LIBRARY} ${GMP_STATIC_LIBRARY})

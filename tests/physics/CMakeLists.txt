@@ -1,6 +1,6 @@
 find_package(fmt REQUIRED)
 
 add_executable(physics_tests
-  conservation_test.cpp fix_test.cpp langevin_test.cpp lmp.cpp potential_test.cpp test_systems.cpp)
+  conservation_test.cpp fix_test.cpp langevin_test.cpp lmp.cpp potential_test.cpp tables_test.cpp test_systems.cpp)
 target_link_libraries(physics_tests PRIVATE lockstep_engine fmt::fmt GTest::gtest_main)
 gtest_discover_tests(physics_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -16,6 +16,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "lockstep/model/coefficients.hpp"
+
 namespace lockstep::test {
 namespace {
 
@@ -24,6 +26,7 @@ namespace fs = std::filesystem;
 std::string data_file(const System& system) {
   std::string text = fmt::format("A test system\n\n{} atoms\n{} atom types\n{} bonds\n{} bond types\n",
                                  system.atoms.size(), system.atom_types(), system.bonds.size(), system.bond_types);
+  text += fmt::format("{} angles\n{} angle types\n", system.angles.size(), system.angle_types);
   for (int axis = 0; axis < 3; ++axis) {
     text += fmt::format("{0} {1} {2}lo {2}hi\n", system.box.lo[axis], system.box.hi[axis], "xyz"[axis]);
   }
@@ -40,6 +43,9 @@ std::string data_file(const System& system) {
   int number = 0;
   for (const Bond& bond : system.bonds)
     text += fmt::format("{} {} {} {}\n", ++number, bond.type, bond.first, bond.second);
+  if (!system.angles.empty()) text += "\nAngles\n\n";
+  for (const Angle& angle : system.angles)
+    text += fmt::format("{} {} {} {} {}\n", ++number, angle.type, angle.first, angle.vertex, angle.last);
   return text;
 }
 
@@ -47,23 +53,29 @@ std::string force_field_commands(const ForceField& field) {
   constexpr std::array kMixingNames{"geometric", "arithmetic", "sixthpower"};
   std::string text;
   if (!field.pair.style.empty()) {
-    text += fmt::format("pair_style {} {}\npair_modify mix {} shift {} tail {}\n", field.pair.style, field.pair.cutoff,
-                        kMixingNames.at(static_cast<int>(field.pair.mixing)), field.pair.shift ? "yes" : "no",
-                        field.pair.tail ? "yes" : "no");
+    const PairField& pair = field.pair;
+    text +=
+        fmt::format("pair_style {} {} {}\npair_modify shift {} tail {}\n", pair.style, fmt::join(pair.settings, " "),
+                    pair.cutoff, pair.shift ? "yes" : "no", pair.tail ? "yes" : "no");
+    // lmp refuses a rule for some styles that do not mix.
+    if (!pair.coefficients.contains({1, 2}))
+      text += fmt::format("pair_modify mix {}\n", kMixingNames.at(static_cast<int>(pair.mixing)));
   }
   for (const auto& [types, set] : field.pair.coefficients) {
-    text += fmt::format("pair_coeff {} {} {} {}\n", types.first, types.second, fmt::join(set.values, " "), set.cutoff);
+    text +=
+        fmt::format("pair_coeff {} {}{}\n", types.first, types.second, pair_coefficient_words(field.pair, set, true));
   }
-  if (!field.bond.style.empty()) text += fmt::format("bond_style {}\n", field.bond.style);
-  for (const auto& [type, values] : field.bond.coefficients) {
-    text += fmt::format("bond_coeff {} {}\n", type, fmt::join(values, " "));
+  for (const auto& [kind, listed] : {std::pair{"bond", field.bond}, std::pair{"angle", field.angle}}) {
+    if (!listed.style.empty()) text += fmt::format("{}_style {}\n", kind, listed.style);
+    for (const auto& [type, values] : listed.coefficients)
+      text += fmt::format("{}_coeff {} {}\n", kind, type, fmt::join(values, " "));
   }
   return text;
 }
 
 std::string script(const System& system, std::string_view commands, std::string_view columns, int steps) {
   return fmt::format(
-      "dimension {}\natom_style bond\nspecial_bonds lj {}\nread_data system.data\ngroup heavy type 2\n{}"
+      "dimension {}\natom_style angle\nspecial_bonds lj {}\nread_data system.data\ngroup heavy type 2\n{}"
       "comm_modify cutoff 3\nneigh_modify every 1 delay 0 check yes\ntimestep 0.005\n{}\n"
       "thermo_style custom step {}\nthermo_modify norm no format float %.17g\n"
       "dump last all custom {} atoms.dump vx vy vz fx fy fz\ndump_modify last sort id format float %.17g\nrun {}\n",

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <cstddef>
@@ -12,6 +13,8 @@
 #include <utility>
 
 #include "lmp.hpp"
+#include "lockstep/engine/atom_terms.hpp"
+#include "lockstep/physics/pull.hpp"
 #include "lockstep/physics/style_info.hpp"
 #include "potential_table.hpp"
 #include "test_systems.hpp"
@@ -31,6 +34,11 @@ System system_for(const PotentialRow& row, int dimension) {
     field.pair.cutoff = row.cutoff;
     field.pair.coefficients[{1, 1}] = {row.first, row.cutoff};
     field.pair.coefficients[{2, 2}] = {row.second, 0.9 * row.cutoff};
+    field.pair.settings = row.settings;
+    if (!row.unlike.empty()) field.pair.coefficients[{1, 2}] = {row.unlike, 0.95 * row.cutoff};
+  } else if (row.kind == Kind::angle) {
+    add_angles(system, crystal);
+    field.angle = {row.style, {{1, row.first}, {2, row.second}}};
   } else {
     tie_rows(system, crystal);
     field.bond = {row.style, {{1, row.first}, {2, row.second}}};
@@ -74,11 +82,12 @@ void stretch(System& system, int axis, double strain) {
 
 void expect_as_lmp(const System& system) {
   const Evaluation ours = evaluate(system);
-  const LmpResult theirs = run_lmp(system, "", "evdwl ebond press pxx pyy pzz pxy pxz pyz", 0);
+  const LmpResult theirs = run_lmp(system, "", "evdwl ebond press pxx pyy pzz pxy pxz pyz eangle", 0);
   const std::vector<double>& thermo = theirs.thermo.at(0);
   EXPECT_LE(largest_difference(ours.atoms, theirs.atoms, &Atom::force), 1e-12 * ours.largest_force());
   EXPECT_NEAR(ours.totals.pair_energy, thermo[0], 1e-13 * ours.energy_scale());
   EXPECT_NEAR(ours.totals.bond_energy, thermo[1], 1e-13 * ours.energy_scale());
+  EXPECT_NEAR(ours.totals.angle_energy, thermo[9], 1e-13 * ours.energy_scale());
   const double pressure_tolerance = 1e-13 * (1 + ours.largest_force());
   EXPECT_NEAR(ours.totals.pressure, thermo[2], pressure_tolerance);
   for (std::size_t part = 0; part < ours.totals.pressure_tensor.size(); ++part) {
@@ -88,7 +97,8 @@ void expect_as_lmp(const System& system) {
 
 TEST(PotentialTable, HasARowForEveryRegisteredStyle) {
   const auto table = potential_table();
-  for (const auto& [kind, styles] : {std::pair{Kind::pair, pair_styles()}, std::pair{Kind::bond, bond_styles()}}) {
+  for (const auto& [kind, styles] : {std::pair{Kind::pair, pair_styles()}, std::pair{Kind::bond, bond_styles()},
+                                     std::pair{Kind::angle, angle_styles()}}) {
     ASSERT_FALSE(styles.empty());
     for (const StyleInfo& style : styles) {
       const auto is_its_row = [&, kind = kind](const PotentialRow& row) {
@@ -159,7 +169,19 @@ TEST_P(Potential, MixedPrecisionIsCloseToDouble) {
   EXPECT_NEAR(mixed.totals.potential_energy(), exact.totals.potential_energy(), 1e-6 * exact.energy_scale());
 }
 
+void expect_symmetric_angles(const System& system) {
+  System reversed = system;
+  for (Angle& angle : reversed.angles) std::swap(angle.first, angle.last);
+  for (const Precision precision : {Precision::mixed, Precision::float64}) {
+    const Evaluation straight = evaluate(system, precision);
+    const Evaluation swapped = evaluate(reversed, precision);
+    EXPECT_EQ(largest_difference(straight.atoms, swapped.atoms, &Atom::force), 0);
+    EXPECT_EQ(swapped.totals, straight.totals);
+  }
+}
+
 TEST_P(Potential, SwappingTheAtomsGivesExactlyTheOppositeForce) {
+  if (GetParam().kind == Kind::angle) return expect_symmetric_angles(system_for(GetParam(), 3));
   const System crystal = system_for(GetParam(), 3);
   for (const Precision precision : {Precision::mixed, Precision::float64}) {
     // Neighbours along x, of every pair of types, and through the face of the box.
@@ -191,8 +213,52 @@ TEST_P(Potential, ForcesSumToExactlyZeroInMixedPrecision) {
   EXPECT_EQ(total, Vec3<double>{});
 }
 
+TEST_P(Potential, GivesTheSameForcesInAnyUnits) {
+  // Powers of two scale exactly, so a coefficient with the wrong dimension shows as a changed bit.
+  constexpr int kLength = -31;
+  constexpr int kEnergy = -69;
+  const auto scale = [](std::vector<double>& values, std::span<const Coefficient> kinds) {
+    for (std::size_t k = 0; k < kinds.size() && k < values.size(); ++k)
+      values[k] = std::ldexp(values[k], kinds[k].energy_power * kEnergy + kinds[k].length_power * kLength);
+  };
+  System system = system_for(GetParam(), 3);
+  system.units.name = "si";
+  System small = system;
+  small.units.boltzmann = std::ldexp(1, kEnergy);
+  for (int axis = 0; axis < 3; ++axis) stretch(small, axis, std::ldexp(1, kLength) - 1);
+  ForceField& field = small.force_field;
+  for (auto& [types, pair] : field.pair.coefficients) {
+    scale(pair.values, find_style(pair_styles(), field.pair.style)->coefficients);
+    pair.cutoff = std::ldexp(pair.cutoff, kLength);
+  }
+  if (!field.pair.style.empty()) scale(field.pair.settings, find_style(pair_styles(), field.pair.style)->settings);
+  for (auto& [type, values] : field.bond.coefficients)
+    scale(values, find_style(bond_styles(), field.bond.style)->coefficients);
+  for (auto& [type, values] : field.angle.coefficients)
+    scale(values, find_style(angle_styles(), field.angle.style)->coefficients);
+
+  Atoms atoms = evaluate(small, Precision::mixed).atoms;
+  for (Atom& atom : atoms) atom.force = scaled(std::ldexp(1, kLength - kEnergy), atom.force);
+  EXPECT_EQ(largest_difference(atoms, evaluate(system, Precision::mixed).atoms, &Atom::force), 0);
+}
+
+TEST_P(Potential, AtomsSharesAddUpToTheTotals) {
+  Simulation simulation = simulation_of(system_for(GetParam(), 3), Precision::float64);
+  simulation.run(0);
+  AtomTerms sum;
+  for (const AtomTerms& share : atom_terms(simulation, {})) {
+    sum.energy += share.energy;
+    for (int part = 0; part < 6; ++part) sum.virial[part] += share.virial[part];
+  }
+  const Evaluation whole{simulation.system().atoms, simulation.observe()};
+  EXPECT_NEAR(sum.energy, whole.totals.potential_energy(), 1e-13 * whole.energy_scale());
+  for (int part = 0; part < 6; ++part)
+    EXPECT_NEAR(sum.virial[part], whole.totals.virial[part], 1e-13 * whole.energy_scale());
+}
+
 std::string row_name(const testing::TestParamInfo<PotentialRow>& info) {
-  std::string name = (info.param.kind == Kind::pair ? "pair_" : "bond_") + info.param.style;
+  std::string name =
+      std::array{"pair_", "bond_", "angle_"}.at(static_cast<std::size_t>(info.param.kind)) + info.param.style;
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return name;

@@ -42,6 +42,18 @@ void tie_rows(System& system, const Crystal& crystal) {
   }
 }
 
+void add_angles(System& system, const Crystal& crystal) {
+  system.angle_types = 2;
+  const int row = crystal.sites[0];
+  const auto count = static_cast<int>(system.atoms.size());
+  for (const Atom& atom : system.atoms) {
+    const int index = atom.id - 1;
+    const auto along = [&](int steps) { return 1 + index / row * row + (index + steps) % row; };
+    system.angles.push_back({1 + index % 2, along(row - 1), atom.id, along(1)});
+    system.angles.push_back({2 - index % 2, along(1), atom.id, 1 + (index + row) % count});
+  }
+}
+
 void add_lennard_jones(System& system, double cutoff) {
   PairField& pair = system.force_field.pair;
   pair.style = "lj/cut";

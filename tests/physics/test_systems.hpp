@@ -26,6 +26,9 @@ System make_system(const Crystal& crystal);
 /// Ties each row along x into a ring through the box's face, with bonds of types 1 and 2 in turn.
 void tie_rows(System& system, const Crystal& crystal);
 
+/// Gives each atom a nearly straight angle along x, of type 1 or 2 in turn, and a nearly right one of the other type.
+void add_angles(System& system, const Crystal& crystal);
+
 /// Shifted Lennard-Jones with epsilon = sigma = 1 between all types.
 void add_lennard_jones(System& system, double cutoff);
 

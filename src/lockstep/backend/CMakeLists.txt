@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 
 lockstep_layer(backend
-  SOURCES balance.cpp cell_grid.cpp problem.cpp frame.cpp host_passes.cpp topology.cpp reference/reference_backend.cpp
+  SOURCES balance.cpp cell_grid.cpp problem.cpp problem_fields.cpp frame.cpp host_passes.cpp topology.cpp
+          reference/reference_backend.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 

@@ -102,7 +102,9 @@ struct ForceTables {
   const Shunning* shunning;  ///< by index; null if no group or molecule is excluded
 
   /// Whether kernels need the slot of an index.
-  LOCKSTEP_INLINE bool has_topology() const { return bonded.begin != nullptr || pulls.begin != nullptr; }
+  LOCKSTEP_INLINE bool has_topology() const {
+    return bonded.begin != nullptr || excluded.begin != nullptr || pulls.begin != nullptr;
+  }
 
   /// Only the wide path sums over images.
   LOCKSTEP_INLINE bool is_thin() const { return images[0] + images[1] + images[2] > 0; }

@@ -8,11 +8,10 @@
 namespace lockstep {
 
 template <class T, class Fetch>
-LOCKSTEP_INLINE Bending<T> bend(int style, const Fetch& fetch, T cosine) {
+LOCKSTEP_INLINE Bending<T> bend(int style, const Fetch& fetch, const Corner<T>& corner) {
   Bending<T> bending{};
   AngleStyles::visit(style, [&](auto tag) LOCKSTEP_LAMBDA {
-    const auto [slope, energy] = load_potential<typename decltype(tag)::Type, T>(fetch)(cosine);
-    bending = {slope, energy};
+    bending = load_potential<typename decltype(tag)::Type, T>(fetch)(corner.cosine(), corner.gap());
   });
   return bending;
 }
@@ -51,7 +50,7 @@ LOCKSTEP_INLINE Pull<T> evaluate_pull(const ForceTables<Real>& tables, const Lis
         tables.space.bond_separation(axis, is_end ? third[axis] : here[axis], is_end ? partner[axis] : third[axis]);
   }
   const Corner<T> corner(separation, other_arm);
-  return corner.pull(0, bend(tables.angles.style, tables.angles.template column<T>(column), corner.cosine()));
+  return corner.pull(0, bend(tables.angles.style, tables.angles.template column<T>(column), corner));
 }
 
 }  // namespace lockstep

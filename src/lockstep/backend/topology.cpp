@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kMostPartners = std::numeric_limits<std::int32_t>::max();
 
-std::array<std::uint32_t, 2> ends_of(const System& system, const Bond& bond) {
+std::array<std::uint32_t, 2> ends_of(const System& system, const Bond& bond, int least_type = 1) {
   const auto first = find_atom(system.atoms, bond.first);
   const auto second = find_atom(system.atoms, bond.second);
   const auto fault = [&](std::string_view cause) {
@@ -25,12 +25,13 @@ std::array<std::uint32_t, 2> ends_of(const System& system, const Bond& bond) {
   };
   if (!first || !second) throw fault("names an atom that does not exist");
   if (first == second) throw fault("ties an atom to itself");
-  if (bond.type < 1 || bond.type > system.bond_types) throw fault(fmt::format("has the unknown type {}", bond.type));
+  if (bond.type < least_type || bond.type > system.bond_types)
+    throw fault(fmt::format("has the unknown type {}", bond.type));
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*second)};
 }
 
 /// The first, the vertex and the last.
-std::array<std::uint32_t, 3> atoms_of(const System& system, const Angle& angle) {
+std::array<std::uint32_t, 3> atoms_of(const System& system, const Angle& angle, int least_type = 1) {
   const auto first = find_atom(system.atoms, angle.first);
   const auto vertex = find_atom(system.atoms, angle.vertex);
   const auto last = find_atom(system.atoms, angle.last);
@@ -39,7 +40,7 @@ std::array<std::uint32_t, 3> atoms_of(const System& system, const Angle& angle) 
   };
   if (!first || !vertex || !last) throw fault("names an atom that does not exist");
   if (first == vertex || vertex == last || first == last) throw fault("names an atom twice");
-  if (angle.type < 1 || angle.type > system.angle_types)
+  if (angle.type < least_type || angle.type > system.angle_types)
     throw fault(fmt::format("has the unknown type {}", angle.type));
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*vertex), static_cast<std::uint32_t>(*last)};
 }
@@ -63,15 +64,34 @@ std::uint32_t group_by_atom(std::size_t atoms, std::vector<std::uint32_t>& begin
   return most;
 }
 
+/// Idle bonds too, among them those of type 0, which were removed but for their special pairs.
+PartnerLists list_all_bonds(const System& system) {
+  PartnerLists lists;
+  const auto for_each = [&](const auto& add) {
+    for (const std::vector<Bond>* bonds : {&system.bonds, &system.idle_bonds}) {
+      for (const Bond& bond : *bonds) {
+        const auto ends = ends_of(system, bond, 0);
+        for (int side = 0; side < 2; ++side) add(ends[side], ends[1 - side]);
+      }
+    }
+  };
+  lists.most = group_by_atom(
+      system.atoms.size(), lists.begin, for_each, [&](std::size_t count) { lists.partner.resize(count); },
+      [&](std::uint32_t at, std::uint32_t partner) { lists.partner[at] = partner; });
+  return lists;
+}
+
 /// Walks outwards along bonds from one atom after another.
 class BondWalker {
  public:
   BondWalker(const System& system, const PartnerLists& bonded)
       : bonded_(bonded), needs_angle_(system.force_field.special_needs_angle), marks_(system.atoms.size()) {
     if (!needs_angle_) return;
-    for (const Angle& angle : system.angles) {
-      const auto atoms = atoms_of(system, angle);
-      angle_ends_.emplace_back(std::minmax(atoms[0], atoms[2]));
+    for (const std::vector<Angle>* angles : {&system.angles, &system.idle_angles}) {
+      for (const Angle& angle : *angles) {
+        const auto atoms = atoms_of(system, angle, 0);
+        angle_ends_.emplace_back(std::minmax(atoms[0], atoms[2]));
+      }
     }
     std::ranges::sort(angle_ends_);
   }
@@ -187,11 +207,12 @@ SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded
       throw Error(fmt::format("a special_bonds weight must be from 0 to 1, not {}", weights[level]));
     if (weights[level] != 1) depth = level + 1;
   }
-  if (depth == 0 || bonded.begin.empty()) return {};
+  if (depth == 0 || (system.bonds.empty() && system.idle_bonds.empty())) return {};
 
   SpecialPairs special;
   PartnerLists& lists = special.lists;
-  BondWalker walker(system, bonded);
+  const PartnerLists with_idle = system.idle_bonds.empty() ? PartnerLists() : list_all_bonds(system);
+  BondWalker walker(system, system.idle_bonds.empty() ? bonded : with_idle);
   lists.begin.push_back(0);
   for (std::uint32_t atom = 0; atom < system.atoms.size(); ++atom) {
     walker.walk(atom, depth, [&](std::uint32_t other, int level) {

@@ -1,6 +1,8 @@
 #include "lockstep/engine/atom_terms.hpp"
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/backend/reference/all_atoms.hpp"
@@ -66,13 +68,24 @@ class Sharer {
   std::vector<AtomTerms> shares_;
 };
 
+void add_fix_shares(Simulation& simulation, std::vector<AtomTerms>& shares) {
+  const std::vector<double> energies = simulation.fix_shares(std::nullopt);
+  for (std::size_t atom = 0; atom < shares.size(); ++atom) shares[atom].energy += energies[atom];
+  for (int component = 0; component < 6; ++component) {
+    const std::vector<double> virials = simulation.fix_shares(component);
+    for (std::size_t atom = 0; atom < shares.size(); ++atom) shares[atom].virial[component] += virials[atom];
+  }
+}
+
 }  // namespace
 
 std::vector<AtomTerms> atom_terms(Simulation& simulation, const TermKinds& kinds) {
   const System& system = simulation.system();
   const Problem problem(system, simulation.options().precision);
-  if (problem.precision == Precision::mixed) return Sharer<float>(system, problem).share(kinds);
-  return Sharer<double>(system, problem).share(kinds);
+  std::vector<AtomTerms> shares = problem.precision == Precision::mixed ? Sharer<float>(system, problem).share(kinds)
+                                                                        : Sharer<double>(system, problem).share(kinds);
+  if (kinds.fix) add_fix_shares(simulation, shares);
+  return shares;
 }
 
 }  // namespace lockstep

@@ -113,13 +113,13 @@ LOCKSTEP_INLINE T kernel_cos(T x) {
   return detail::turned_sin<1>(x);
 }
 
-/// NaN outside [-1, 1].
+/// For a caller who knows `gap`, which is 1 - |x|, to more digits than x holds.
 template <class T>
-LOCKSTEP_INLINE T kernel_acos(T x) {
+LOCKSTEP_INLINE T kernel_acos(T x, T gap) {
   using detail::kIsFloat;
   // acos x is pi / 2 - asin x, and towards the ends 2 asin sqrt((1 - x) / 2) or pi - 2 asin sqrt((1 + x) / 2).
   const auto is_central = abs(x) <= splat<T>(0.5);
-  const T square = is_central ? x * x : fma(abs(x), splat<T>(-0.5), splat<T>(0.5));
+  const T square = is_central ? x * x : gap * splat<T>(0.5);
   const T sine = is_central ? x : sqrt(square);
   const T arcsine = fma(sine * square, detail::arcsine_series(square), sine);
 
@@ -127,6 +127,12 @@ LOCKSTEP_INLINE T kernel_acos(T x) {
   const T factor = is_central ? splat<T>(-1) : (x < T{} ? splat<T>(-2) : splat<T>(2));
   const T low = fma(quarters, splat<T>(kIsFloat<T> ? -0x1.777a5cp-25 : 0x1.1a62633145c07p-54), factor * arcsine);
   return fma(quarters, splat<T>(kIsFloat<T> ? 0x1.921fb6p0 : 0x1.921fb54442d18p0), low);
+}
+
+/// NaN outside [-1, 1].
+template <class T>
+LOCKSTEP_INLINE T kernel_acos(T x) {
+  return kernel_acos(x, splat<T>(1) - abs(x));
 }
 
 }  // namespace lockstep::math

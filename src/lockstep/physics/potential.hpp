@@ -23,7 +23,8 @@ struct Interaction {
   T energy;
 };
 
-/// What an angle style gives for the cosine of its angle.
+/// What an angle style gives for the cosine of its angle and the *gap*, 1 - |cosine|. The gap keeps its digits near a
+/// straight line, where the cosine has none left.
 template <class T>
 struct Bending {
   T slope;  ///< of the energy against the cosine
@@ -33,7 +34,7 @@ struct Bending {
 /// Typical magnitudes, from which the kernels' units are chosen. Zero if the style has none.
 struct Magnitudes {
   double length = 0;
-  double force = 0;       ///< for an angle, a torque
+  double force = 0;       ///< without a length, a stiffness for a bond and a torque for an angle
   double most_force = 0;  ///< if it is larger, the coefficients say only that typical forces lie between the two
 };
 

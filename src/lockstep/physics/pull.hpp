@@ -37,6 +37,15 @@ class Corner {
 
   LOCKSTEP_INLINE T cosine() const { return cosine_; }
 
+  /// 1 - |cosine|, from the chord between the arms' directions, or between one and the other's opposite.
+  LOCKSTEP_INLINE T gap() const {
+    const T turned = cosine_ < T{} ? -inverse_[1] : inverse_[1];
+    Vec3<T> chord;
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) chord[axis] = arms_[0][axis] * inverse_[0] - arms_[1][axis] * turned;
+    return math::norm_squared(chord) * math::splat<T>(0.5);
+  }
+
   /// On the end of one arm, 0 or 1.
   LOCKSTEP_INLINE Pull<T> pull(int arm, const Bending<T>& bending) const {
     const Vec3<T>& own = arms_[arm];

@@ -12,6 +12,7 @@ struct Zero {
   template <class T>
   struct Potential {
     LOCKSTEP_INLINE Interaction<T> operator()(T /*distance_squared*/) const { return {T{}, T{}}; }
+    LOCKSTEP_INLINE Bending<T> operator()(T /*cosine*/, T /*gap*/) const { return {T{}, T{}}; }
   };
 
   static Potential<double> make(Coefficients /*c*/, double /*cutoff*/ = 0) { return {}; }

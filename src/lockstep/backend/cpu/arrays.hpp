@@ -83,6 +83,16 @@ struct BondList {
   std::size_t count;
 };
 
+/// ListedPulls by slot, padded like a BondList. A pair is there once, and so is an angle, whose owner is its vertex.
+struct PullList {
+  const std::uint32_t* owner;
+  const std::uint32_t* partner;
+  const std::uint32_t* third;
+  const std::uint32_t* column;
+  const std::uint32_t* kind;
+  std::size_t count;
+};
+
 inline constexpr std::size_t kBondsAtOnce = 16;
 
 LOCKSTEP_INLINE std::size_t padded_bonds(std::size_t count) {
@@ -96,6 +106,8 @@ struct Part {
   std::uint32_t end;
   PairList pairs;
   BondList bonds;
+  PullList angles;
+  PullList weighted_pairs;
   Quad<Real>* sums;        ///< its own force sums for every slot, in quanta; zero between steps
   std::uint8_t* touches;   ///< by page: whether it adds to any sum there; null if there is one part
   std::uint32_t* runners;  ///< slots: see CellGrid

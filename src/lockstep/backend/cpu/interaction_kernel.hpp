@@ -5,68 +5,11 @@
 // Atoms are loaded as quads and transposed, so every lane holds a pair from the list. Against clusters of consecutive
 // atoms that costs shuffles, but three to five times fewer lanes are wasted on atoms beyond the cutoff.
 
-#include "lockstep/backend/cpu/kernels.hpp"
-#include "lockstep/backend/cpu/registers.hpp"
+#include "lockstep/backend/cpu/batches.hpp"
+#include "lockstep/backend/cpu/pull_kernel.hpp"
 
 namespace lockstep::cpu {
 namespace {
-
-template <class T>
-LOCKSTEP_INLINE T* at_offset(T* quads, std::uint32_t offset) {
-  using Unit = std::conditional_t<std::is_const_v<T>, const std::uint64_t, std::uint64_t>;
-  return reinterpret_cast<T*>(reinterpret_cast<Unit*>(quads) + offset);
-}
-
-/// Interactions, one to a lane. Idle lanes have neither force nor energy.
-template <class V>
-struct Batch {
-  Vec3<V> separation;
-  V distance_squared;
-  Interaction<V> interaction;
-};
-
-/// A batch on its way from one loop to the next.
-template <class V>
-struct Staged {
-  Vec3<V> separation;
-  V scalar;       ///< the square of the distance, and then the force over the distance
-  BitsOf<V> tag;  ///< the column, and then the guard
-
-  /// The guard is minus the share of a sum's range that the force could use, rounded up. NaN counts as all of it.
-  LOCKSTEP_INLINE void keep_force(const Batch<V>& batch) {
-    using Real = ElementOf<V>;
-    constexpr Real kShare = -Real{0.5} * kGuardRange / kFastForceLimit<Real>;
-    const V force = batch.interaction.force_over_distance;
-    const V reach = math::fma(batch.distance_squared, math::splat<V>(kShare), math::splat<V>(kShare));
-    const V share = math::fma(math::abs(force), reach, math::splat<V>(-0.5));
-    scalar = force;
-    tag = math::to_integer(math::max_or_second(share, math::splat<V>(-kGuardRange)));
-  }
-
-  /// Quads of the force in quanta on the first atom, and of the guard: lane 4 q + k is quad q of terms[k].
-  LOCKSTEP_INLINE void force_terms(BitsOf<V> (&terms)[4]) const {
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) terms[axis] = math::to_integer(scalar * separation[axis]);
-    terms[3] = tag;
-    transpose(terms);
-  }
-};
-
-/// Terms are subtracted from the second atom and added to the first, whose guard must grow too.
-template <class Bits>
-LOCKSTEP_INLINE Bits with_guard_negated(Bits terms) {
-  return shuffle_quads<0, 1, 2, 7>(terms, -terms);
-}
-
-template <class Real, class Terms>
-LOCKSTEP_INLINE void add_quad(Quad<Real>* sum, Terms terms) {
-  store(sum, load<Terms>(sum) + terms);
-}
-
-template <class Real, class Terms>
-LOCKSTEP_INLINE void subtract_quad(Quad<Real>* sum, Terms terms) {
-  store(sum, load<Terms>(sum) - terms);
-}
 
 /// Reads a block of a list as one stream for each quad of a register. The streams lie far enough apart that they seldom
 /// add to the same sums, and near enough to share their rows of cells in the cache.
@@ -128,12 +71,16 @@ class PairEvaluator {
     Bits padding = column;
     if constexpr (!OneType) {
       padding &= kSpareMark<Real>;
-      potential = load_truncated<Style, V>([&](int field)
-                                               LOCKSTEP_LAMBDA { return look_up<V>(table_, field, column ^ padding); });
+      if (kIsLean<Style> || table_.columns > 1) {
+        potential = load_truncated<Style, V>(
+            [&](int field) LOCKSTEP_LAMBDA { return look_up<V>(table_, field, column ^ padding); });
+      }
     }
     const auto within =
         batch.distance_squared < math::bit_cast<V>(math::bit_cast<Bits>(potential.cutoff_squared) | padding);
-    const Interaction<V> interaction = potential(batch.distance_squared);
+    // Far beyond the cutoff an exponential would give denormals, which are slow.
+    const Interaction<V> interaction = potential(
+        kIsLean<Style> ? batch.distance_squared : (within ? batch.distance_squared : potential.cutoff_squared));
     batch.interaction = {within ? interaction.force_over_distance : V{}, within ? interaction.energy : V{}};
   }
 
@@ -201,7 +148,7 @@ class BondEvaluator {
   using V = Register<Real>;
 
  public:
-  static constexpr std::size_t kStretch = 8 * kBondsAtOnce;
+  static constexpr std::size_t kStretch = Separations<Real>::kStretch;
 
   LOCKSTEP_INLINE BondEvaluator(const Arrays<Real>& arrays, const BondList& bonds)
       : space_(arrays.tables.space), table_(arrays.tables.bonds), position_(arrays.position), bonds_(bonds) {}
@@ -210,22 +157,12 @@ class BondEvaluator {
   template <class Take>
   LOCKSTEP_INLINE void evaluate(std::size_t first, const Take& take) {
     const std::size_t count = bonds_.count - first < kStretch ? bonds_.count - first : kStretch;
-    Real separations[3][kStretch];
-    for (std::size_t at = 0; at < padded_bonds(count); at += kLanes<Doubles>) {
-      const Vec3<Doubles> here = positions(bonds_.first + first + at);
-      const Vec3<Doubles> there = positions(bonds_.second + first + at);
-      LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis)
-        store(separations[axis] + at, space_.bond_separation(axis, here[axis], there[axis]));
-    }
+    const Separations<Real> separations(space_, position_, bonds_.first + first, bonds_.second + first, count);
     for (std::size_t at = 0; at < count; at += kLanes<V>) {
       Batch<V> batch;
-      batch.separation = {load<V>(separations[0] + at), load<V>(separations[1] + at), load<V>(separations[2] + at)};
+      batch.separation = separations.batch(at);
       batch.distance_squared = math::norm_squared(batch.separation);
-      const auto column = math::convert<BitsOf<V>>(load<LanesOf<std::uint32_t, V>>(bonds_.type + first + at));
-      const auto potential = load_potential<Style, V>([&](int field) LOCKSTEP_LAMBDA {
-        return table_.columns == 1 ? math::splat<V>(*table_.row(field)) : look_up<V>(table_, field, column);
-      });
+      const auto potential = load_potential<Style, V>(columns_of<V>(table_, load_widened<V>(bonds_.type + first + at)));
       if constexpr (WarnsOfStrain<Style>) strained_ |= potential.is_strained(batch.distance_squared);
       batch.interaction = potential(batch.distance_squared);
       if (at + kLanes < V >> count) {
@@ -240,13 +177,6 @@ class BondEvaluator {
   LOCKSTEP_INLINE bool is_strained() const { return math::any(strained_); }
 
  private:
-  LOCKSTEP_INLINE Vec3<Doubles> positions(const std::uint32_t* slots) const {
-    const auto along = [&](int axis) LOCKSTEP_LAMBDA {
-      return generate<Doubles>([&](int lane) LOCKSTEP_LAMBDA { return position_[axis][slots[lane]]; });
-    };
-    return {along(0), along(1), along(2)};
-  }
-
   const Space<Real> space_;
   const FieldTable<Real> table_;
   const Vec3<double*> position_;
@@ -272,15 +202,7 @@ __attribute__((noinline)) bool add_bond_forces(const Arrays<Real>& arrays, const
     for (const Staged<V>* batch = staged; batch != end; ++batch, first += kLanes<V>) {
       BitsOf<V> terms[4];
       batch->force_terms(terms);
-      LOCKSTEP_UNROLL
-      for (int k = 0; k < 4; ++k) {
-        for_each_quad(with_guard_negated(terms[k]), [&](std::size_t quad, auto value) LOCKSTEP_LAMBDA {
-          add_quad(sums + bonds.first[first + 4 * quad + k], value);
-        });
-        for_each_quad(terms[k], [&](std::size_t quad, auto value) LOCKSTEP_LAMBDA {
-          subtract_quad(sums + bonds.second[first + 4 * quad + k], value);
-        });
-      }
+      scatter_between(sums, bonds.first + first, bonds.second + first, terms);
     }
   }
   return evaluator.is_strained();
@@ -290,53 +212,19 @@ template <class Real>
 bool add_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
   PairStyles::visit(arrays.tables.pairs.style, [&](auto tag) LOCKSTEP_LAMBDA {
     using Style = typename decltype(tag)::Type;
-    if (arrays.tables.atom_types == 1) {
-      add_pair_forces<Real, Style, true>(arrays, part);
+    if (kIsLean<Style> && arrays.tables.atom_types == 1) {
+      add_pair_forces<Real, Style, kIsLean<Style>>(arrays, part);
     } else {
       add_pair_forces<Real, Style, false>(arrays, part);
     }
   });
+  if (arrays.tables.pulls.begin != nullptr) add_pull_forces(arrays, part);
   bool is_strained = false;
   BondStyles::visit(arrays.tables.bonds.style, [&](auto tag) LOCKSTEP_LAMBDA {
     is_strained = add_bond_forces<Real, typename decltype(tag)::Type>(arrays, part);
   });
   return is_strained;
 }
-
-/// Feeds batches through a FastTally into exact sums.
-template <class V>
-class BatchTally {
- public:
-  LOCKSTEP_INLINE BatchTally(reduce::Accumulator* sums, int energy_channel)
-      : sums_(sums), energy_channel_(energy_channel) {}
-
-  LOCKSTEP_INLINE void add(const Batch<V>& batch) {
-    tally_.add(batch.separation, batch.distance_squared, batch.interaction);
-    if (++batches_ % kBatchesPerFlush == 0) flush();
-  }
-
-  /// Returns whether every batch so far was summed rightly.
-  __attribute__((noinline)) bool flush() {
-    holds_ = holds_ && tally_.holds();
-    double parts[kInteractionChannels][4 * kLanes<V>];
-    std::size_t count[kInteractionChannels] = {};
-    tally_.for_each_part(energy_channel_,
-                         [&](int channel, double part) LOCKSTEP_LAMBDA { parts[channel][count[channel]++] = part; });
-    for (int channel = 0; channel < kInteractionChannels; ++channel)
-      accumulate(sums_[channel], parts[channel], count[channel]);
-    tally_ = {};
-    return holds_;
-  }
-
- private:
-  static constexpr int kBatchesPerFlush = 256;  // so many terms within their limit are within that of the total
-
-  FastTally<V> tally_;
-  reduce::Accumulator* sums_;
-  int energy_channel_;
-  std::size_t batches_ = 0;
-  bool holds_ = true;
-};
 
 template <class Real>
 bool tally_interactions(const Arrays<Real>& arrays, const Part<Real>& part, reduce::Accumulator* sums) {
@@ -349,7 +237,7 @@ bool tally_interactions(const Arrays<Real>& arrays, const Part<Real>& part, redu
       for (std::size_t at = 0; at < streams.length; ++at) {
         Batch<V> batch;
         evaluator.evaluate(evaluator.measure(streams, at, batch), batch);
-        pairs.add(batch);
+        pairs.add(batch.separation, batch.distance_squared, batch.interaction);
       }
     }
   });
@@ -357,10 +245,12 @@ bool tally_interactions(const Arrays<Real>& arrays, const Part<Real>& part, redu
   BondStyles::visit(arrays.tables.bonds.style, [&](auto tag) LOCKSTEP_LAMBDA {
     BondEvaluator<Real, typename decltype(tag)::Type> evaluator(arrays, part.bonds);
     for (std::size_t first = 0; first < part.bonds.count; first += evaluator.kStretch) {
-      evaluator.evaluate(first, [&](const Batch<V>& batch) LOCKSTEP_LAMBDA { bonds.add(batch); });
+      evaluator.evaluate(first, [&](const Batch<V>& batch) LOCKSTEP_LAMBDA {
+        bonds.add(batch.separation, batch.distance_squared, batch.interaction);
+      });
     }
   });
-  return pairs.flush() && bonds.flush();
+  return pairs.flush() && bonds.flush() && (arrays.tables.pulls.begin == nullptr || tally_pulls(arrays, part, sums));
 }
 
 }  // namespace

@@ -7,6 +7,22 @@
 namespace lockstep::cpu {
 namespace {
 
+/// Takes the atoms of excluded groups and molecules out of a slot's row. Returns its new length.
+template <class Real>
+__attribute__((noinline)) std::size_t drop_shunned(const Arrays<Real>& arrays, std::uint32_t slot, std::uint32_t* row,
+                                                   std::size_t length) {
+  const Shunning* const shunning = arrays.tables.shunning;
+  const Shunning own = shunning[arrays.record[slot].index];
+  if (!own.shuns_any()) return length;
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < length; ++at) {
+    const std::uint32_t offset = row[at];
+    row[kept] = offset;
+    kept += own.shuns(shunning[arrays.record[offset / kOffsetPerSlot<Real>].index]) ? 0 : 1;
+  }
+  return kept;
+}
+
 template <class Real, bool HasExclusions>
 class PairLister {
  public:
@@ -122,6 +138,7 @@ class PairLister {
     }
     test_chunks();
     if (!fits) return false;
+    if (arrays_.tables.shunning != nullptr) length = drop_shunned(arrays_, slot, row, length);
 
     store(row + length, spare_offsets());
     const std::size_t groups = (length + 3) / 4;

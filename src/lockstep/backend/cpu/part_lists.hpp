@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -9,6 +10,34 @@
 #include "lockstep/backend/cpu/pages.hpp"
 
 namespace lockstep::cpu {
+
+/// The storage behind a PullList.
+class PullStorage {
+ public:
+  void clear() { count_ = 0; }
+
+  void add(std::uint32_t owner, const ListedPull& pull, const std::uint32_t* slot_of) {
+    if (count_ + kBondsAtOnce >= fields_[0].size()) {
+      for (std::vector<std::uint32_t>& field : fields_) field.resize(count_ + count_ / 4 + 2 * kBondsAtOnce);
+    }
+    const std::array words{owner, slot_of[pull.partner], slot_of[pull.third], pull.column, pull.kind};
+    for (std::size_t field = 0; field < words.size(); ++field) fields_[field][count_] = words[field];
+    ++count_;
+  }
+
+  PullList padded() {
+    for (std::vector<std::uint32_t>& field : fields_) {
+      for (std::size_t at = count_; at < padded_bonds(count_); ++at) field[at] = field[0];
+    }
+    return {fields_[0].data(), fields_[1].data(), fields_[2].data(), fields_[3].data(), fields_[4].data(), count_};
+  }
+
+  std::size_t bytes() const { return fields_.size() * fields_[0].size() * sizeof(std::uint32_t); }
+
+ private:
+  std::array<std::vector<std::uint32_t>, 5> fields_;
+  std::size_t count_ = 0;
+};
 
 /// Owns the lists and sums of one part, and lets them grow.
 template <class Real>
@@ -35,6 +64,7 @@ class PartLists {
         reserve_pairs(part.pairs, part.pairs.capacity + part.pairs.capacity / 2);
       }
     }
+    if (arrays.tables.pulls.begin != nullptr) list_pulls(arrays, part);
     if (arrays.tables.bonded.begin == nullptr) return;
     // Bonds only need their atoms' new slots, but over time their order loses touch with that of the atoms.
     if (builds_++ % kBuildsPerBondOrder == 0) {
@@ -53,7 +83,8 @@ class PartLists {
   /// Untouched pages are not counted.
   std::size_t bytes(const Part<Real>& part) const {
     const std::size_t slots = part.end - part.first + kPage * std::ranges::count(touches_, 1);
-    return slots * sizeof(Quad<Real>) + (5 * part.pairs.groups + 3 * bond_first_.size()) * sizeof(std::uint32_t);
+    return slots * sizeof(Quad<Real>) + (5 * part.pairs.groups + 3 * bond_first_.size()) * sizeof(std::uint32_t) +
+           angles_.bytes() + weighted_pairs_.bytes();
   }
 
  private:
@@ -96,6 +127,26 @@ class PartLists {
     part.bonds = {bond_first_.data(), bond_second_.data(), bond_type_.data(), count};
   }
 
+  void list_pulls(const Arrays<Real>& arrays, Part<Real>& part) {
+    const ListedPulls pulls = arrays.tables.pulls;
+    angles_.clear();
+    weighted_pairs_.clear();
+    for (std::uint32_t slot = part.first, end = part.real_end(arrays); slot < end; ++slot) {
+      const std::uint32_t index = arrays.record[slot].index;
+      for (std::uint32_t at = pulls.begin[index]; at < pulls.begin[index + 1]; ++at) {
+        const ListedPull& pull = pulls.pull[at];
+        if (pull.kind == ListedPull::kAtVertex && pull.partner < pull.third) angles_.add(slot, pull, arrays.slot_of);
+        if (pull.is_pair() && index < pull.partner) weighted_pairs_.add(slot, pull, arrays.slot_of);
+      }
+    }
+    part.angles = angles_.padded();
+    part.weighted_pairs = weighted_pairs_.padded();
+    for (const PullList& list : {part.angles, part.weighted_pairs}) {
+      for (std::size_t at = 0; at < list.count && !touches_.empty(); ++at)
+        touches_[list.partner[at] / kPage] = touches_[list.third[at] / kPage] = 1;
+    }
+  }
+
   void reserve_bonds(std::size_t count) {
     if (count <= bond_first_.size()) return;
     for (auto* field : {&bond_first_, &bond_second_, &bond_type_}) field->resize(count + count / 4);
@@ -110,6 +161,8 @@ class PartLists {
   std::vector<std::uint32_t> bond_first_;
   std::vector<std::uint32_t> bond_second_;
   std::vector<std::uint32_t> bond_type_;
+  PullStorage angles_;
+  PullStorage weighted_pairs_;
 };
 
 }  // namespace lockstep::cpu

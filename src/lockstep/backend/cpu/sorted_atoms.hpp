@@ -136,7 +136,7 @@ class SortedAtoms {
     gather(spare_groups_, arrays.groups);
     if (arrays.tables.atom_types > 1) gather(spare_type_, arrays.type);
     gather(spare_record_, arrays.record);
-    if (arrays.tables.bonded.begin == nullptr) return;
+    if (!arrays.tables.has_topology()) return;
     for (std::uint32_t slot = first; slot < end; ++slot) arrays.slot_of[spare_record_[slot].index] = slot;
   }
 

@@ -67,7 +67,7 @@ class CudaBackend final : public Backend {
         sharers_(sharers),
         stream_(card),
         properties_(properties_of(card)),
-        shape_(static_cast<std::uint32_t>(atoms.size()), problem.bonded.most,
+        shape_(static_cast<std::uint32_t>(atoms.size()), problem.bonded.most, problem.pulls.most,
                std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
         kernel_(shape_.is_resident ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>()),
         // Half of a multiprocessor's memory is left to its cache.
@@ -203,7 +203,7 @@ class CudaBackend final : public Backend {
       launch_.records[copy] = allocate<Record>(slots);
     }
     launch_.anchors = allocate<Anchor>(slots);
-    launch_.slot_of = allocate<std::uint32_t>(problem.bonded.most > 0 ? slots : 0);
+    launch_.slot_of = allocate<std::uint32_t>(launch_.tables.has_topology() ? slots : 0);
     launch_.cell_and_rank = allocate<uint2>(slots);
     launch_.block_count = allocate<std::uint32_t>(shape_.blocks);
 
@@ -215,6 +215,8 @@ class CudaBackend final : public Backend {
     const std::size_t bond_entries = std::size_t{shape_.tiles} * lists.bond_rows * kWarp;
     lists.bond_partner = allocate<std::uint32_t>(bond_entries);
     lists.bond_type = allocate<std::uint32_t>(problem.bonds.columns > 1 ? bond_entries : 0);
+    lists.pull_rows = shape_.pull_rows;
+    lists.pulls = allocate<ListedPull>(std::size_t{shape_.tiles} * lists.pull_rows * kWarp);
     lists.stretches = allocate<std::uint32_t>(shape_.is_resident ? 0 : std::size_t{shape_.tiles} * kWarp);
     lists.first_tile = allocate<std::uint32_t>(first_tile_.size());
     upload_first_tiles();

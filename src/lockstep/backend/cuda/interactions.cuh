@@ -1,8 +1,9 @@
 #pragma once
 
-// A thread's share of its atom's pairs and bonds.
+// A thread's share of its atom's pairs, bonds and pulls.
 
 #include "lockstep/backend/cuda/pair_rows.cuh"
+#include "lockstep/backend/listed_pulls.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -54,9 +55,14 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
                     IsPlain ? launch.plain_cutoff : distance_bound(distance_squared),
                     {interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0}});
   };
-  read_row<AtOnce>(Layout{}, Current<Real>(launch).points(), seat,
-                   seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows), start.first_entry,
-                   start.shape.length, interact);
+  const Point<Real>* const points = Current<Real>(launch).points();
+  const uint4* const row = seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows);
+  if constexpr (kIsLean<Style>) {
+    read_row<AtOnce>(Layout{}, points, seat, row, start.first_entry, start.shape.length, interact);
+  } else {
+    constexpr int kAtOnce = AtOnce > 1 ? AtOnce / 2 : 1;
+    read_row_rolled<kAtOnce, Layout>(points, seat, row, start.first_entry, start.shape.length, interact);
+  }
 }
 
 /// Calls take(term) for each neighbour, with zeros for one beyond the cutoff.
@@ -67,8 +73,8 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
   constexpr int kAtOnce = Bytes > sizeof(Point<Real>) ? Bytes / sizeof(Point<Real>) : 1;
   PairStyles::visit(launch.tables.pairs.style, [&](auto tag) {
     using Style = typename decltype(tag)::Type;
-    if (launch.plain_cutoff > 0) {
-      for_each_pair_of<kAtOnce, Layout, Style, true>(launch, seat, start, take);
+    if (kIsLean<Style> && launch.plain_cutoff > 0) {
+      for_each_pair_of<kAtOnce, Layout, Style, kIsLean<Style>>(launch, seat, start, take);
     } else {
       for_each_pair_of<kAtOnce, Layout, Style, false>(launch, seat, start, take);
     }
@@ -129,6 +135,22 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
   const Sites sites = Current<Real>(launch).sites();
   return for_each_bond<AtOnce>(launch, seat, start.shape, sites.load(seat.slot).position,
                                sites.load(start.first_partner).position, take);
+}
+
+/// Calls take(listed, pull) for the lane's share of the atom's angles and weighted pairs.
+template <class Real, class Take>
+__device__ __forceinline__ void for_each_pull(const Launch<Real>& launch, const Seat& seat, Take take) {
+  const Lists& lists = launch.lists;
+  if (lists.pull_rows == 0) return;
+  const Sites sites = Current<Real>(launch).sites();
+  const ListedPull* const entries = seat.first_entry(lists.pulls, lists.pull_rows);
+#pragma unroll 1
+  for (std::uint32_t row = 0; row < lists.pull_rows; ++row) {
+    const ListedPull listed = load_whole(entries + row * kWarp);
+    if (listed.kind == ListedPull::kNone) break;
+    take(listed, evaluate_pull<Real>(launch.tables, listed, sites.load(seat.slot).position,
+                                     sites.load(listed.partner).position, sites.load(listed.third).position));
+  }
 }
 
 }  // namespace

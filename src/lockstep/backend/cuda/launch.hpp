@@ -84,6 +84,8 @@ struct Lists {
   std::uint32_t staging;  ///< where in shared memory a resident block first writes its rows, in entries; 0 for nowhere
   std::uint32_t* bond_partner;
   std::uint32_t* bond_type;  ///< null if there is one type
+  std::uint32_t pull_rows;
+  ListedPull* pulls;         ///< with slots for indices. A lane's entries end at the first kNone, or at the last row.
   std::uint32_t* stretches;  ///< one row for each tile: see warming.cuh
   RowShape* shape;           ///< by slot
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// Lists each atom's neighbours and bonds, by slot.
+// Lists each atom's neighbours, bonds and pulls, by slot.
 
 #include "lockstep/backend/cuda/pair_rows.cuh"
 #include "lockstep/backend/cuda/warming.cuh"
@@ -56,6 +56,20 @@ __device__ __forceinline__ std::uint32_t test_candidates(const Launch<Real>& lau
   return near & (bit_of(length, 0) - 1);
 }
 
+/// Clears the bits of atoms in excluded groups and molecules.
+template <class Real>
+__device__ __forceinline__ std::uint32_t drop_shunned(const Launch<Real>& launch, std::uint32_t slot,
+                                                      std::uint32_t first, std::uint32_t near) {
+  const Record* const records = Current<Real>(launch).records();
+  const Shunning own = load_whole(launch.tables.shunning + records[slot].index);
+#pragma unroll 1
+  for (std::uint32_t left = own.shuns_any() ? near : 0; left != 0; left &= left - 1) {
+    const std::uint32_t other = first + __ffs(static_cast<int>(left)) - 1;
+    if (own.shuns(load_whole(launch.tables.shunning + records[other].index))) near &= ~bit_of(other, first);
+  }
+  return near;
+}
+
 /// The whole warp goes through every loop together. Left to themselves, its lanes would drift apart for good.
 template <class Real, class Layout>
 __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, const Seat& seat, std::uint32_t index,
@@ -93,6 +107,7 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
 #pragma unroll 1
       for (std::uint32_t at = first_excluded + 2; at < end_excluded && near != 0; ++at)
         near &= ~bit_of(excluded_slot(at), runs.first);
+      if (launch.tables.shunning != nullptr && near != 0) near = drop_shunned(launch, seat.slot, runs.first, near);
       writer.add(runs.first, near);
       runs.first += length;
     }
@@ -117,6 +132,28 @@ __device__ __forceinline__ std::uint32_t list_bonds(const Launch<Real>& launch, 
   return count;
 }
 
+/// Returns whether they all fit.
+template <class Real>
+__device__ __forceinline__ bool list_pulls(const Launch<Real>& launch, const Seat& seat, std::uint32_t index) {
+  const Lists& lists = launch.lists;
+  if (lists.pull_rows == 0) return true;
+  const ListedPulls& pulls = launch.tables.pulls;
+  const std::uint32_t first = pulls.begin[index];
+  const std::uint32_t count = seat.slot < launch.count ? pulls.begin[index + 1] - first : 0;
+  const std::uint32_t rows = seat.dealt(count);
+#pragma unroll 1
+  for (std::uint32_t row = 0; row <= rows && row < lists.pull_rows; ++row) {
+    ListedPull listed{};
+    if (row < rows) {
+      listed = load_whole(pulls.pull + (first + seat.share + (row << seat.lane_bits)));
+      listed.partner = launch.slot_of[listed.partner];
+      listed.third = launch.slot_of[listed.third];
+    }
+    seat.first_entry(lists.pulls, lists.pull_rows)[row * kWarp] = listed;
+  }
+  return count <= lists.pull_rows << seat.lane_bits;
+}
+
 /// A block reads only the lists that it wrote, so no grid barrier need follow.
 template <class Layout, class Real>
 __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
@@ -131,13 +168,15 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
     const std::uint32_t length = writer.finish();
     if constexpr (!Layout::kIsResident) stretches.store(lists, seat, length);
     const std::uint32_t bonds = list_bonds(launch, seat, index);
+    const bool pulls_fit = list_pulls(launch, seat, index);
 
     if (seat.share == 0 && seat.slot < launch.count) {
       if (length > lists.crowded_length) {
         atomicMax(&launch.findings->longest, length);
         vote(kVoteStop);
       }
-      const bool fits = !is_thin && length <= lists.most_length && bonds <= lists.bond_rows << seat.lane_bits;
+      const bool fits =
+          !is_thin && pulls_fit && length <= lists.most_length && bonds <= lists.bond_rows << seat.lane_bits;
       lists.shape[seat.slot] =
           fits ? RowShape{static_cast<std::uint16_t>(length), static_cast<std::uint16_t>(bonds), 0, 0}
                : RowShape{0, 0, 1, 0};

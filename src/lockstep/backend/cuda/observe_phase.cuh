@@ -33,6 +33,14 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
       tally.add(term.separation, term.distance_squared, term.interaction);
     };
     for_each_pair<Layout::kIsResident ? 64 : 32, Layout>(launch, seat, start, take);
+    EnergySum<Real> angle_energy;
+    for_each_pull(launch, seat, [&](const ListedPull& listed, const Pull<Real>& pull) {
+      if (listed.is_pair()) {
+        tally.add(pull);
+      } else {
+        tally.add(pull, angle_energy);
+      }
+    });
     const EnergySum<Real> pair_energy = tally.take_energy();
     for_each_bond<1>(launch, seat, start, take);
 
@@ -42,6 +50,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
       if (__any_sync(kAllLanes, part != 0)) add_to_block_sum(channel, is_wide ? 0 : part);
     };
     pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
+    angle_energy.for_each_part([&](double part) { add(kAngleEnergy, part); });
     tally.for_each_part(kBondEnergy, add);
 
     const bool owns = seat.share == 0 && seat.slot < launch.count;

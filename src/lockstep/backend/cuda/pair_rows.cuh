@@ -181,5 +181,44 @@ __device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>*
   }
 }
 
+/// For styles with long arithmetic: one loop takes an entry `AtOnce` neighbours at a time, so they are inlined less
+/// often.
+template <int AtOnce, class Layout, class Real, class Visit>
+__device__ __forceinline__ void read_row_rolled(const Point<Real>* points, const Seat& seat, const uint4* row,
+                                                uint4 next, std::uint32_t length, Visit visit) {
+  static_assert(AtOnce == 1 || AtOnce == 2 || AtOnce == 4);
+  constexpr int kPerEntry = Layout::kIsResident ? Resident::kNeighboursPerEntry : 1;
+#pragma unroll 1
+  for (auto left = static_cast<int>(Layout::kIsResident ? seat.dealt(length) : length); left > 0; left -= kPerEntry) {
+    // A queue of eight 16-bit numbers. When streaming, the first is the offset 0 of the entry's own slot.
+    std::uint64_t near = next.x | std::uint64_t{next.y} << 32;
+    std::uint64_t far = next.z | std::uint64_t{next.w} << 32;
+    const auto pop = [&](int count) {
+      near = count == 4 ? far : near >> (16 * count % 64) | far << (64 - 16 * count);
+      far = count == 4 ? 0 : far >> (16 * count % 64);
+    };
+    const Point<Real>* const base = Layout::kIsResident ? points : points + next.x;
+    if constexpr (!Layout::kIsResident) {
+      pop(1);
+      near &= ~std::uint64_t{0xffff};
+    }
+    row += kWarp;
+    if (left > kPerEntry) next = Layout::kIsResident ? load_whole(row) : load_once(row);
+
+    const auto number = [&](int k) { return static_cast<std::uint32_t>(near >> (16 * k)) & 0xffff; };
+    const auto is_real = [&](int first, int k) {
+      return Layout::kIsResident ? first + k < left : first + k == 0 || number(k) != 0;
+    };
+#pragma unroll 1
+    for (int first = 0; first < 8 && is_real(first, 0); first += AtOnce, pop(AtOnce)) {
+      Point<Real> there[AtOnce];
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < AtOnce; ++k) there[k] = load_whole(base + (is_real(first, k) ? number(k) : 0));
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < AtOnce; ++k) visit(there[k], is_real(first, k));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lockstep::gpu

@@ -28,6 +28,14 @@ struct ForceSum {
     };
   }
 
+  __device__ __forceinline__ void add_pulls(const Launch<Real>& launch, const Seat& seat) {
+    for_each_pull(launch, seat, [this](const ListedPull& /*listed*/, const Pull<Real>& pull) {
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(pull.force[axis]);
+      bound += pull.force_bound();
+    });
+  }
+
   /// Gives all the atom's lanes the force. Returns false if it needs the wide path.
   __device__ __forceinline__ bool finish(const Launch<Real>& launch, const Seat& seat, RowShape shape,
                                          Vec3<double>& force) {
@@ -112,6 +120,7 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
       for_each_pair<64, Streaming>(launch, seat, start, sum.taker());
     });
     if (for_each_bond<3>(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
+    sum.add_pulls(launch, seat);
     has_force = sum.finish(launch, seat, start.shape, force);
     point.type = start.point.type;
   } else {
@@ -146,6 +155,7 @@ class ResidentTile {
           for_each_bond<1>(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
         atomicAdd(&launch_.findings->strains, 1);
       }
+      sum.add_pulls(launch_, seat_);
       has_force = sum.finish(launch_, seat_, start_.shape, force);
     } else {
       force = current.forces().load(seat_.slot);

@@ -14,15 +14,17 @@ constexpr std::uint32_t kLeastWarps = 4;
 /// On fewer multiprocessors, throughput matters more than latency.
 constexpr std::uint32_t kLeastResidentBlocks = 4;
 
-/// An atom with more bonds than this in each lane takes the wide path, so that one hub cannot widen every list.
+/// An atom with more bonds or pulls than this in each lane takes the wide path, so that one hub cannot widen every
+/// list.
 constexpr std::uint32_t kMostBondRows = 16;
-constexpr std::uint32_t kMostNeighbours = kMostFastTerms - kMostBondRows * kWarp;
+constexpr std::uint32_t kMostPullRows = 64;
+constexpr std::uint32_t kMostNeighbours = kMostFastTerms - (kMostBondRows + kMostPullRows) * kWarp;
 
 std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 
 }  // namespace
 
-Shape::Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t multiprocessors) {
+Shape::Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t most_pulls, std::uint32_t multiprocessors) {
   const auto fits = [&](int bits) {
     return std::uint64_t{atoms} << bits <= std::uint64_t{multiprocessors} * Resident::kThreads;
   };
@@ -31,6 +33,7 @@ Shape::Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t multip
   // Each of an atom's lanes searches rows of its own.
   rows_per_radius = lane_bits == kMostLaneBits ? 2 : 1;
   bond_rows = std::min(divide_up(most_bonds, 1U << lane_bits), kMostBondRows);
+  pull_rows = std::min(divide_up(most_pulls, 1U << lane_bits), kMostPullRows);
 
   tiles = std::max(1U, divide_up(atoms, kWarp >> lane_bits));
   const std::uint32_t tiles_per_block = std::max(kLeastWarps, divide_up(tiles, multiprocessors));

@@ -11,7 +11,7 @@ namespace lockstep::gpu {
 
 struct Shape {
   /// A small system gives each atom as many lanes as there are threads for, and spreads over all multiprocessors.
-  Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t multiprocessors);
+  Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t most_pulls, std::uint32_t multiprocessors);
 
   bool is_resident = false;
   int lane_bits = 0;
@@ -20,6 +20,7 @@ struct Shape {
   std::uint32_t blocks = 0;
   std::uint32_t threads = 0;
   std::uint32_t bond_rows = 0;
+  std::uint32_t pull_rows = 0;
 
   /// In the unit of RowShape::length.
   double length_of(double neighbours) const {

@@ -13,7 +13,7 @@ struct CosineAngle {
   struct Potential {
     T stiffness;
 
-    LOCKSTEP_INLINE Bending<T> operator()(T cosine) const {
+    LOCKSTEP_INLINE Bending<T> operator()(T cosine, T /*gap*/) const {
       return {stiffness, math::fma(stiffness, cosine, stiffness)};
     }
   };

@@ -15,7 +15,7 @@ struct CosineSquaredAngle {
     T stiffness;
     T rest_cosine;
 
-    LOCKSTEP_INLINE Bending<T> operator()(T cosine) const {
+    LOCKSTEP_INLINE Bending<T> operator()(T cosine, T /*gap*/) const {
       const T bend = cosine - rest_cosine;
       const T half_slope = stiffness * bend;
       return {half_slope + half_slope, half_slope * bend};

@@ -15,11 +15,11 @@ struct HarmonicAngle {
     T stiffness;
     T rest_angle;
 
-    LOCKSTEP_INLINE Bending<T> operator()(T cosine) const {
+    LOCKSTEP_INLINE Bending<T> operator()(T cosine, T gap) const {
       // As in LAMMPS, the force fades within a thousandth of a radian of a straight line, where it has no direction.
       const T least = math::splat<T>(0.001);
-      const T sine = math::sqrt(math::fma(-cosine, cosine, math::splat<T>(1)));
-      const T bend = math::kernel_acos(cosine) - rest_angle;
+      const T sine = math::sqrt(gap * (math::splat<T>(2) - gap));
+      const T bend = math::kernel_acos(cosine, gap) - rest_angle;
       const T torque = stiffness * bend;
       return {-(torque + torque) * math::reciprocal(sine < least ? least : sine), torque * bend};
     }

@@ -31,8 +31,8 @@ struct Yukawa {
   /// Nothing says how near the atoms come, but they do come some screening lengths within the cutoff.
   static Magnitudes magnitudes(Coefficients c, double cutoff) {
     const auto force_at = [&](double r) { return math::abs(make(c, cutoff)(r * r).force_over_distance * r); };
-    const double near = cutoff / 4;
-    return {near, force_at(c[1] * (cutoff - near) > 8 ? cutoff - 8 / c[1] : near), force_at(near)};
+    const double far = c[1] * cutoff > 16 ? cutoff - 8 / c[1] : cutoff / 2;
+    return {cutoff / 4, force_at(far), force_at(cutoff / 4)};
   }
 };
 

@@ -1,12 +1,10 @@
 // Commands that choose potentials. The styles and their coefficients come from the physics layer's registry.
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/physics/style_info.hpp"
+#include "lockstep/script/commands/exclusions.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -16,9 +14,11 @@ namespace {
 /// Null for `none`.
 const StyleInfo* parse_style(Arguments& arguments, std::string_view what, std::span<const StyleInfo> styles) {
   Names names = names_in(styles);
+  for (const StyleInfo& style : styles) {
+    if (!style.other_name.empty()) names.push_back(style.other_name);
+  }
   names.emplace_back("none");
-  const std::size_t index = arguments.index_among(what, names, true);
-  return index < styles.size() ? &styles[index] : nullptr;
+  return find_style(styles, names[arguments.index_among(what, names, true)]);
 }
 
 /// A style without coefficients can be told to pass over those that were meant for another.
@@ -26,23 +26,30 @@ bool accept_nocoeff(Arguments& arguments, const StyleInfo* style) {
   return style != nullptr && style->coefficients.empty() && arguments.accept("nocoeff");
 }
 
-std::vector<double> parse_coefficients(Arguments& arguments) {
+std::vector<double> parse_coefficients(Arguments& arguments, bool ends_at_switch = false) {
   std::vector<double> numbers;
-  while (!arguments.empty()) numbers.push_back(arguments.real("a coefficient"));
+  while (!arguments.empty() && !(ends_at_switch && is_pair_switch(arguments.peek())))
+    numbers.push_back(arguments.real("a coefficient"));
   return numbers;
 }
 
 Action parse_pair_style(Arguments& arguments) {
   const StyleInfo* const style = parse_style(arguments, "pair style", pair_styles());
   const std::string name(style != nullptr ? style->name : "");
+  std::vector<double> settings;
+  for (const Coefficient& setting : style != nullptr ? style->settings : std::span<const Coefficient>())
+    settings.push_back(arguments.real(setting.name));
   const double cutoff = style != nullptr ? arguments.non_negative("the cutoff") : 0;
-  const bool nocoeff = accept_nocoeff(arguments, style);
+  bool nocoeff = accept_nocoeff(arguments, style);
+  // `full` asks for a kind of list, which cannot change a result.
+  if (name == "zero" && arguments.accept("full")) nocoeff = nocoeff || arguments.accept("nocoeff");
   return [=](Session& session) {
     PairField& field = session.workspace.edit().force_field.pair;
     // Naming the same style again keeps its coefficients, and gives them all the new cutoff.
     if (field.style != name) field = PairField();
     field.style = name;
     field.cutoff = cutoff;
+    field.settings = settings;
     for (auto& [types, pair] : field.coefficients) pair.cutoff = cutoff;
     session.workspace.skips_pair_coefficients = nocoeff;
   };
@@ -52,13 +59,15 @@ Action parse_pair_coeff(Arguments& arguments) {
   TypeRange first = arguments.type_range("the first atom type");
   TypeRange second = arguments.type_range("the second atom type");
   if (first.last == first.first && second.last == second.first && first.first > second.first) std::swap(first, second);
-  const std::vector<double> numbers = parse_coefficients(arguments);
+  const std::vector<double> numbers = parse_coefficients(arguments, true);
+  const std::string last_word = arguments.empty() ? "" : arguments.word("a switch");
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
     workspace.require_box();
     const System& system = workspace.definition();
-    const PairCoefficients pair = pair_coefficients_from(
-        system.force_field.pair, workspace.skips_pair_coefficients ? std::span<const double>() : numbers);
+    const PairCoefficients pair = workspace.skips_pair_coefficients
+                                      ? pair_coefficients_from(system.force_field.pair, {})
+                                      : pair_coefficients_from(system.force_field.pair, numbers, last_word);
     const auto [i_first, i_last] = first.within(system.atom_types(), "atom type");
     const auto [j_first, j_last] = second.within(system.atom_types(), "atom type");
     if (i_first > j_last) throw Error("the ranges hold no pair of types I <= J; swap them");
@@ -92,79 +101,73 @@ Action parse_pair_modify(Arguments& arguments) {
   };
 }
 
-Action parse_bond_style(Arguments& arguments) {
-  const StyleInfo* const style = parse_style(arguments, "bond style", bond_styles());
+/// What differs between the commands for bonds and those for angles.
+struct ListedKind {
+  std::string_view style_name;
+  std::string_view type_name;
+  std::span<const StyleInfo> (*styles)();
+  BondField ForceField::*field;
+  int System::*types;
+  bool Workspace::*skips_coefficients;
+  std::vector<double> (*coefficients_from)(const BondField&, std::span<const double>);
+  void (*require)(const Workspace&);
+};
+
+void require_bonds(const Workspace& workspace) { workspace.require_bonds(); }
+
+void require_angles(const Workspace& workspace) {
+  if (io::has_angles(workspace.atom_style)) return;
+  throw Error("this atom style has no angles; put `atom_style angle` before the box is made");
+}
+
+constexpr ListedKind kBonds{"bond style",           "bond type",         bond_styles,
+                            &ForceField::bond,      &System::bond_types, &Workspace::skips_bond_coefficients,
+                            bond_coefficients_from, require_bonds};
+constexpr ListedKind kAngles{"angle style",           "angle type",         angle_styles,
+                             &ForceField::angle,      &System::angle_types, &Workspace::skips_angle_coefficients,
+                             angle_coefficients_from, require_angles};
+
+template <const ListedKind& Kind>
+Action parse_listed_style(Arguments& arguments) {
+  const StyleInfo* const style = parse_style(arguments, Kind.style_name, Kind.styles());
   const bool nocoeff = accept_nocoeff(arguments, style);
   return [=](Session& session) {
-    if (style != nullptr) session.workspace.require_bonds();
-    session.workspace.edit().force_field.bond = {std::string(style != nullptr ? style->name : ""), {}};
-    session.workspace.skips_bond_coefficients = nocoeff;
+    if (style != nullptr) Kind.require(session.workspace);
+    session.workspace.edit().force_field.*Kind.field = {std::string(style != nullptr ? style->name : ""), {}};
+    session.workspace.*Kind.skips_coefficients = nocoeff;
   };
 }
 
-Action parse_bond_coeff(Arguments& arguments) {
-  const TypeRange types = arguments.type_range("the bond type");
+template <const ListedKind& Kind>
+Action parse_listed_coeff(Arguments& arguments) {
+  const TypeRange types = arguments.type_range("the " + std::string(Kind.type_name));
   const std::vector<double> numbers = parse_coefficients(arguments);
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
     workspace.require_box();
     const System& system = workspace.definition();
-    const std::vector<double> values = bond_coefficients_from(
-        system.force_field.bond, workspace.skips_bond_coefficients ? std::span<const double>() : numbers);
-    const auto [first, last] = types.within(system.bond_types, "bond type");
-    BondField& field = workspace.edit().force_field.bond;
+    const std::vector<double> values = Kind.coefficients_from(
+        system.force_field.*Kind.field, workspace.*Kind.skips_coefficients ? std::span<const double>() : numbers);
+    const auto [first, last] = types.within(system.*Kind.types, Kind.type_name);
+    BondField& field = workspace.edit().force_field.*Kind.field;
     for (int type = first; type <= last; ++type) field.coefficients[type] = values;
   };
 }
 
-using Weights = std::array<double, 3>;
-
-Action parse_special_bonds(Arguments& arguments) {
-  Weights weights{};
-  do {
-    const std::string_view keyword =
-        arguments.keyword({"lj", "lj/coul", "coul", "fene", "charmm", "dreiding", "angle", "dihedral"});
-    if (keyword == "fene") weights = {0, 1, 1};
-    if (keyword == "charmm") weights = {0, 0, 0};
-    if (keyword == "dreiding") weights = {0, 0, 1};
-    if (keyword == "angle" || keyword == "dihedral") arguments.require_no(keyword);
-    if (keyword == "coul" || keyword.starts_with("lj")) {
-      const Weights given{arguments.real("a weight"), arguments.real("a weight"), arguments.real("a weight")};
-      // No supported atom style has charges for Coulomb weights to act on.
-      if (keyword != "coul") weights = given;
-    }
-  } while (!arguments.empty());
-  for (const double weight : weights) {
-    if (weight != 0 && weight != 1)
-      throw SyntaxError(fmt::format("a weight of {} is not supported, only 0 and 1", weight));
-  }
-  return [=](Session& session) {
-    if (weights == session.workspace.definition().force_field.special_weights) return;
-    session.workspace.edit().force_field.special_weights = weights;
-  };
-}
-
-Action parse_neigh_modify(Arguments& arguments) {
-  do {
-    const std::string_view keyword =
-        arguments.keyword({"delay", "every", "check", "once", "cluster", "page", "one", "binsize"});
-    if (keyword == "check" || keyword == "once" || keyword == "cluster") {
-      arguments.yes_or_no(keyword);
-    } else {
-      arguments.non_negative(keyword);
-    }
-  } while (!arguments.empty());
-  return [](Session& /*session*/) {};
-}
-
 constexpr Command kCommands[] = {
-    {"neigh_modify", "[delay|every|page|one|binsize N] [check|once|cluster yes|no]", parse_neigh_modify},
-    {"pair_style", "STYLE CUTOFF | zero CUTOFF [nocoeff] | none", parse_pair_style},
-    {"pair_coeff", "TYPES TYPES COEFFICIENT... [CUTOFF]", parse_pair_coeff},
+    {"neigh_modify",
+     "[delay|every|page|one|binsize N] [check|once|cluster yes|no] [collection/type|collection/interval N VALUE...] "
+     "[include all] [exclude type TYPE TYPE | group GROUP GROUP | molecule/intra|molecule/inter GROUP | none]",
+     parse_neigh_modify},
+    {"pair_style", "STYLE CUTOFF | yukawa KAPPA CUTOFF | zero CUTOFF [nocoeff] [full] | none", parse_pair_style},
+    {"pair_coeff", "TYPES TYPES COEFFICIENT... [CUTOFF] [wca]", parse_pair_coeff},
     {"pair_modify", "[shift yes|no] [tail yes|no] [mix geometric|arithmetic|sixthpower]", parse_pair_modify},
-    {"bond_style", "STYLE | zero [nocoeff] | none", parse_bond_style},
-    {"bond_coeff", "TYPES COEFFICIENT...", parse_bond_coeff},
-    {"special_bonds", "[lj|lj/coul|coul W12 W13 W14] [fene|charmm|dreiding]", parse_special_bonds},
+    {"bond_style", "STYLE | zero [nocoeff] | none", parse_listed_style<kBonds>},
+    {"bond_coeff", "TYPES COEFFICIENT...", parse_listed_coeff<kBonds>},
+    {"angle_style", "STYLE | zero [nocoeff] | none", parse_listed_style<kAngles>},
+    {"angle_coeff", "TYPES COEFFICIENT...", parse_listed_coeff<kAngles>},
+    {"special_bonds", "[lj|lj/coul|coul W12 W13 W14] [amber|charmm|dreiding|fene] [angle|dihedral yes|no]",
+     parse_special_bonds},
 };
 
 }  // namespace
