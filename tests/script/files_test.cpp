@@ -247,7 +247,7 @@ TEST_F(Program, LammpsFlags) {
 }
 
 TEST_F(Program, FaultsExitWithStatusOne) {
-  write_file("in", "\nminimize 0 0 1 1");
+  write_file("in", "\nneb 0 0 1 1");
   write_file("good", "print a");
   for (const auto& [arguments, message] :
        {std::pair{"-in absent", "cannot read `absent`"},
@@ -259,7 +259,7 @@ TEST_F(Program, FaultsExitWithStatusOne) {
         {"-var a", "-var needs a name and a value"},
         {"good", "-in FILE"},
         {"< in", "stdin:2: "},
-        {"-in in -screen none", "ERROR: in:2: `minimize` is not a supported command"}}) {
+        {"-in in -screen none", "ERROR: in:2: `neb` is not a supported command"}}) {
     const Outcome outcome = lockstep(arguments);
     EXPECT_EQ(outcome.status, 1) << arguments;
     EXPECT_TRUE(contains(outcome.output, message));
