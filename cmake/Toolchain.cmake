@@ -16,7 +16,7 @@ if(LOCKSTEP_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
       # Machine code for Turing, Ampere with Ada, and Hopper; later cards compile the PTX.
       set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
     endif()

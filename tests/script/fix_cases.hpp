@@ -38,7 +38,7 @@ variable field atom 0.4*sin(x)*mass+v_wave*exp(-z*z)
 }
 
 inline std::string ending(const FixCase& one) {
-  return one.commands + "\nthermo_style custom step temp pe press pxz vol ecouple " + one.columns +
+  return one.commands + "\nthermo_style custom step temp pe press pxz vol " + one.columns +
          "\nthermo_modify format float %.17g\nthermo 10\n";
 }
 
@@ -65,8 +65,8 @@ inline const std::vector<FixCase> kIntegratorCases{
 inline const std::vector<FixCase> kThermostatCases{
     {kMoving + "all temp/berendsen 1.0 2.0 0.1", "f_f"},
     {kMoving + "heavy temp/berendsen v_rising 1 0.05", "f_f"},
-    {kMoving + "all temp/rescale 4 v_rising 1 0.01 0.5", "f_f"},
-    {"compute t all temp/region half\n" + kMoving + "all temp/rescale 3 2 2 0.01 0.9\nfix_modify f temp t", "f_f"},
+    {kMoving + "all temp/rescale 2 v_rising 1 0.01 0.5", "f_f"},
+    {"compute t all temp/region half\n" + kMoving + "all temp/rescale 5 2 2 0.01 0.9\nfix_modify f temp t", "f_f"},
     {"compute t light temp\ncompute_modify t extra/dof 0\n" + kMoving +
      "light temp/rescale 5 2 2 0 1\nfix_modify f temp t"},
     {kMoving + "heavy momentum 3 linear 1 0 1 rescale"},
@@ -88,6 +88,10 @@ inline const std::vector<FixCase> kForceCases{
     {kMoving + "all gravity 0.4 vector 1 2 -2" + kCounted, "f_f"},
     {kMoving + "heavy gravity v_rising chute 20", "f_f"},
     {kMoving + "heavy gravity 0.5 spherical 30 v_rising", "f_f"},
+    {kMoving + "all adapt 1 pair lj/cut epsilon 1 * v_rising", "epair"},
+    {"variable s equal 1+0.1*v_wave\n" + kMoving +
+     "all adapt 7 pair lj/cut sigma * * v_s pair lj/cut epsilon 2 2 v_rising scale yes reset yes"},
+    {"pair_modify tail yes\nvariable depth equal 0.8\n" + kMoving + "all adapt 0 pair lj/cut epsilon * * v_depth"},
     {kMoving + "all viscous 0.6"},
     {kMoving + "all viscous 0.6 scale 2 3.5"},
     {kMoving + "heavy spring tether 40 3 NULL 2.5 0.2" + kCounted, kFour + " f_f[4]"},
@@ -100,10 +104,13 @@ inline const std::vector<FixCase> kWallCases{
     {kMoving + "all wall/lj93 zlo -0.6 1.2 0.9 2.5 zhi EDGE 1 1 3" + kBothCounted, "f_f f_f[1] f_f[2]"},
     {"variable w equal ramp(-1.4,-1.1)\n" + kMoving + "light wall/lj126 zlo v_w v_rising 1 2 units box", "f_f f_f[1]"},
     {kMoving + "all wall/harmonic zhi 3 8 1 1.5" + kBothCounted, "f_f f_f[1]"},
-    {"variable w equal ramp(4.4,4.3)\n" + kMoving + "all wall/reflect zlo -0.05 zhi v_w"},
+    {"variable w equal ramp(2.58,2.52)\n" + kMoving + "all wall/reflect zlo -0.05 zhi v_w"},
     {kMoving + "all indent 5 sphere 0.2 3.9 3 1.1" + kCounted, kFour},
     {kMoving + "heavy indent 2 cylinder y 2 v_rising 2.5 side in units box", kFour},
     {kMoving + "all indent 3 plane z v_rising lo\nfix g all indent 4 plane z 2.2 hi", kFour + " f_g f_g[3]"},
+};
+
+inline const std::vector<FixCase> kRegionWallCases{
     {"region r block INF INF INF INF -0.6 3.2\n" + kMoving + "all wall/region r lj93 1 1 2.5" + kBothCounted, kFour},
     {"region r sphere 2 2 1 3.9\n" + kMoving + "all wall/region r harmonic 2 1 2" + kCounted, kFour},
     {"region r cylinder z 2 2 3.5 -0.7 3.3\n" + kMoving + "all wall/region r lj126 1 1 2" + kBothCounted, kFour},
@@ -113,8 +120,11 @@ inline const std::vector<FixCase> kWallCases{
     {"region a plane 0 0 -0.8 0.03 0 1\nregion b sphere 2 2 1 4.1\nregion r intersect 2 a b\n" + kMoving +
          "all wall/region r harmonic 2 1 2.5",
      kFour},
-    {"region a sphere 1.6 2 3.9 0.8\nregion b sphere 2.4 2 3.9 0.8\nregion r union 2 a b side out\n" + kMoving +
-         "all wall/region r lj93 1 1 2.5",
+    {"region a sphere 1.6 2 3.9 0.8 side out\nregion b sphere 2.4 2 3.9 0.8 side out\nregion r intersect 2 a b\n" +
+         kMoving + "all wall/region r lj93 1 1 2.5",
+     kFour},
+    {"region a sphere 2 2 1 3.9\nregion b cylinder z 2 2 3.6 -0.6 3.3\nregion r union 2 a b\n" + kMoving +
+         "all wall/region r harmonic 2 1 2",
      kFour},
 };
 

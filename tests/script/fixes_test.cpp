@@ -16,7 +16,8 @@ std::vector<std::string> scripts_of(const std::vector<FixCase>& cases) {
 
 std::vector<std::string> every_script() {
   std::vector<std::string> all;
-  for (const auto* cases : {&kIntegratorCases, &kThermostatCases, &kForceCases, &kWallCases, &kNoiseCases}) {
+  for (const auto* cases :
+       {&kIntegratorCases, &kThermostatCases, &kForceCases, &kWallCases, &kRegionWallCases, &kNoiseCases}) {
     for (const std::string& script : scripts_of(*cases)) all.push_back(script);
   }
   return all;
@@ -28,6 +29,14 @@ TEST_F(FixesAgainstLmp, Integrators) { expect_same_runs(scripts_of(kIntegratorCa
 TEST_F(FixesAgainstLmp, ThermostatsAndConstraints) { expect_same_runs(scripts_of(kThermostatCases)); }
 TEST_F(FixesAgainstLmp, Forces) { expect_same_runs(scripts_of(kForceCases)); }
 TEST_F(FixesAgainstLmp, Walls) { expect_same_runs(scripts_of(kWallCases)); }
+
+// The outputs of wall/region in Debian's lmp stay those of the first step.
+TEST_F(FixesAgainstLmp, WallsOfRegions) {
+  expect_same_files(scripts_of(kRegionWallCases),
+                    "log ${out}\nrun 0 post no\nthermo_style custom step temp epair press\n"
+                    "thermo_modify format float %.17g\nrun 40 post no\nlog none",
+                    1e-9);
+}
 
 TEST_F(FixesAgainstLmp, OpenFaces) {
   std::vector<std::string> scripts;
@@ -71,11 +80,11 @@ fix 2 all wall/lj93 zlo EDGE $e $s $(2*v_s) zhi EDGE $e $s $(2*v_s)
 fix 3 all gravity $(0.1*v_e/v_s/v_m) vector 1 0 0
 fix 4 all viscous $(0.2*v_e*v_t/v_s/v_s)
 fix 5 all temp/berendsen 90 90 $t
-variable energy equal pe/v_e
+variable energy equal c_thermo_pe/v_e
 variable kinetic equal ke/v_e
 variable bath equal ecouple/v_e
 variable wall equal f_2/v_e
-thermo_style custom step temp press v_energy v_kinetic v_bath v_wall
+thermo_style custom step temp press pe v_energy v_kinetic v_bath v_wall
 thermo_modify format float %.17g
 )");
   }
@@ -108,6 +117,14 @@ TEST_F(Fixes, SplittingARunChangesNoBit) {
     EXPECT_EQ(hash_after(script + "run 25"),
               hash_after(script + "run 13 start 0 stop 25\ngroup late id 3\nthermo 3\nrun 12 start 0 stop 25"));
   }
+}
+
+TEST_F(Fixes, AWallAroundAUnionIsOneAroundItsParts) {
+  const auto hash_with = [](const std::string& side, const std::string& whole) {
+    return hash_after(slab() + "region a sphere 1.6 2 3.9 0.8" + side + "\nregion b sphere 2.4 2 3.9 0.8" + side +
+                      "\nregion r " + whole + "\n" + kMoving + "all wall/region r lj93 1 1 2.5\nrun 10");
+  };
+  EXPECT_EQ(hash_with("", "union 2 a b side out"), hash_with(" side out", "intersect 2 a b"));
 }
 
 TEST_F(Fixes, ARedefinedVariableRenewsTheForces) {

@@ -161,7 +161,7 @@ TEST_F(Variables, AFormulaOverAtomsSumsToTheValuesOfTheHost) {
 TEST_F(Variables, WhatAllAtomsShareIsOneTerm) {
   make_liquid();
   run({"variable a atom x*(cos(step*dt)+xcm(all,x)/2)", "variable u atom 2*step", "variable r atom x+random(0,1,5)"});
-  EXPECT_EQ(script::variable_formula(session, "a").value_or(0.0).terms().size(), 3U);
+  EXPECT_EQ(script::variable_formula(session, "a").value_or(0.0).size(), 3);
   EXPECT_TRUE(script::variable_formula(session, "u").value_or(AtomProperty::x).is_uniform());
   EXPECT_FALSE(script::variable_formula(session, "r"));
 }

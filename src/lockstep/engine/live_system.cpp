@@ -137,6 +137,13 @@ void LiveSystem::set_column(const std::string& name, std::vector<double> values)
   system_.columns[name] = std::move(values);
 }
 
+std::vector<double> LiveSystem::take_column(const std::string& name) {
+  std::vector<double> values(system_.atoms.size());
+  columns_.at(name).storage->read(std::as_writable_bytes(std::span(values)));
+  columns_.erase(name);
+  return values;
+}
+
 void LiveSystem::remove_column(const std::string& name) {
   columns_.erase(name);
   system_.columns.erase(name);

@@ -64,6 +64,9 @@ class LiveSystem {
   void set_column(const std::string& name, std::vector<double> values);
   void remove_column(const std::string& name);
 
+  /// Removes a column that a plan has written, and returns it.
+  std::vector<double> take_column(const std::string& name);
+
  private:
   struct Column {
     std::unique_ptr<Storage> storage;

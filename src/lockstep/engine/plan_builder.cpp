@@ -19,21 +19,7 @@ class PlanBuilder::FormulaCompiler {
   explicit FormulaCompiler(PlanBuilder& builder) : builder_(builder) {}
 
   /// Returns the formula's node.
-  int value(const AtomFormula& formula) {
-    std::vector<int> stack;
-    const AtomFormula bound = builder_.bound(formula);
-    for (const AtomFormula::Term& term : bound.terms()) {
-      Node node = node_of(term);
-      for (int operand = operand_count(node.opcode) - 1; operand >= 0; --operand) {
-        node.operands[operand] = stack.back();
-        stack.pop_back();
-      }
-      const auto [known, is_new] = known_.emplace(node, static_cast<int>(nodes_.size()));
-      if (is_new) nodes_.push_back(node);
-      stack.push_back(known->second);
-    }
-    return stack.back();
-  }
+  int value(const AtomFormula& formula) { return node_for(builder_.bound(formula).term()); }
 
   void store(Opcode opcode, std::uint32_t detail, int value) { nodes_.push_back({opcode, detail, 0, {value, 0, 0}}); }
 
@@ -89,6 +75,16 @@ class PlanBuilder::FormulaCompiler {
     auto operator<=>(const Node&) const = default;
   };
 
+  int node_for(const AtomFormula::Term& term) {
+    if (const auto seen = seen_.find(&term); seen != seen_.end()) return seen->second;
+    Node node = node_of(term);
+    for (std::size_t operand = 0; operand < term.operands.size(); ++operand)
+      node.operands[operand] = node_for(term.operands[operand].term());
+    const auto [known, is_new] = known_.emplace(node, static_cast<int>(nodes_.size()));
+    if (is_new) nodes_.push_back(node);
+    return seen_[&term] = known->second;
+  }
+
   Node node_of(const AtomFormula::Term& term) {
     const auto cell = static_cast<std::uint32_t>(term.cell);
     switch (term.opcode) {
@@ -121,6 +117,7 @@ class PlanBuilder::FormulaCompiler {
   PlanBuilder& builder_;
   std::vector<Node> nodes_;
   std::map<Node, int> known_;
+  std::map<const AtomFormula::Term*, int> seen_;  // the builder keeps them
   std::uint32_t taken_ = 0;
 };
 
@@ -134,6 +131,12 @@ Cell PlanBuilder::store(std::span<const T> values) {
   const Cell first = new_cells(values.size_bytes() / sizeof(double));
   if (!values.empty()) std::memcpy(&plan_.steps.cells[first], values.data(), values.size_bytes());
   return first;
+}
+
+template <class T>
+Cell PlanBuilder::store_once(Stored<T>& stored, const std::vector<T>& values) {
+  const auto known = std::ranges::find(stored, values, &std::pair<std::vector<T>, Cell>::first);
+  return known != stored.end() ? known->second : stored.emplace_back(values, store<T>(values)).second;
 }
 
 Cell PlanBuilder::new_cells(std::size_t count) {
@@ -169,26 +172,25 @@ Cell PlanBuilder::column(const std::string& name, bool is_written) {
   return found->cell;
 }
 
-AtomFormula PlanBuilder::bound(AtomFormula formula) {
-  for (AtomFormula::Term& term : formula.terms()) {
-    if (term.opcode == Opcode::property) {
-      if (term.property == AtomProperty::molecule) term = {.opcode = Opcode::column, .column = kMoleculeColumn};
-      if (term.property == AtomProperty::charge) term = {.opcode = Opcode::column, .column = kChargeColumn};
-      if (term.property == AtomProperty::mass) {
-        term = system_.units.energy_per_mv2 == 1
-                   ? AtomFormula::Term{.opcode = Opcode::property, .property = AtomProperty::inertia}
-                   : AtomFormula::Term{.opcode = Opcode::by_type, .by_type = system_.masses};
-      }
+void PlanBuilder::bind(AtomFormula::Term& term) {
+  using Term = AtomFormula::Term;
+  if (term.opcode == Opcode::number) term = {.opcode = Opcode::cell, .cell = input(term.number)};
+  if (term.opcode == Opcode::property) {
+    if (term.property == AtomProperty::molecule) term = {.opcode = Opcode::column, .column = kMoleculeColumn};
+    if (term.property == AtomProperty::charge) term = {.opcode = Opcode::column, .column = kChargeColumn};
+    if (term.property == AtomProperty::mass) {
+      term = system_.units.energy_per_mv2 == 1 ? Term{.opcode = Opcode::property, .property = AtomProperty::inertia}
+                                               : Term{.opcode = Opcode::by_type, .by_type = system_.masses};
     }
-    if (term.opcode == Opcode::number) term = {.opcode = Opcode::cell, .cell = input(term.number)};
-    if (term.cell >= 0) continue;
-    if (term.opcode == Opcode::in_region) term.cell = store<Shape>(term.selection.region.shapes);
-    if (term.opcode != Opcode::by_type) continue;
-    const auto [known, is_new] = type_tables_.emplace(std::move(term.by_type), 0);
-    if (is_new) known->second = new_cells(known->first);
-    term = {.opcode = Opcode::by_type, .cell = known->second};
   }
-  return formula;
+  if (term.cell >= 0) return;
+  if (term.opcode == Opcode::in_region) term.cell = store_once(regions_, term.selection.region.shapes);
+  if (term.opcode == Opcode::by_type) term.cell = store_once(type_tables_, term.by_type);
+}
+
+AtomFormula PlanBuilder::bound(const AtomFormula& formula) {
+  return formula.rewritten([this](AtomFormula::Term& term) { bind(term); },
+                           bound_[is_resting_ ? kStages : static_cast<int>(stage_)]);
 }
 
 void PlanBuilder::assign(GroupMask group, const std::vector<Assignment>& assignments) {

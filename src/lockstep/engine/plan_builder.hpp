@@ -51,8 +51,8 @@ class PlanBuilder {
   /// A cell that has the parameter's value from here on in this stage.
   Cell input(const Parameter& parameter);
 
-  /// The formula with its parameters and regions in cells. Do this first if it is used twice.
-  AtomFormula bound(AtomFormula formula);
+  /// The formula with its parameters and regions in cells.
+  AtomFormula bound(const AtomFormula& formula);
 
   template <class Kind>
   void add(const Kind& kind, GroupMask group = kGroupAll) {
@@ -98,6 +98,13 @@ class PlanBuilder {
   template <class T>
   Cell store(std::span<const T> values);
 
+  template <class T>
+  using Stored = std::vector<std::pair<std::vector<T>, Cell>>;
+
+  template <class T>
+  Cell store_once(Stored<T>& stored, const std::vector<T>& values);
+  void bind(AtomFormula::Term& term);
+
   const System& system_;
   Plan plan_;
   Stage stage_ = Stage::on_forces;
@@ -106,7 +113,9 @@ class PlanBuilder {
   std::vector<Operation> dropped_;
   std::vector<Stage> input_stages_;
   std::map<std::uint64_t, Cell> constants_;
-  std::map<std::vector<double>, Cell> type_tables_;
+  Stored<double> type_tables_;
+  Stored<Shape> regions_;
+  std::array<AtomFormula::Rewritten, kStages + 1> bound_;  // by stage, and then while resting
   Digest digest_;
 };
 

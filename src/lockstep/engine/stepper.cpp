@@ -315,6 +315,10 @@ std::vector<double> Stepper::evaluate(const AtomFormula& formula, const std::vec
   const std::string name = "(result)";
   builder.assign(kGroupAll, {{name, formula.at_step(clock.step)}});
   Plan evaluation = builder.finish(false);
+  if (live.is_started() && evaluation.steps.cells.size() <= StepPlan::kMostCells) {
+    run_once(evaluation);
+    return live.take_column(name);
+  }
   std::vector<std::vector<double>> columns = run_on_host(live.current(), evaluation, clock);
   return std::move(
       columns[std::ranges::find(evaluation.columns, name, &Plan::Column::name) - evaluation.columns.begin()]);

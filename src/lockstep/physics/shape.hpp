@@ -19,6 +19,8 @@ struct Shape {
   Vec3<double> normal{};  ///< of a plane: of unit length, pointing inside
   double radius = 0;
 
+  bool operator==(const Shape&) const = default;
+
   /// From the centre of a sphere, or from the axis of a cylinder.
   template <class D>
   LOCKSTEP_INLINE Vec3<D> radial(const Vec3<D>& position) const {

@@ -33,8 +33,6 @@ class Groups {
   /// True if some atom is in both.
   static bool overlap(const Atoms& atoms, GroupMask first, GroupMask second);
 
-  void commit(Atoms& /*atoms*/) {}
-
  private:
   std::vector<std::string> names_{"all"};
 };

@@ -25,9 +25,9 @@ void change_force(PlanBuilder& plan, GroupMask group, Effect effect, const SomeA
     const std::optional<F>& given = force[axis];
     if (!given) continue;
     const F value = plan.bound(*given);
-    if (region.is_everywhere() && value.terms().size() == 1 && value.terms()[0].opcode == Opcode::cell) {
+    if (region.is_everywhere() && value.term().opcode == Opcode::cell) {
       uniform.effect[axis] = effect;
-      uniform.value[axis] = value.terms()[0].cell;
+      uniform.value[axis] = value.term().cell;
     } else {
       const F before = along(fx, axis);
       others.push_back({along(fx, axis), within(region, effect == Effect::set ? value : before + value, before)});
@@ -77,7 +77,7 @@ void FixCompiler::operator()(const SetForce& style) {
 
 void FixCompiler::operator()(const AddForce& style) {
   const bool is_constant =
-      std::ranges::all_of(style.force, [](const F& f) { return f.is_uniform() && !f.terms()[0].number.varies(); });
+      std::ranges::all_of(style.force, [](const F& f) { return f.is_uniform() && !f.term().number.varies(); });
   Triple force = triple([&](int axis) { return plan_.bound(style.force[axis]); });
   F energy = style.energy.value_or(is_constant ? -dot(force, property(unwrapped_x)) : F(0));
   if (style.every > 1) {

@@ -75,7 +75,7 @@ class EngineFix final : public ScriptFix {
   }
   double scalar(Session& session) override { return outputs(session).front(); }
   std::size_t vector_size(Session& /*session*/) override { return traits_.vector; }
-  bool is_extensive(std::size_t /*element*/) const override { return true; }
+  bool is_extensive(std::size_t element) const override { return element == 0 || traits_.is_vector_extensive; }
 
   std::vector<double> vector(Session& session) override {
     const std::vector<double> all = outputs(session);
@@ -126,7 +126,10 @@ SomeAxes<Value> Value::parse_axes(Arguments& arguments, std::string_view what) {
 
 Parameter Binder::parameter(const Value& value, double factor) const {
   if (value.variable.empty() || !has_variables) return value.number * factor;
-  return variable_parameter(session, value.variable);
+  Parameter given = variable_parameter(session, value.variable);
+  if (factor == 1) return given;
+  if (!given.varies()) return given.constant * factor;
+  return {[=](std::int64_t step) { return given.at(step) * factor; }, given.reads_state};
 }
 
 AtomFormula Binder::formula(const Value& value) const {

@@ -35,7 +35,6 @@ struct Binder {
 
   double length(LengthUnits units, int axis) const { return units.of_lattice ? spacing[axis] : 1; }
 
-  /// The factor applies to a number alone.
   Parameter parameter(const Value& value, double factor = 1) const;
   AtomFormula formula(const Value& value) const;
   SomeAxes<AtomFormula> formulas(const SomeAxes<Value>& values) const;
@@ -48,6 +47,7 @@ struct Binder {
 struct FixTraits {
   bool scalar = false;
   int vector = 0;
+  bool is_vector_extensive = true;
   int atom_columns = 0;  ///< its columns in the system
   bool has_virial = false;
   bool takes_thermometer = false;

@@ -46,6 +46,7 @@ FixMaker parse_nvt(Arguments& arguments) {
   if (style.damping_time == 0) throw SyntaxError("fix nvt needs `temp TSTART TSTOP DAMP`");
   FixTraits traits = kRescales;
   traits.vector = 4 * style.length;
+  traits.is_vector_extensive = false;
   return engine_fix(traits, style);
 }
 

@@ -135,11 +135,14 @@ FixMaker parse_indent(Arguments& arguments) {
   } while (!arguments.empty());
   if (!shape) throw SyntaxError("fix indent needs `sphere`, `cylinder` or `plane`");
   return engine_fix({.scalar = true, .vector = 3}, [=, words = *shape](const Binder& binder) {
+    // Unlike a wall's, an indenter's variables are never in lattice units.
+    const auto length = [&](const Value& value, int axis) {
+      return binder.parameter(value, value.variable.empty() ? binder.length(units, axis) : 1);
+    };
     Indenter style{.stiffness = stiffness, .is_hollow = words.radius ? is_hollow : words.is_above};
-    if (words.radius) style.radius = binder.parameter(*words.radius, binder.length(units, 0));
+    if (words.radius) style.radius = length(*words.radius, 0);
     for (int axis = 0; axis < 3; ++axis) {
-      if (const std::optional<Value>& place = words.centre[axis])
-        style.centre[axis] = binder.parameter(*place, binder.length(units, axis));
+      if (const std::optional<Value>& place = words.centre[axis]) style.centre[axis] = length(*place, axis);
     }
     return style;
   });

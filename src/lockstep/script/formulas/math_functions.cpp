@@ -77,7 +77,7 @@ Lowered lower_round(Formulas x) {
 
 Lowered lower_power(Formulas x) {
   constexpr double kMostFactors = 8;
-  const Parameter& exponent = x[1].terms()[0].number;
+  const Parameter& exponent = x[1].term().number;
   const double factors = std::abs(exponent.constant);
   if (!x[1].is_uniform() || exponent.varies() || factors != std::floor(factors) || factors > kMostFactors) {
     return direct<power>(x);
@@ -87,7 +87,6 @@ Lowered lower_power(Formulas x) {
   return exponent.constant < 0 ? 1.0 / product : product;
 }
 
-/// Both branches are evaluated, so neither may be one that can fail.
 Lowered lower_choice(Formulas x) { return AtomFormula::choose(x[0], x[1], x[2]); }
 
 // Values reach the state, so each function is exact or is the project's own: libm differs between machines.

@@ -183,7 +183,7 @@ std::optional<AtomFormula> Program::as_atom_formula() const {
     } else if (instruction.lower != nullptr) {
       result = instruction.lower(std::span(stack).last(instruction.arity));
     }
-    if (!result || result->terms().size() > kMostTerms) return std::nullopt;
+    if (!result || result->size() > kMostTerms) return std::nullopt;
     stack.resize(stack.size() - instruction.arity);
     stack.push_back(std::move(*result));
   }
