@@ -66,6 +66,41 @@ TEST_F(Published, NistEnergiesVirialsAndTails) {
   EXPECT_EQ(checked, 8);
 }
 
+TEST_F(Published, NistStatePointsUnderNvt) {
+  const std::string table = shared_path("reference/nist-state-points.csv");
+  if (!file_exists(table)) GTEST_SKIP() << table << " is absent";
+  std::istringstream lines(read_file(table));
+  int checked = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("0.85,0.860") && !line.starts_with("0.90,0.776")) continue;
+    std::vector<std::string> fields;
+    std::istringstream cells(line);
+    for (std::string cell; std::getline(cells, cell, ',');) fields.push_back(cell);
+    Interpreter interpreter(on_cpu(Precision::mixed));
+    interpreter.run_text("variable t equal " + fields[0] + "\nlattice fcc " + fields[1] + R"(
+region cell block 0 5 0 5 0 5
+create_box 1 cell
+create_atoms 1 box
+mass 1 1
+pair_style lj/cut 3
+pair_coeff 1 1 1 1
+pair_modify tail yes
+velocity all create 4 11
+fix bath all nvt temp 3 3 0.2
+run 1000
+fix bath all nvt temp $t $t 0.2
+run 3000
+fix mean all ave/time 20 1000 24000 c_thermo_pe c_thermo_press
+run 20000
+)");
+    // Four standard errors of a run of this length.
+    EXPECT_NEAR(interpreter.evaluate("f_mean[1]") / 500, std::stod(fields[2]), 0.01) << line;
+    EXPECT_NEAR(interpreter.evaluate("f_mean[2]"), std::stod(fields[4]), 0.05) << line;
+    ++checked;
+  }
+  EXPECT_EQ(checked, 2);
+}
+
 TEST_F(Published, TheKremerGrestMelt) {
   const std::string data = "/usr/share/lammps/examples/COUPLE/multiple/data.chain";
   const std::string input = shared_path("benchmarks/in.chain");
@@ -202,6 +237,23 @@ TEST_F(ReportedFault, AveforceAddsItsValueToEachAtom) {
   EXPECT_NEAR(interpreter.evaluate("fx[4]"), 1.5, 1e-10);
   interpreter.run_text("unfix push\nrun 0");
   EXPECT_NEAR(interpreter.evaluate("fx[1]"), 48, 1e-10);
+}
+
+TEST_F(ReportedFault, ALostAtomIsNamedWithItsFaceAndStep) {
+  const std::string script = "boundary p f p\n" + dimer(20, 1, 2) + "create_atoms 1 single 9 0 0\nset atom 3 vy -7\nfix move all nve\ntimestep 0.1\n";
+  EXPECT_TRUE(contains(error_of(script + "run 50"), "atom 3 is lost at step 9: at y = -6.3 it is beyond the fixed face ylo"));
+  const std::string screen = screen_of(script + "thermo_modify lost warn\nrun 50");
+  EXPECT_TRUE(contains(screen, "WARNING: atom 3 is lost at step 9"));
+  EXPECT_TRUE(contains(screen, "with 2 atoms"));
+}
+
+TEST_F(ReportedFault, ALimitedStepPartsAClosePair) {
+  Interpreter interpreter(on_cpu(Precision::mixed));
+  const double gap = 0x1p-7;
+  interpreter.run_text(dimer(8, 4, 5) + "set atom 2 x $(4+2^-7)\nspecial_bonds lj 1 1 1\npair_style lj/cut 2.5\npair_coeff 1 1 1 1");
+  EXPECT_NEAR(interpreter.evaluate("fx[2]") / (48 * std::pow(gap, -13)), 1, 1e-6);
+  interpreter.run_text("fix move all nve/limit 0.03\nrun 1");
+  EXPECT_NEAR(interpreter.evaluate("x[2]-x[1]"), gap + 0.06, 1e-14);
 }
 
 TEST_F(ReportedFault, ABlownUpRunStopsAndPrintsNoNan) {
