@@ -69,7 +69,11 @@ class ScriptMaker {
         "angle_style " +
         pick({"harmonic\nangle_coeff 1 2 120", "cosine\nangle_coeff 1 2", "cosine/squared\nangle_coeff 1 3 110"}) +
         "\n";
-    script += "special_bonds lj/coul " + pick({"0 0 0", "0 1 1", "1 1 1", "0.5 0.25 1"}) + "\n";
+    // Debian's lmp leaves fractions out of these two styles.
+    const bool takes_fractions =
+        script.find("gauss") == std::string::npos && script.find("smooth") == std::string::npos;
+    script +=
+        "special_bonds lj/coul " + pick({"0 0 0", "0 1 1", "1 1 1", takes_fractions ? "0.5 0.25 1" : "1 0 1"}) + "\n";
     if (below(2) == 0)
       script += "create_bonds single/bond 1 1 2\ncreate_bonds single/bond 1 2 3\ncreate_bonds single/angle 1 1 2 3\n";
     return below(5) == 0 ? script + "neigh_modify exclude type 2 2\n" : script;
@@ -113,7 +117,8 @@ TEST_F(RandomScripts, CanBeSplitAndRestarted) {
     const std::uint64_t whole = hash_after(script + "run 40");
     const std::string rest = "run 40 upto start 0 stop 40";
     EXPECT_EQ(hash_after(script + "thermo 7\nrun 17 start 0 stop 40\nwrite_restart half.restart\n" + rest), whole);
-    const std::string again = kNames + script.substr(script.find("fix move"));
+    const std::string again =
+        kNames + script.substr(std::min(script.find("neigh_modify exclude"), script.find("fix move")));
     EXPECT_EQ(hash_after("read_restart half.restart\n" + again + rest), whole);
   }
 }

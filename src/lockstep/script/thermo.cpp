@@ -16,6 +16,7 @@ ThermoStyle style_with(std::initializer_list<std::string_view> words, bool multi
   ThermoStyle style;
   for (const std::string_view word : words) style.columns.emplace_back(word);
   style.multi_line = multi_line;
+  style.is_custom = false;
   return style;
 }
 
@@ -59,6 +60,7 @@ ThermoStyle ThermoStyle::multi() {
 }
 
 ThermoPrinter::ThermoPrinter(Session& session) : session_(session), style_(session.workspace.thermo) {
+  if (!style_.is_custom && session.workspace.definition().box.follows_atoms()) style_.columns.emplace_back("vol");
   for (const ThermoColumn& column : style_.columns) {
     formats_.push_back(
         style_.formats.of_column(formats_.size(), column.holds_integers, default_format(column, style_.multi_line)));

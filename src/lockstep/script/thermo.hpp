@@ -45,6 +45,7 @@ struct ThermoStyle {
   std::string pressure = "thermo_press";
   OnLoss on_loss = OnLoss::error;
   bool multi_line = false;
+  bool is_custom = true;          ///< the others end with the volume if the box follows the atoms
   std::optional<bool> normalise;  ///< in lj units, unless given
   bool flush = false;
   bool is_modified = false;  ///< by `thermo_modify`
@@ -66,7 +67,7 @@ class ThermoPrinter {
 
  private:
   Session& session_;
-  const ThermoStyle& style_;
+  ThermoStyle style_;
   std::vector<io::NumberFormat> formats_;
   std::string row_;
 };

@@ -59,6 +59,23 @@ double list_volume(const CellGrid& grid, int dimension) {
   return dimension == 2 ? disc : disc * std::sqrt(grid.radius_squared) * 4 / 3;
 }
 
+PairSource choose_pair_source(const Problem& problem) {
+  // A long cutoff would overstate the near forces so much that ordinary atoms took the wide path.
+  constexpr double kLongestCutoff = 4;
+  if (problem.cutoff > kLongestCutoff * problem.units.length) return PairSource::table;
+  const FieldValues& table = problem.pairs;
+  const std::size_t types = problem.masses.size();
+  PairSource source = PairSource::one;
+  for (std::size_t row = 0; row < table.fields.size() && types > 1; row += table.stride) {
+    for (std::size_t column = 0; column < types * types; ++column) {
+      if (table.fields[row + column] == table.fields[row + 1]) continue;
+      if (column % (types + 1) != 0) return PairSource::table;
+      source = PairSource::like_and_unlike;
+    }
+  }
+  return source;
+}
+
 template <class Real>
 class CudaBackend final : public Backend {
  public:
@@ -180,17 +197,15 @@ class CudaBackend final : public Backend {
   }
 
   void copy_first_columns(const Problem& problem) {
-    const auto copy = [](Real* to, const FieldValues& table) {
-      for (std::size_t at = 0; at < table.fields.size(); at += table.stride)
+    const auto copy = [](Real* to, const FieldValues& table, std::size_t column) {
+      for (std::size_t at = column; at < table.fields.size(); at += table.stride)
         *to++ = static_cast<Real>(table.fields[at]);
     };
-    copy(launch_.first_pair, problem.pairs);
-    copy(launch_.first_bond, problem.bonds);
+    copy(launch_.common_pair, problem.pairs, problem.masses.size() > 1 ? 1 : 0);
+    copy(launch_.first_bond, problem.bonds, 0);
     launch_.first_mass = problem.masses.front();
-    // A long cutoff would overstate the near forces so much that ordinary atoms took the wide path.
-    constexpr double kLongestPlainCutoff = 4;
-    const double cutoff = problem.cutoff / problem.units.length;
-    launch_.plain_cutoff = static_cast<Real>(problem.masses.size() == 1 && cutoff <= kLongestPlainCutoff ? cutoff : 0);
+    launch_.longest_cutoff = static_cast<Real>(problem.cutoff / problem.units.length);
+    launch_.pair_source = choose_pair_source(problem);
   }
 
   void allocate_atoms(const Problem& problem) {
@@ -269,7 +284,7 @@ class CudaBackend final : public Backend {
     launch_.plan_size = static_cast<int>((bytes + sizeof(uint4) - 1) / sizeof(uint4));
     launch_.pauses = plan.pauses;
     launch_.fields = plan.fields;
-    if (plan.fields.pair_bytes > 0) launch_.plain_cutoff = 0;
+    if (plan.fields.pair_bytes > 0) launch_.pair_source = PairSource::table;
     // With one type of bond the kernel would not read the table. The zeroed list names that type.
     if (Lists& lists = launch_.lists; plan.fields.bond_bytes > 0 && lists.bond_type == nullptr)
       lists.bond_type = allocate<std::uint32_t>(std::size_t{shape_.tiles} * lists.bond_rows * kWarp);

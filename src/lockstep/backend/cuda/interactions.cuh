@@ -32,12 +32,16 @@ struct RowStart {
   std::uint32_t first_partner;  ///< some valid slot even if there is no bond
 };
 
-template <int AtOnce, class Layout, class Style, bool IsPlain, class Real, class Take>
+template <int AtOnce, class Layout, class Style, PairSource Source, class Real, class Take>
 __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, const Seat& seat,
                                                  const RowStart<Real>& start, Take take) {
   static_assert(2 + kFieldCount<Style> <= kMostFields);
   const ForceTables<Real>& tables = launch.tables;
   const int first_column = static_cast<int>(start.point.type) * tables.atom_types;
+  Real own[2 + kFieldCount<Style>] = {};
+  LOCKSTEP_UNROLL
+  for (int field = 0; field < 2 + kFieldCount<Style> && Source == PairSource::like_and_unlike; ++field)
+    own[field] = tables.pairs.row(field)[first_column + static_cast<int>(start.point.type)];
   const auto interact = [&](const Point<Real>& there, bool is_real) {
     Vec3<Real> separation;
     LOCKSTEP_UNROLL
@@ -45,14 +49,17 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
       separation[axis] = tables.space.pair_separation(axis, start.point.coordinate[axis] - there.coordinate[axis]);
     }
     const auto potential = load_truncated<Style, Real>([&](int field) {
-      return IsPlain ? launch.first_pair[field] : tables.pairs.row(field)[first_column + static_cast<int>(there.type)];
+      if constexpr (Source == PairSource::table)
+        return tables.pairs.row(field)[first_column + static_cast<int>(there.type)];
+      if constexpr (Source == PairSource::one) return launch.common_pair[field];
+      return there.type == start.point.type ? own[field] : launch.common_pair[field];
     });
     const Real distance_squared = math::norm_squared(separation);
     const Interaction<Real> interaction = potential(distance_squared);
     const bool interacts = distance_squared < potential.cutoff_squared && is_real;
     take(Term<Real>{separation,
                     distance_squared,
-                    IsPlain ? launch.plain_cutoff : distance_bound(distance_squared),
+                    Source == PairSource::table ? distance_bound(distance_squared) : launch.longest_cutoff,
                     {interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0}});
   };
   const Point<Real>* const points = Current<Real>(launch).points();
@@ -73,11 +80,13 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
   constexpr int kAtOnce = Bytes > sizeof(Point<Real>) ? Bytes / sizeof(Point<Real>) : 1;
   PairStyles::visit(launch.tables.pairs.style, [&](auto tag) {
     using Style = typename decltype(tag)::Type;
-    if (kIsLean<Style> && launch.plain_cutoff > 0) {
-      for_each_pair_of<kAtOnce, Layout, Style, kIsLean<Style>>(launch, seat, start, take);
-    } else {
-      for_each_pair_of<kAtOnce, Layout, Style, false>(launch, seat, start, take);
+    if constexpr (kIsLean<Style>) {
+      if (launch.pair_source == PairSource::one)
+        return for_each_pair_of<kAtOnce, Layout, Style, PairSource::one>(launch, seat, start, take);
+      if (launch.pair_source == PairSource::like_and_unlike)
+        return for_each_pair_of<kAtOnce, Layout, Style, PairSource::like_and_unlike>(launch, seat, start, take);
     }
+    for_each_pair_of<kAtOnce, Layout, Style, PairSource::table>(launch, seat, start, take);
   });
 }
 

@@ -131,13 +131,21 @@ struct alignas(16) Report {
 
 inline constexpr int kMostFields = 16;
 
+/// Where a pair's potential comes from. All but the table also bound distances by the longest cutoff.
+enum class PairSource : std::uint8_t {
+  table,
+  one,              ///< all pairs have the common one
+  like_and_unlike,  ///< all unlike pairs have it, as in any binary mixture
+};
+
 template <class Real>
 struct Launch {
   ForceTables<Real> tables;
-  Real first_pair[kMostFields];  ///< the tables' first columns, where the kernel can use them without a load
+  PairSource pair_source;
+  Real longest_cutoff;
+  Real common_pair[kMostFields];  ///< this and the next are where the kernel can use them without a load
   Real first_bond[kMostFields];
   TypeMass first_mass;
-  Real plain_cutoff;  ///< if there is one type, and the cutoff is short enough to serve as a bound on distances; else 0
   CellGrid grid;
   Lists lists;
   std::uint32_t count;

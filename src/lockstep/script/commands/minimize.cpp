@@ -42,7 +42,8 @@ void minimize(Session& session, const StoppingRule& rule) {
   for (std::int64_t reported = first; !reason; reported = workspace.simulation.step()) {
     reason = minimizer.iterate();
     if (workspace.simulation.step() == reported) continue;
-    if (reason) workspace.outputs.write_all(session);
+    if (reason) minimizer.finish();
+    if (reason && workspace.simulation.step() < last) workspace.outputs.write_all(session);
     reporter.report(reason.has_value());
     if (!reason && reporter.is_halted()) reason = "walltime limit reached";
   }
