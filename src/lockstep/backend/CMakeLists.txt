@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 lockstep_layer(backend
   SOURCES balance.cpp cell_grid.cpp problem.cpp problem_fields.cpp frame.cpp host_passes.cpp topology.cpp
           reference/reference_backend.cpp
+          host_sampler.cpp pair_grid.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
@@ -23,7 +24,7 @@ endif()
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backend PRIVATE
     cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp
-    cuda/spans.cu)
+    cuda/spans.cu cuda/bin_sums.cu cuda/members.cu cuda/pair_counts.cu cuda/shares.cu)
   foreach(real float double)
     foreach(layout Streaming Resident)
       set(kernel lockstep_kernel_${real}_${layout})

@@ -14,6 +14,8 @@
 
 namespace lockstep {
 
+class Sampler;
+
 /// What ended a run early. Of several in one pass, the least is reported, so every back end names the same atom.
 class Fault {
  public:
@@ -114,6 +116,9 @@ class Backend {
   virtual void store(Atoms& atoms) = 0;
 
   virtual Spans spans(AtomVector vector) = 0;
+
+  /// For measurements of the atoms as they are now. Ask for it again after a run.
+  virtual Sampler& sampler() = 0;
 
   virtual std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) = 0;
 

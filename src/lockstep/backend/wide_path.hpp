@@ -141,24 +141,28 @@ LOCKSTEP_INLINE void for_each_bond(const ForceTables<Real>& tables, const View& 
   }
 }
 
+template <class Real>
+LOCKSTEP_INLINE WideTerms pull_terms(const ForceTables<Real>& tables, const ListedPull& listed,
+                                     const Vec3<double>& here, const Vec3<double>& partner, const Vec3<double>& third) {
+  const Pull<Real> pull = evaluate_pull<Real>(tables, listed, here, partner, third);
+  WideTerms terms{};
+  keep(pull, terms);
+  if constexpr (sizeof(Real) < sizeof(double)) {
+    const Real size = pull.force_bound() * (math::norm_squared(pull.separation) + 1);
+    if (!math::is_finite(size) || !math::is_finite(pull.energy))
+      keep(evaluate_pull<double>(tables, listed, here, partner, third), terms);
+  }
+  return terms;
+}
+
 /// Calls take(listed, terms).
 template <class Real, class View, class Take>
 LOCKSTEP_INLINE void for_each_pull(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
   const std::uint32_t index = atoms.index(slot);
   for (std::uint32_t at = tables.pulls.first(index); at < tables.pulls.end(index); ++at) {
     const ListedPull listed = tables.pulls.pull[at];
-    const Vec3<double> here = atoms.position(slot);
-    const Vec3<double> partner = atoms.position(atoms.slot_of(listed.partner));
-    const Vec3<double> third = atoms.position(atoms.slot_of(listed.third));
-    const Pull<Real> pull = evaluate_pull<Real>(tables, listed, here, partner, third);
-    WideTerms terms{};
-    keep(pull, terms);
-    if constexpr (sizeof(Real) < sizeof(double)) {
-      const Real size = pull.force_bound() * (math::norm_squared(pull.separation) + 1);
-      if (!math::is_finite(size) || !math::is_finite(pull.energy))
-        keep(evaluate_pull<double>(tables, listed, here, partner, third), terms);
-    }
-    take(listed, terms);
+    take(listed, pull_terms(tables, listed, atoms.position(slot), atoms.position(atoms.slot_of(listed.partner)),
+                            atoms.position(atoms.slot_of(listed.third))));
   }
 }
 

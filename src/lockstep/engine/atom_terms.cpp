@@ -1,72 +1,53 @@
 #include "lockstep/engine/atom_terms.hpp"
 
+#include <algorithm>
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <utility>
 
+#include "lockstep/backend/atom_shares.hpp"
 #include "lockstep/backend/host_tables.hpp"
-#include "lockstep/backend/reference/all_atoms.hpp"
-#include "lockstep/backend/wide_path.hpp"
-#include "lockstep/model/near_pairs.hpp"
+#include "lockstep/engine/devices.hpp"
+#include "lockstep/engine/stepper.hpp"
 
 namespace lockstep {
 namespace {
 
-/// Gives each interaction's energy and virial to its atoms in equal parts.
 template <class Real>
-class Sharer {
- public:
-  Sharer(const System& system, const Problem& problem)
-      : system_(system),
-        problem_(problem),
-        tables_(problem),
-        view_(system.atoms, tables_->space),
-        shares_(system.atoms.size()) {}
+std::vector<AtomShare> share_on_host(const System& system, const Problem& problem, const ShareRequest& request,
+                                     int threads) {
+  const HostTables<Real> tables(problem);
+  const SortedMembers sorted(request.grid, system.box, system.atoms, kGroupAll);
+  const std::size_t count = sorted.members.size();
+  std::vector<std::uint32_t> slots(count);
+  for (std::uint32_t slot = 0; slot < count; ++slot) slots[sorted.members[slot].index] = slot;
+  const MemberView<Real> view{tables->space, request.grid, sorted.starts.data(), sorted.members.data(), slots.data()};
 
-  std::vector<AtomTerms> share(const TermKinds& kinds) && {
-    if (kinds.pair && problem_.cutoff > 0) share_pairs();
-    for (std::uint32_t atom = 0; atom < shares_.size(); ++atom) {
-      if (kinds.bond)
-        wide::for_each_bond(*tables_, view_, atom, [&](const WideTerms& terms) { give(atom, 0.5, terms); });
-      wide::for_each_pull(*tables_, view_, atom, [&](const ListedPull& listed, const WideTerms& terms) {
-        if (listed.is_pair() && kinds.pair) give(atom, 0.5, terms);
-        if (listed.kind != ListedPull::kAtVertex || !kinds.angle) return;
-        for (const std::uint32_t member : {atom, listed.partner, listed.third}) give(member, 1.0 / 3, terms);
-      });
-    }
-    return std::move(shares_);
-  }
+  constexpr std::size_t kAtomsPerThread = 200;
+  const std::size_t parts = std::clamp<std::size_t>(count / kAtomsPerThread, 1, threads);
+  std::vector<AtomShare> shares(count);
+  const auto share_part = [&](std::size_t part) {
+    for (auto slot = static_cast<std::uint32_t>(count * part / parts); slot < count * (part + 1) / parts; ++slot)
+      shares[view.index(slot)] = share_of(*tables, view, request, slot);
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t part = 1; part < parts; ++part) others.push_back(std::async(share_part, part));
+  share_part(0);
+  for (std::future<void>& other : others) other.get();
+  return shares;
+}
 
- private:
-  void give(std::uint32_t atom, double part, const WideTerms& terms) {
-    const double factor = part * problem_.units.energy();
-    shares_[atom].energy += factor * terms.energy;
+std::vector<AtomTerms> in_system_units(const std::vector<AtomShare>& shares, const Problem& problem) {
+  const double unit = problem.units.energy();
+  std::vector<AtomTerms> terms(shares.size());
+  for (std::size_t atom = 0; atom < shares.size(); ++atom) {
+    terms[atom].energy = unit * shares[atom].part[0];
     for (int component = 0; component < 6; ++component)
-      shares_[atom].virial[component] += factor * terms.virial[component];
+      terms[atom].virial[component] = unit * shares[atom].part[1 + component];
   }
-
-  void share_images(std::size_t first, std::size_t second) {
-    const auto i = static_cast<std::uint32_t>(first);
-    const auto j = static_cast<std::uint32_t>(second);
-    wide::for_each_image(*tables_, view_, i, view_.fraction(i), j, [&](const WideTerms& terms) {
-      give(i, 0.5, terms);
-      if (j != i) give(j, 0.5, terms);
-    });
-  }
-
-  void share_pairs() {
-    constexpr double kRoundingMargin = 1 + 1e-4;
-    for_each_near_pair(system_.box, system_.atoms, kRoundingMargin * problem_.cutoff,
-                       [&](std::size_t i, std::size_t j, double /*distance_squared*/) { share_images(i, j); });
-    for (std::size_t atom = 0; atom < shares_.size() && tables_->is_thin(); ++atom) share_images(atom, atom);
-  }
-
-  const System& system_;
-  const Problem& problem_;
-  const HostTables<Real> tables_;
-  const AllAtoms view_;
-  std::vector<AtomTerms> shares_;
-};
+  return terms;
+}
 
 void add_fix_shares(Simulation& simulation, std::vector<AtomTerms>& shares) {
   const std::vector<double> energies = simulation.fix_shares(std::nullopt);
@@ -79,11 +60,28 @@ void add_fix_shares(Simulation& simulation, std::vector<AtomTerms>& shares) {
 
 }  // namespace
 
+std::vector<AtomTerms> Simulation::interaction_shares(const TermKinds& kinds) {
+  const LiveSystem& live = stepper_->live;
+  // Under fix adapt, the back end's problem holds the original coefficients.
+  const bool is_current = live.is_started() && live.problem().precision == options().precision &&
+                          std::ranges::none_of(fixes(), &Fix::is_one_of<Adapt>);
+  std::optional<Problem> renewed;
+  const Problem& problem = is_current ? live.problem() : renewed.emplace(system(), options().precision);
+
+  constexpr double kRoundingMargin = 1 + 1e-4;
+  const ShareRequest request{
+      PairGrid::make(definition().box, definition().atoms.size(), kRoundingMargin * problem.cutoff),
+      kinds.pair && problem.cutoff > 0, kinds.bond, kinds.angle};
+  if (is_current) {
+    if (const auto shares = live.backend().sampler().shares(request)) return in_system_units(*shares, problem);
+  }
+  const auto share = problem.precision == Precision::mixed ? share_on_host<float> : share_on_host<double>;
+  const int threads = options().threads > 0 ? options().threads : available_cores();
+  return in_system_units(share(system(), problem, request, threads), problem);
+}
+
 std::vector<AtomTerms> atom_terms(Simulation& simulation, const TermKinds& kinds) {
-  const System& system = simulation.system();
-  const Problem problem(system, simulation.options().precision);
-  std::vector<AtomTerms> shares = problem.precision == Precision::mixed ? Sharer<float>(system, problem).share(kinds)
-                                                                        : Sharer<double>(system, problem).share(kinds);
+  std::vector<AtomTerms> shares = simulation.interaction_shares(kinds);
   if (kinds.fix) add_fix_shares(simulation, shares);
   return shares;
 }

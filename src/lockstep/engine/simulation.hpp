@@ -19,6 +19,10 @@
 namespace lockstep {
 
 class Stepper;
+struct AtomTerms;
+struct Extremes;
+struct PairHistograms;
+struct TermKinds;
 
 /// Figures about the machinery. They lie outside the same-bits contract.
 struct RunStatistics {
@@ -112,6 +116,20 @@ class Simulation {
   /// The exact sum of each formula over the selected atoms, at the current step. It is taken where the atoms are, so
   /// it costs a GPU no copy of them.
   std::vector<double> sum(const AtomSelection& selection, std::span<const AtomFormula> formulas);
+
+  /// Likewise for each term in each of the bins 1 to `count`. `bin` gives whole numbers, and an atom with any other
+  /// than these is left out.
+  std::vector<std::vector<double>> sum_by_bin(const AtomSelection& selection, const AtomFormula& bin, std::size_t count,
+                                              std::span<const AtomFormula> terms);
+
+  /// Also found where the atoms are. backend/sampler.hpp has this type and the next function's.
+  Extremes extremes(const AtomSelection& selection, const AtomFormula& formula);
+
+  /// Nothing, unless the atoms are on a device that can count them there.
+  std::optional<std::vector<std::uint64_t>> count_pairs(const PairHistograms& histograms);
+
+  /// atom_terms() without the fixes.
+  std::vector<AtomTerms> interaction_shares(const TermKinds& kinds);
 
   /// The formula for each atom, in id order.
   std::vector<double> evaluate(const AtomFormula& formula);

@@ -13,6 +13,7 @@
 #include "lockstep/backend/cpu/sorted_atoms.hpp"
 #include "lockstep/backend/cpu/team.hpp"
 #include "lockstep/backend/host_passes.hpp"
+#include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
 
 namespace lockstep {
@@ -114,6 +115,8 @@ class CpuBackend final : public Backend {
     return spans;
   }
 
+  Sampler& sampler() override { return sampler_; }
+
   std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override { return keep_on_host(bytes); }
 
   void set_lists(const ListSettings& settings) override { settings_ = settings; }
@@ -209,6 +212,7 @@ class CpuBackend final : public Backend {
   HostTables<Real> tables_;
   SortedAtoms<Real> atoms_;
   Team team_;
+  HostSampler sampler_{&team_};
   std::vector<Part<Real>> parts_;
   std::vector<PartLists<Real>> lists_;
   std::vector<Result> results_;

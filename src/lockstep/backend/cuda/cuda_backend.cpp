@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "lockstep/backend/balance.hpp"
+#include "lockstep/backend/cuda/card_sampler.hpp"
 #include "lockstep/backend/cuda/launch.hpp"
 #include "lockstep/backend/cuda/read_back.hpp"
 #include "lockstep/backend/cuda/resources.hpp"
@@ -124,8 +125,11 @@ class CudaBackend final : public Backend {
       const Findings& now = report().findings;
       return Outcome{now.fault, now.strains != before.strains, now.leavers != before.leavers};
     };
+    // A sequence without forces would not fill new lists, and observe() may need them next.
+    const bool keeps_lists =
+        costs_.list_builds > 0 && !sequence.needs_forces() && sequence.clock().step == sequence.last_step();
     do {
-      prepare_lists();
+      if (!keeps_lists) prepare_lists();
       launch(then_observe);
       if (!shape_.is_resident) balance_blocks();
     } while (!launch_.progress.sequence.is_done() && !outcome().fault && !outcome().has_left && !plan.pauses);
@@ -149,6 +153,12 @@ class CudaBackend final : public Backend {
   Spans spans(AtomVector vector) override {
     check(cudaSetDevice(card_), "starting");
     return find_spans_(atoms_on_card(), launch_.count, vector, stream_);
+  }
+
+  Sampler& sampler() override {
+    check(cudaSetDevice(card_), "starting");
+    sampler_.look_at(atoms_on_card());
+    return sampler_;
   }
 
   std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override {
@@ -393,6 +403,7 @@ class CudaBackend final : public Backend {
   ReadBack read_back_;
   SpanFinder find_spans_;
   Launch<Real> launch_{};
+  CardSampler<Real> sampler_{launch_, stream_};
   Costs costs_;
 };
 

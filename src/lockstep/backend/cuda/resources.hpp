@@ -41,6 +41,16 @@ class Buffer {
   }
   std::size_t bytes() const { return bytes_; }
 
+  /// For memory on the card that is used again and again. If it must grow, what it held is lost.
+  template <class T>
+  T* at_least(std::size_t count, const Stream& stream) {
+    if (bytes_ < count * sizeof(T)) {
+      *this = {};
+      *this = on_card(count * sizeof(T), stream);
+    }
+    return as<T>();
+  }
+
  private:
   /// Freeing in the order of a stream does not wait for other simulations on the card.
   struct Free {

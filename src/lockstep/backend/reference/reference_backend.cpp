@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lockstep/backend/host_passes.hpp"
+#include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/backend/reference/all_atoms.hpp"
 #include "lockstep/backend/wide_path.hpp"
@@ -53,6 +54,8 @@ class ReferenceBackend final : public Backend {
     return spans;
   }
 
+  Sampler& sampler() override { return sampler_; }
+
   std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override { return keep_on_host(bytes); }
 
   void set_lists(const ListSettings& /*settings*/) override {}
@@ -91,6 +94,7 @@ class ReferenceBackend final : public Backend {
   Box box_;
   HostTables<Real> tables_;
   Atoms atoms_;
+  HostSampler sampler_;
 };
 
 }  // namespace

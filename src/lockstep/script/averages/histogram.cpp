@@ -121,6 +121,7 @@ class Histogram final : public SamplingFix {
       ends.add(value, 0);
       value = request_.slot_of(value);
     }
+    ends = checked(ends);
     return {sums_by_bin(slots, request_.slots(), weights)[0], {ends.least, ends.largest}};
   }
 

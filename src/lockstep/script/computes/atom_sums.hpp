@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "lockstep/backend/sampler.hpp"
 #include "lockstep/script/computes/atom_values.hpp"
 
 namespace lockstep::script {
@@ -40,15 +41,8 @@ Columns sums_by_bin(Session& session, const AtomSelection& selection, const Atom
 /// The same for any items, with the bin and the terms of each in lists.
 Columns sums_by_bin(std::span<const double> bins, std::size_t count, const Columns& terms);
 
-/// Of no values, these are what LAMMPS prints.
-struct Extremes {
-  double least = 1e20;
-  double largest = -1e20;
-  std::optional<std::size_t> least_at;  ///< the index of the first such atom
-  std::optional<std::size_t> largest_at;
-
-  void add(double value, std::size_t index);
-};
+/// Throws Error unless all of the values were finite.
+Extremes checked(const Extremes& extremes);
 
 Extremes extremes_of(Session& session, const AtomSelection& selection, const AtomValues& values);
 

@@ -37,9 +37,9 @@ class Coordination final : public PerAtomCompute, public PerState<Columns> {
     };
     const PairSearch search(system, group() | counted_, cutoff_);
     search.for_each_pair([&](std::uint32_t member, Neighbours neighbours) {
-      const std::uint32_t one = search.members()[member];
+      const std::uint32_t one = search.members()[member].index;
       for (const PairSearch::Neighbour& neighbour : neighbours) {
-        const std::uint32_t other = search.members()[neighbour.member];
+        const std::uint32_t other = search.members()[neighbour.member].index;
         count_around(one, system.atoms[other]);
         count_around(other, system.atoms[one]);
       }
@@ -76,8 +76,8 @@ class Clusters final : public PerAtomCompute, public PerState<std::vector<double
     const PairSearch search(system, group(), cutoff_);
     search.for_each_pair([&](std::uint32_t member, Neighbours neighbours) {
       for (const PairSearch::Neighbour& neighbour : neighbours) {
-        const std::uint32_t one = root(search.members()[member]);
-        const std::uint32_t other = root(search.members()[neighbour.member]);
+        const std::uint32_t one = root(search.members()[member].index);
+        const std::uint32_t other = root(search.members()[neighbour.member].index);
         parents[std::max(one, other)] = std::min(one, other);
       }
     });

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <future>
 #include <numbers>
+#include <optional>
 #include <utility>
 
 #include "lockstep/engine/devices.hpp"
@@ -64,21 +64,17 @@ class RadialDistribution final : public Compute, public PerState<Columns> {
   }
 
  private:
-  /// By pairing, and then by bin.
-  using Counts = std::vector<std::uint64_t>;
+  using Counts = PairCounts;
 
   double range(const System& system) const { return cutoff_ > 0 ? cutoff_ : longest_pair_cutoff(system); }
 
-  Counts count_part(const PairSearch& search, const std::vector<std::int32_t>& types, double width, std::size_t part,
-                    std::size_t parts) const {
+  Counts count_part(const PairSearch& search, const std::vector<std::int32_t>& types, DistanceBins steps,
+                    std::size_t part, std::size_t parts) const {
     Counts counts(pairings_.size() * bins_);
     std::vector<std::int32_t> bins;
-    const double per_length = 1 / width;
-    const auto last = static_cast<std::int32_t>(bins_ - 1);
     const auto visit = [&](std::uint32_t member, std::span<const PairSearch::Neighbour> neighbours) {
       if (bins.size() < neighbours.size()) bins.resize(neighbours.size());
-      for (std::size_t k = 0; k < neighbours.size(); ++k)
-        bins[k] = std::min(last, static_cast<std::int32_t>(std::sqrt(neighbours[k].distance_squared) * per_length));
+      for (std::size_t k = 0; k < neighbours.size(); ++k) bins[k] = steps.of(neighbours[k].distance_squared);
       std::uint64_t* row = counts.data();
       for (const Pairing& pairing : pairings_) {
         const unsigned is_centre = pairing.is_centre[types[member]];
@@ -95,46 +91,70 @@ class RadialDistribution final : public Compute, public PerState<Columns> {
   }
 
   /// The counts are integers, so the number of threads cannot change them.
-  Counts count(const PairSearch& search, const std::vector<std::int32_t>& types, double width, int threads) const {
+  Counts count_on_host(const Simulation& simulation, double cutoff, DistanceBins steps) const {
+    const PairSearch search(simulation.system(), group(), cutoff);
+    std::vector<std::int32_t> types;
+    types.reserve(search.members().size());
+    for (const Member& member : search.members()) types.push_back(member.type + 1);
+    const int threads = simulation.options().threads > 0 ? simulation.options().threads : available_cores();
     constexpr std::size_t kAtomsPerThread = 2000;
     const std::size_t worthwhile = types.size() / std::max(kAtomsPerThread, pairings_.size() * bins_);
     const std::size_t parts = std::clamp<std::size_t>(worthwhile, 1, threads);
     std::vector<std::future<Counts>> others;
     for (std::size_t part = 1; part < parts; ++part)
-      others.push_back(std::async([&, part] { return count_part(search, types, width, part, parts); }));
-    Counts counts = count_part(search, types, width, 0, parts);
+      others.push_back(std::async([&, part] { return count_part(search, types, steps, part, parts); }));
+    Counts counts = count_part(search, types, steps, 0, parts);
     for (std::future<Counts>& other : others) std::ranges::transform(counts, other.get(), counts.begin(), std::plus{});
     return counts;
   }
 
-  Columns measure(const Simulation& simulation) const {
-    const System& system = simulation.system();
+  std::optional<Counts> count_on_device(Simulation& simulation, double cutoff, DistanceBins steps) const {
+    constexpr std::size_t kMostWeights = 1 << 22;
+    const System& system = simulation.definition();
+    const int types = system.atom_types();
+    if (pairings_.size() * types * types > kMostWeights) return std::nullopt;
+    PairHistograms histograms{
+        search_grid(system, cutoff), group(), steps, static_cast<std::uint32_t>(pairings_.size()), {}};
+    for (int a = 1; a <= types; ++a) {
+      for (int b = 1; b <= types; ++b) {
+        const bool is_excluded = excludes_types(system.force_field.exclusions, a, b);
+        for (const Pairing& pairing : pairings_) {
+          const int weight =
+              (pairing.is_centre[a] & pairing.is_counted[b]) + (pairing.is_counted[a] & pairing.is_centre[b]);
+          histograms.weights.push_back(static_cast<std::uint8_t>(is_excluded ? 0 : weight));
+        }
+      }
+    }
+    return simulation.count_pairs(histograms);
+  }
+
+  Columns measure(Simulation& simulation) const {
+    const System& system = simulation.definition();
     const double cutoff = range(system);
     const double width = cutoff / static_cast<double>(bins_);
-    const PairSearch search(system, group(), cutoff);
-    std::vector<std::int32_t> types;
-    types.reserve(search.members().size());
-    for (const std::uint32_t atom : search.members()) types.push_back(system.atoms[atom].type);
-    const int threads = simulation.options().threads;
-    const Counts counts = count(search, types, width, threads > 0 ? threads : available_cores());
+    const DistanceBins steps{1 / width, static_cast<std::int32_t>(bins_)};
+    std::optional<Counts> on_device = count_on_device(simulation, cutoff, steps);
+    const Counts counts = on_device ? std::move(*on_device) : count_on_host(simulation, cutoff, steps);
+    const std::vector<double> of_type =
+        simulation.sum_by_bin({group()}, AtomProperty::type, system.atom_types(), Formulas{1.0})[0];
 
     Columns columns(1);
     for (std::size_t bin = 0; bin < bins_; ++bin) columns[0].push_back((static_cast<double>(bin) + 0.5) * width);
     for (std::size_t index = 0; index < pairings_.size(); ++index)
-      normalise(pairings_[index], std::span(counts).subspan(index * bins_, bins_), types, system.box, width, columns);
+      normalise(pairings_[index], std::span(counts).subspan(index * bins_, bins_), of_type, system.box, width, columns);
     return columns;
   }
 
   /// Appends the columns of g(r) and of the coordination number.
   static void normalise(const Pairing& pairing, std::span<const std::uint64_t> counts,
-                        const std::vector<std::int32_t>& types, const Box& box, double width, Columns& columns) {
+                        const std::vector<double>& of_type, const Box& box, double width, Columns& columns) {
     double centres = 0;
     double counted = 0;
     double both = 0;
-    for (const std::int32_t type : types) {
-      centres += pairing.is_centre[type];
-      counted += pairing.is_counted[type];
-      both += pairing.is_centre[type] & pairing.is_counted[type];
+    for (std::size_t type = 1; type <= of_type.size(); ++type) {
+      centres += of_type[type - 1] * pairing.is_centre[type];
+      counted += of_type[type - 1] * pairing.is_counted[type];
+      both += of_type[type - 1] * (pairing.is_centre[type] & pairing.is_counted[type]);
     }
     const double pairs = centres * counted - both;
     std::vector<double> distribution(counts.size());

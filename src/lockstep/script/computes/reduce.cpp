@@ -74,15 +74,14 @@ class Reduce final : public Compute, public PerState<std::vector<double>> {
     const bool is_least = reduction_.mode.starts_with("min");
     const std::vector<AtomValues> all = terms(session);
     std::vector<double> results;
-    std::vector<std::optional<std::size_t>> places;
+    std::vector<std::uint32_t> places;
     for (const AtomValues& values : all) {
       const Extremes found = extremes_of(session, selection, values);
       results.push_back(is_least ? found.least : found.largest);
       places.push_back(is_least ? found.least_at : found.largest_at);
     }
     for (const auto& [replaced, leader] : reduction_.replacements) {
-      if (const std::optional<std::size_t> place = places[leader])
-        results[replaced] = all[replaced].list(session)[*place];
+      if (places[leader] != Extremes::kNowhere) results[replaced] = all[replaced].list(session)[places[leader]];
     }
     return results;
   }
