@@ -69,10 +69,12 @@ class AtomStress final : public SharesCompute {
  private:
   AtomValues values(Session& session, std::size_t index) override {
     const std::vector<AtomTerms>& virials = shares(session);
-    const AtomFormula kinetic =
-        parts().kinetic ? kinetic_term(session, unbiased_velocity(session, temperature_), static_cast<int>(index))
-                        : AtomFormula(0.0);
-    std::vector<double> stresses = AtomValues(kinetic).list(session);
+    std::vector<double> stresses(virials.size());
+    if (parts().kinetic) {
+      const AtomValues kinetic =
+          kinetic_term(session, unbiased_velocity(session, temperature_), static_cast<int>(index));
+      stresses = kinetic.list(session);
+    }
     const double unit = session.workspace.definition().units.pressure_per_density;
     for (std::size_t atom = 0; atom < stresses.size(); ++atom)
       stresses[atom] = 0.0 - (virials[atom].virial[index] + stresses[atom]) * unit;
