@@ -48,6 +48,10 @@ if(LOCKSTEP_SANITIZE)
   add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
 endif()
 
+# For targets of many small files to precompile.
+set(LOCKSTEP_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional>
+  <span> <string> <variant> <vector> <fmt/core.h>)
+
 # Flags for the translation units that are chosen at run time.
 set(LOCKSTEP_X86 OFF)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

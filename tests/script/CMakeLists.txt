@@ -6,5 +6,6 @@ target_compile_definitions(script_tests PRIVATE
   LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The time goes into the libraries under test, so optimising the tests only slows the build.
 target_compile_options(script_tests PRIVATE -O0)
+target_precompile_headers(script_tests PRIVATE ${LOCKSTEP_COMMON_HEADERS} <gtest/gtest.h>)
 add_dependencies(script_tests lockstep)
 gtest_discover_tests(script_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

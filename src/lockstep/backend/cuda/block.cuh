@@ -8,6 +8,8 @@
 namespace lockstep::gpu {
 namespace {
 
+constexpr bool kIsFullKernel = Scope::LOCKSTEP_SCOPE == Scope::full;
+
 constexpr unsigned kAllLanes = 0xffffffffU;
 
 /// What threads tell the whole grid at the next barrier. Each is a field of its counter, above the one for arrivals.

@@ -60,6 +60,18 @@ double list_volume(const CellGrid& grid, int dimension) {
   return dimension == 2 ? disc : disc * std::sqrt(grid.radius_squared) * 4 / 3;
 }
 
+template <class Real>
+const void* choose_kernel(const Problem& problem, const Shape& shape) {
+  if constexpr (std::is_same_v<Real, float>) {
+    bool is_lean = problem.pulls.most == 0 && problem.shunning.empty();
+    PairStyles::visit_on_host(problem.pairs.style, [&](auto tag) { is_lean &= kIsLean<typename decltype(tag)::Type>; });
+    if (is_lean)
+      return shape.is_resident ? step_kernel<Real, Resident, Scope::lean>()
+                               : step_kernel<Real, Streaming, Scope::lean>();
+  }
+  return shape.is_resident ? step_kernel<Real, Resident, Scope::full>() : step_kernel<Real, Streaming, Scope::full>();
+}
+
 PairSource choose_pair_source(const Problem& problem) {
   // A long cutoff would overstate the near forces so much that ordinary atoms took the wide path.
   constexpr double kLongestCutoff = 4;
@@ -87,7 +99,7 @@ class CudaBackend final : public Backend {
         properties_(properties_of(card)),
         shape_(static_cast<std::uint32_t>(atoms.size()), problem.bonded.most, problem.pulls.most,
                std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
-        kernel_(shape_.is_resident ? step_kernel<Real, Resident>() : step_kernel<Real, Streaming>()),
+        kernel_(choose_kernel<Real>(problem, shape_)),
         // Half of a multiprocessor's memory is left to its cache.
         most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, kMostPlanBytes + sizeof(uint4))),
         geometry_(lists.geometry),

@@ -86,7 +86,8 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
       if (launch.pair_source == PairSource::like_and_unlike)
         return for_each_pair_of<kAtOnce, Layout, Style, PairSource::like_and_unlike>(launch, seat, start, take);
     }
-    for_each_pair_of<kAtOnce, Layout, Style, PairSource::table>(launch, seat, start, take);
+    if constexpr (kIsLean<Style> || kIsFullKernel)
+      for_each_pair_of<kAtOnce, Layout, Style, PairSource::table>(launch, seat, start, take);
   });
 }
 
@@ -150,7 +151,7 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
 template <class Real, class Take>
 __device__ __forceinline__ void for_each_pull(const Launch<Real>& launch, const Seat& seat, Take take) {
   const Lists& lists = launch.lists;
-  if (lists.pull_rows == 0) return;
+  if (!kIsFullKernel || lists.pull_rows == 0) return;
   const Sites sites = Current<Real>(launch).sites();
   const ListedPull* const entries = seat.first_entry(lists.pulls, lists.pull_rows);
 #pragma unroll 1

@@ -182,8 +182,11 @@ struct Launch {
   std::uint32_t number;
 };
 
-/// The kernel. Each form is compiled by itself, from step_kernel.cu.
-template <class Real, class Layout>
+/// A lean kernel has only the lean pair styles, and no pulls or excluded groups. The rest would cost it registers.
+enum class Scope : std::uint8_t { lean, full };
+
+/// The kernel. Each form is compiled by itself, from step_kernel.cu. Only float has lean ones.
+template <class Real, class Layout, Scope>
 const void* step_kernel();
 
 }  // namespace lockstep::gpu

@@ -107,7 +107,8 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
 #pragma unroll 1
       for (std::uint32_t at = first_excluded + 2; at < end_excluded && near != 0; ++at)
         near &= ~bit_of(excluded_slot(at), runs.first);
-      if (launch.tables.shunning != nullptr && near != 0) near = drop_shunned(launch, seat.slot, runs.first, near);
+      if (kIsFullKernel && launch.tables.shunning != nullptr && near != 0)
+        near = drop_shunned(launch, seat.slot, runs.first, near);
       writer.add(runs.first, near);
       runs.first += length;
     }
@@ -136,7 +137,7 @@ __device__ __forceinline__ std::uint32_t list_bonds(const Launch<Real>& launch, 
 template <class Real>
 __device__ __forceinline__ bool list_pulls(const Launch<Real>& launch, const Seat& seat, std::uint32_t index) {
   const Lists& lists = launch.lists;
-  if (lists.pull_rows == 0) return true;
+  if (!kIsFullKernel || lists.pull_rows == 0) return true;
   const ListedPulls& pulls = launch.tables.pulls;
   const std::uint32_t first = pulls.begin[index];
   const std::uint32_t count = seat.slot < launch.count ? pulls.begin[index + 1] - first : 0;

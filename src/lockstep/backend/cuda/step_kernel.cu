@@ -1,6 +1,6 @@
 // The one kernel. It stays on the card for many steps, with a barrier across the grid between passes, and decides by
 // itself when to sort and list again. Styles and operations are switches inside it, so it is compiled only once for
-// each precision (LOCKSTEP_REAL) and layout (LOCKSTEP_LAYOUT), however many there are.
+// each precision (LOCKSTEP_REAL), layout (LOCKSTEP_LAYOUT) and scope (LOCKSTEP_SCOPE), however many there are.
 
 #include "lockstep/backend/cuda/list_phase.cuh"
 #include "lockstep/backend/cuda/observe_phase.cuh"
@@ -209,7 +209,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
 }  // namespace
 
 template <>
-const void* step_kernel<LOCKSTEP_REAL, LOCKSTEP_LAYOUT>() {
+const void* step_kernel<LOCKSTEP_REAL, LOCKSTEP_LAYOUT, Scope::LOCKSTEP_SCOPE>() {
   return reinterpret_cast<const void*>(run_steps<LOCKSTEP_REAL, LOCKSTEP_LAYOUT>);
 }
 
