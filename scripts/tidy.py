@@ -11,9 +11,11 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 CLANG_TIDY = "clang-tidy-22"
+CLANG = "clang++-22"
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE_SUFFIXES = (".c", ".cpp", ".cu")
 START_OF_FINDING = re.compile(r"^(?=.*: error: )", re.MULTILINE)
@@ -56,8 +58,22 @@ def fallback_command(source: Path) -> list[str]:
     return [compiler, "-std=c11" if source.suffix == ".c" else "-std=c++20", f"-I{ROOT / 'src'}"]
 
 
-def findings(source: Path, command: list[str]) -> str:
+@cache
+def precompiled(folder: str, flags: tuple[str, ...], header: str) -> list[str]:
+    """Parsing the standard library would be a third of the time, so it is done once for each set of flags."""
+    output = Path(folder) / f"{abs(hash((flags, header)))}.pch"
+    subprocess.run([CLANG, *flags, "-fpch-instantiate-templates", "-x", "c++-header", header, "-o", output], check=True)
+    return ["-include-pch", str(output)]
+
+
+def flags_for(command: list[str], folder: str) -> list[str]:
     flags = portable_flags(command)
+    if "-include" in command:
+        flags += precompiled(folder, tuple(flags), command[command.index("-include") + 1])
+    return flags
+
+
+def findings(source: Path, command: list[str], flags: list[str]) -> str:
     if source.suffix == ".cu":
         nvcc = shutil.which(command[0])
         if nvcc is None:
@@ -71,7 +87,11 @@ def findings(source: Path, command: list[str]) -> str:
 def main(build: str, *files: str) -> int:
     commands = compile_commands(Path(build))
     sources = [Path(file).resolve() for file in files if file.endswith(SOURCE_SUFFIXES)]
-    jobs = [(source, command) for source in sources for command in commands.get(source, [fallback_command(source)])]
+    jobs = [
+        (source, command, flags_for(command, build))
+        for source in sources
+        for command in commands.get(source, [fallback_command(source)])
+    ]
     seen: set[str] = set()
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))) as pool:
         for text in pool.map(lambda job: findings(*job), jobs):

@@ -73,6 +73,7 @@ inline const std::vector<FixCase> kThermostatCases{
     {kMoving + "heavy momentum 7 linear 1 1 1 angular"},
     {kMoving + "heavy momentum 2 angular rescale"},
     {"velocity heavy set 0.5 0.2 0.3 sum yes\n" + kMoving + "heavy recenter INIT NULL 1.3", kFour},
+    {kMoving + "all recenter -9 0 NULL"},
     {"velocity all set 0.5 0.2 0.3 sum yes\n" + kMoving + "heavy recenter 0.5 INIT INIT shift all units fraction",
      kFour},
 };
@@ -92,6 +93,7 @@ inline const std::vector<FixCase> kForceCases{
     {"variable s equal 1+0.1*v_wave\n" + kMoving +
      "all adapt 7 pair lj/cut sigma * * v_s pair lj/cut epsilon 2 2 v_rising scale yes reset yes"},
     {"pair_modify tail yes\nvariable depth equal 0.8\n" + kMoving + "all adapt 0 pair lj/cut epsilon * * v_depth"},
+    {"variable drag equal -0.5*vcm(heavy,x)*temp\n" + kMoving + "heavy addforce v_drag 0 0"},
     {kMoving + "all viscous 0.6"},
     {kMoving + "all viscous 0.6 scale 2 3.5"},
     {kMoving + "heavy spring tether 40 3 NULL 2.5 0.2" + kCounted, kFour + " f_f[4]"},

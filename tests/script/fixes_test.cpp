@@ -134,6 +134,44 @@ TEST_F(Fixes, ARedefinedVariableRenewsTheForces) {
   EXPECT_EQ(interpreter.evaluate("fx[5]"), 2);
   interpreter.run_text("variable push equal 3+step\nrun 0\nvariable push equal 4+step\nrun 0");
   EXPECT_EQ(interpreter.evaluate("fx[5]"), 4);
+  interpreter.run_text("variable part equal 1\nvariable push equal v_part+0*temp\nrun 0\nvariable part equal 5\nrun 0");
+  EXPECT_EQ(interpreter.evaluate("fx[5]"), 5);
+}
+
+TEST_F(Fixes, SoDoAChangedRegionGroupAndStore) {
+  const auto force_after = [](const std::string& commands) {
+    script::Interpreter interpreter(on_cpu());
+    interpreter.run_text(slab() + "pair_style none\n" + commands + "\nrun 0");
+    return interpreter.evaluate("fx[1]");
+  };
+  EXPECT_EQ(force_after("region r sphere 0 0 0 1\nfix f all addforce 3 0 0 region r\nrun 0\nregion r delete\nregion r "
+                        "sphere 2 2 2 1"),
+            0);
+  EXPECT_EQ(force_after("group g id 2\nvariable a atom 3*gmask(g)\nfix f all addforce v_a 0 0\nrun 0\ngroup g id 1"),
+            3);
+  EXPECT_EQ(force_after("fix s all store/state 0 type\nvariable a atom f_s\nfix f all addforce v_a 0 0\nrun 0\nfix s "
+                        "all store/state 0 z\n"
+                        "fix s all store/state 0 fz"),
+            0);
+}
+
+TEST_F(Fixes, ARestartGivesStateOnlyToWhatTakesItUp) {
+  screen_of(kLiquid +
+            "variable a equal 0.5\nfix a all adapt 10 pair lj/cut epsilon * * v_a\nfix 1 all nve\ncompute m all "
+            "msd\nrun 13\nwrite_restart r");
+  script::Interpreter interpreter(on_cpu());
+  interpreter.run_text(
+      "read_restart r\nvariable a equal 1.02\nfix a all adapt 10 pair lj/cut sigma * * v_a\nfix 1 all nve\nrun "
+      "2\ncompute m all msd");
+  EXPECT_EQ(interpreter.simulation().definition().force_field.pair.between(1, 1).values, (std::vector{0.5, 1.02}));
+  EXPECT_EQ(interpreter.evaluate("c_m[4]"), 0);
+}
+
+TEST_F(Fixes, ALimitCountsEachRunByItself) {
+  script::Interpreter interpreter(on_cpu());
+  interpreter.run_text(slab() + "fix f all nve/limit 1e-9\nrun 3\ndelete_atoms group heavy\nrun 1");
+  EXPECT_GT(interpreter.evaluate("f_f"), 143);
+  EXPECT_LE(interpreter.evaluate("f_f"), 2 * 144);
 }
 
 TEST_F(Fixes, LangevinTalliesTheEnergyAndZeroesTheMomentum) {
@@ -185,6 +223,10 @@ TEST_F(Fixes, FaultsAreRefusedWithTheirCause) {
       {"fix f all setforce v_nothing 0 0\nrun 0", "nothing"},
       {"fix f all nve\nfix_modify f energy yes", "has no setting `energy`"},
       {"variable cold equal 1-step\nfix f all temp/berendsen v_cold 1 1\nrun 5", "negative at step 2"},
+      {"fix z all setforce 0 0 0\nvariable p equal f_z[1]\nfix f all addforce v_p 0 0\nrun 0", "before the forces"},
+      {"variable p atom sqrt(z)\nfix f all addforce v_p 0 0\nrun 5", "not finite from its variable at step 0"},
+      {"fix f all move linear 1 0 0\ncreate_atoms 1 single 1 1 3.5\nrun 1", "define the fix again"},
+      {"change_box all x scale 1e-5 remap\nrun 0", "so small"},
       {"variable p equal pe\nfix f all addforce v_p 0 0\nrun 5", "forces"},
   };
   for (const auto& [commands, cause] : cases) EXPECT_TRUE(contains(error_of(slab() + commands), cause)) << commands;

@@ -105,6 +105,12 @@ TEST_F(Minimize, StopsAtItsLimits) {
   EXPECT_TRUE(contains(screen_of(kCluster + "minimize 0 0 100 3"), "= max force evaluations"));
   EXPECT_TRUE(contains(screen_of(kCluster + "minimize 1e-3 0 100 1000"), "= energy tolerance"));
   EXPECT_TRUE(contains(screen_of(kCluster + "fix f all setforce 0 0 0\nminimize 0 0 100 1000"), "= forces are zero"));
+  EXPECT_EQ(
+      numeric_rows(
+          screen_of(kCluster + "variable s equal step\nfix h all halt 1 v_s > 2 error continue\nminimize 0 0 99 999"))
+          .at(1)
+          .at(0),
+      3);
   EXPECT_TRUE(contains(error_of(kCluster + "min_style hftn"), "`hftn`"));
 }
 

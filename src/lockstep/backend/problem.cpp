@@ -82,6 +82,10 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
 
   choose_scales(system);
   images = count_images(box, cutoff);
+  if (images != Vec3<int>{} && std::pow(2 * cutoff, box.dimension) * system.atoms.size() > kMostImages * box.volume()) {
+    throw Error(
+        fmt::format("the box is so small that the cutoff {} takes in about a million atoms around each", cutoff));
+  }
   pairs = tabulate_pairs(system, system.force_field.pair);
   bonds = tabulate_bonds(system, system.force_field.bond);
   angles = tabulate_angles(system, system.force_field.angle);

@@ -20,7 +20,6 @@ struct RunSettings {
   std::int64_t step = 0;
   std::int64_t ramp_start = 0;
   std::int64_t ramp_stop = 0;
-  bool begins = false;       ///< a run, rather than going on with one
   bool is_mid_step = false;  ///< the atoms have moved to `step`, and the rest of it is still to come
   bool minimizes = false;
 };

@@ -3,19 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
 namespace {
 
+/// What a recalled state must have been saved as. That of an adaptation means nothing under other settings.
+std::string kind_of(const Fix& fix) {
+  return std::string(fix.style_name()) + (fix.is_one_of<Adapt>() ? ' ' + fix.signature : "");
+}
+
 void keep_positions(const Fix& fix, LiveSystem& live) {
   const System& system = live.current();
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<double> values;
     values.reserve(system.atoms.size());
-    for (const Atom& atom : system.atoms)
-      values.push_back((atom.groups & fix.group) != 0 ? system.box.unwrapped(atom.position, atom.image)[axis] : 0);
+    for (const Atom& atom : system.atoms) values.push_back(system.box.unwrapped(atom.position, atom.image)[axis]);
     live.set_column(fix.column(axis), std::move(values));
   }
 }
@@ -36,12 +41,12 @@ void FixSet::add(const Fix& fix, LiveSystem& live) {
     fixes_.push_back(fix);
   }
   outputs_[fix.id] = {};
-  if (const auto state = recalled_.find(fix.id); state != recalled_.end() && state->second.style == fix.style_name()) {
+  if (const auto state = recalled_.find(fix.id); state != recalled_.end() && state->second.style == kind_of(fix)) {
     states_[fix.id] = state->second;
     return;
   }
   recalled_.erase(fix.id);
-  states_[fix.id] = {std::string(fix.style_name()), {}};
+  states_[fix.id] = {kind_of(fix), {}};
   for (int axis = 0; axis < 3; ++axis) live.remove_column(fix.column(axis));
   if (std::holds_alternative<Move>(fix.style) || std::holds_alternative<SelfSpring>(fix.style))
     keep_positions(fix, live);
@@ -61,13 +66,23 @@ void FixSet::remove(std::string_view id, LiveSystem& live) {
   fixes_.erase(fix);
 }
 
-GroupMask FixSet::groups_in_use() const {
-  GroupMask groups = 0;
+void FixSet::begin_run(LiveSystem& live) {
   for (const Fix& fix : fixes_) {
-    groups |= fix.group | (fix.thermometer ? fix.thermometer->atoms.group : 0);
-    if (const auto* spring = std::get_if<Spring>(&fix.style)) groups |= spring->other.value_or(0);
+    if (fix.is_one_of<LimitedNve>()) {
+      live.remove_column(fix.column(0));
+      outputs_[fix.id] = {0};
+    }
+    if (!fix.is_one_of<Move, SelfSpring>()) continue;
+    const System& system = live.definition();
+    const auto kept = system.columns.find(fix.column(0));
+    const std::size_t known = kept == system.columns.end() ? 0 : std::min(kept->second.size(), system.atoms.size());
+    for (const Atom& atom : std::span(system.atoms).subspan(known)) {
+      if ((atom.groups & fix.group) == 0) continue;
+      throw Error(fmt::format(
+          "atom {} was added to the group of fix {} ({}), which has no first position for it; define the fix again",
+          atom.id, fix.id, fix.style_name()));
+    }
   }
-  return groups;
 }
 
 void FixSet::compile(PlanBuilder& plan, const System& system, const RunSettings& settings) {

@@ -29,8 +29,8 @@ class FixSet {
   void update(const Fix& fix);
   void remove(std::string_view id, LiveSystem& live);
 
-  /// The groups that forces or motion depend on.
-  GroupMask groups_in_use() const;
+  /// Clears what counts for one run, and looks after atoms that have been added since the last.
+  void begin_run(LiveSystem& live);
 
   void compile(PlanBuilder& plan, const System& system, const RunSettings& settings);
   const std::vector<CompiledFix>& compiled() const { return compiled_; }

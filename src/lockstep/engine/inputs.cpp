@@ -4,18 +4,28 @@
 
 namespace lockstep {
 
-void fill_force_inputs(Plan& plan, std::int64_t step) {
+void fill_force_inputs(Plan& plan, std::int64_t step, bool reading_state) {
   for (const Plan::Input& input : plan.inputs) {
-    if (input.is_on_forces) plan.steps.cells[input.cell] = input.parameter.at(step);
+    if (input.is_on_forces && input.parameter.reads_state == reading_state)
+      plan.steps.cells[input.cell] = input.parameter.at(step);
   }
 }
 
-std::vector<double> force_inputs(const Plan& plan) {
+std::vector<double> force_inputs(const Plan& plan, bool reading_state) {
   std::vector<double> values;
   for (const Plan::Input& input : plan.inputs) {
-    if (input.is_on_forces) values.push_back(plan.steps.cells[input.cell]);
+    if (input.is_on_forces && input.parameter.reads_state == reading_state)
+      values.push_back(plan.steps.cells[input.cell]);
   }
   return values;
+}
+
+void keep_state_inputs(Plan& plan, const std::vector<double>& values) {
+  auto next = values.begin();
+  for (const Plan::Input& input : plan.inputs) {
+    if (input.is_on_forces && input.parameter.reads_state && next != values.end())
+      plan.steps.cells[input.cell] = *next++;
+  }
 }
 
 std::unique_ptr<Storage> schedule_inputs(Plan& plan, const PassSequence& sequence, Backend& backend) {

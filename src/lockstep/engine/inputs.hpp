@@ -14,9 +14,12 @@ namespace lockstep {
 /// The most steps for which values are listed ahead.
 inline constexpr std::int64_t kLongestSchedule = 1000;
 
-/// Writes the values at a step into the cells of the inputs that the forces need.
-void fill_force_inputs(Plan& plan, std::int64_t step);
-std::vector<double> force_inputs(const Plan& plan);
+// These two take the inputs that the forces need: either those that read the state, or the others.
+void fill_force_inputs(Plan& plan, std::int64_t step, bool reading_state);
+std::vector<double> force_inputs(const Plan& plan, bool reading_state);
+
+/// Gives those that read the state the values that they had in an earlier plan of the same fixes.
+void keep_state_inputs(Plan& plan, const std::vector<double>& values);
 
 /// Lists, for the rest of the sequence, the values that do not depend on the state. The plan points into the result.
 std::unique_ptr<Storage> schedule_inputs(Plan& plan, const PassSequence& sequence, Backend& backend);

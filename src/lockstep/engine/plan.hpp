@@ -29,6 +29,7 @@ struct Plan {
   StepPlan steps;
   std::vector<Column> columns;
   std::vector<Input> inputs;
+  GroupMask groups = 0;      ///< all that it tests
   std::uint64_t digest = 0;  ///< of its constants and formulas
 };
 

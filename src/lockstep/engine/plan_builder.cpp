@@ -12,6 +12,17 @@
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
+namespace {
+
+void add_to(Digest& digest, const Shape& shape) {
+  digest.add(static_cast<int>(shape.kind) << 8 | shape.axis << 1 | (shape.is_outside ? 1 : 0));
+  digest.add_number(shape.radius);
+  for (const Vec3<double>& vector : {shape.lo, shape.hi, shape.centre, shape.normal}) {
+    for (const double number : vector.component) digest.add_number(number);
+  }
+}
+
+}  // namespace
 
 /// Turns formulas into instructions. It finds each distinct value once, and frees its register after the last use.
 class PlanBuilder::FormulaCompiler {
@@ -183,7 +194,10 @@ void PlanBuilder::bind(AtomFormula::Term& term) {
                                                : Term{.opcode = Opcode::by_type, .by_type = system_.masses};
     }
   }
+  if (term.opcode == Opcode::in_group) plan_.groups |= term.selection.group;
   if (term.cell >= 0) return;
+  for (const double value : term.by_type) digest_.add_number(value);
+  for (const Shape& shape : term.selection.region.shapes) add_to(digest_, shape);
   if (term.opcode == Opcode::in_region) term.cell = store_once(regions_, term.selection.region.shapes);
   if (term.opcode == Opcode::by_type) term.cell = store_once(type_tables_, term.by_type);
 }
@@ -238,6 +252,7 @@ Plan PlanBuilder::finish(bool is_for_backend) {
     first[stage] = static_cast<int>(steps.operations.size());
     steps.operations.insert(steps.operations.end(), stages_[stage].begin(), stages_[stage].end());
   }
+  for (const Operation& operation : steps.operations) plan_.groups |= operation.group;
   steps.forces_end = first[static_cast<int>(Stage::second_half)];
   steps.step_end = first[static_cast<int>(Stage::first_half)];
   for (std::size_t at = 0; at < plan_.inputs.size(); ++at) {

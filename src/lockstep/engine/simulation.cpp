@@ -34,8 +34,7 @@ void Simulation::set_groups(std::span<const GroupMask> groups) {
     changed |= definition().atoms[index].groups ^ groups[index];
   if (changed == 0) return;
   System& system = stepper_->stop();
-  if ((changed & (stepper_->fixes.groups_in_use() | system.force_field.exclusions.groups_named())) != 0)
-    discard_forces();
+  if ((changed & (stepper_->plan.groups | system.force_field.exclusions.groups_named())) != 0) discard_forces();
   for (std::size_t index = 0; index < groups.size(); ++index) system.atoms[index].groups = groups[index];
 }
 
@@ -43,7 +42,10 @@ void Simulation::set_column(const std::string& name, std::vector<double> values)
   stepper_->live.set_column(name, std::move(values));
 }
 
-void Simulation::remove_column(std::string_view name) { stepper_->live.remove_column(std::string(name)); }
+void Simulation::remove_column(std::string_view name) {
+  stepper_->live.remove_column(std::string(name));
+  if (std::ranges::count(stepper_->plan.columns, name, &Plan::Column::name) > 0) discard_forces();
+}
 
 void Simulation::set_on_loss(OnLoss response) { stepper_->on_loss = response; }
 

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "lockstep/engine/diagnosis.hpp"
+#include "lockstep/engine/formulas.hpp"
 #include "lockstep/engine/host_formulas.hpp"
 #include "lockstep/engine/inputs.hpp"
 #include "lockstep/engine/totals.hpp"
@@ -65,7 +67,6 @@ void Stepper::compile() {
   plan = builder.finish();
   plan.steps.pauses |= adaptation().reads_state();
   fixes.save_states(plan);
-  settings_.begins = false;
 }
 
 void Stepper::remove_lost_atoms() {
@@ -126,9 +127,31 @@ void Stepper::resume() {
 }
 
 void Stepper::set_up() {
+  discard_forces();
+  fill_force_inputs(plan, clock.step, true);
   if (live.is_started() && live.problem().precision != precision()) live.stop();
   if (!live.is_started()) start();
   execute(PassSequence::set_up(plan.steps, clock), false);
+}
+
+/// A back end takes a move of half a box for a fault, so the first shift of a recentring may have to be made here.
+void Stepper::make_long_shifts() {
+  for (const Fix& fix : fixes.all()) {
+    const auto* const style = std::get_if<Recenter>(&fix.style);
+    if (style == nullptr) continue;
+    PlanBuilder builder(live.definition());
+    const formulas::Mean centre = formulas::mean_of(builder, formulas::property(AtomProperty::unwrapped_x), fix.group);
+    Plan measuring = builder.finish();
+    run_once(measuring);
+    const Box& box = live.definition().box;
+    for (int axis = 0; axis < box.dimension; ++axis) {
+      const double now = measuring.steps.cells[centre.value[axis].term().cell];
+      const double shift = style->place[axis].value_or(now) - now;
+      if (!box.is_periodic(axis) || std::abs(shift) < 0.25 * box.length(axis)) continue;
+      for (Atom& atom : stop().atoms)
+        atom.position[axis] += (atom.groups & style->shifted.value_or(fix.group)) != 0 ? shift : 0;
+    }
+  }
 }
 
 void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
@@ -136,18 +159,21 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
   has_warned_of_strain_ = has_warned_of_loss_ = is_mid_step_ = false;
   if (relaxed_positions_ && *relaxed_positions_ != position_digest()) relaxed_positions_.reset();
   if (!has_forces_ && !live.is_started()) remove_lost_atoms();
-  const std::pair before(plan.digest, force_inputs(plan));
-  const bool has_minimized =
-      std::exchange(settings_, {.ramp_start = start, .ramp_stop = stop, .begins = true}).minimizes;
+  const std::pair before(plan.digest, force_inputs(plan, false));
+  const std::vector<double> state_inputs = force_inputs(plan, true);
+  const bool has_minimized = std::exchange(settings_, {.ramp_start = start, .ramp_stop = stop}).minimizes;
   extension_ = {};
+  fixes.begin_run(live);
   compile();
-  fill_force_inputs(plan, clock.step);
+  fill_force_inputs(plan, clock.step, false);
   Adaptation adapting = adaptation();
   if (has_minimized && adapting.is_active()) live.stop();
   adapting.take_originals();
   const bool has_adapted =
-      adapting.follow(clock.step, has_forces_ || recalled_ ? Adaptation::When::run_goes_on : Adaptation::When::set_up);
-  if (has_forces_ && !has_adapted && before == std::pair(plan.digest, force_inputs(plan))) {
+      adapting.follow(clock.step, (has_forces_ && !has_minimized) || recalled_ ? Adaptation::When::run_goes_on
+                                                                               : Adaptation::When::set_up);
+  if (has_forces_ && !has_adapted && before == std::pair(plan.digest, force_inputs(plan, false))) {
+    keep_state_inputs(plan, state_inputs);
     resume();
   } else {
     set_up();
@@ -157,6 +183,7 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
       observed_.reset();
     }
   }
+  is_first_step_ = true;
   builds_before_run = live.list_builds();
 }
 
@@ -168,6 +195,7 @@ void Stepper::advance(std::int64_t steps, bool then_observe) {
     recalled_.reset();
     fixes.forget_recalled();
     relaxed_positions_.reset();
+    if (std::exchange(is_first_step_, false)) make_long_shifts();
     if (live.is_started() && live.problem().precision != precision()) live.stop();
   }
   resume();
@@ -187,10 +215,10 @@ void Stepper::begin_minimization(std::int64_t last_step, const Extension& extens
   fixes.forget_recalled();
   if (adaptation().is_active()) live.stop();
   if (!live.is_started()) remove_lost_atoms();
-  settings_ = {.ramp_start = clock.step, .ramp_stop = last_step, .begins = true, .minimizes = true};
+  settings_ = {.ramp_start = clock.step, .ramp_stop = last_step, .minimizes = true};
   extension_ = extension;
   compile();
-  fill_force_inputs(plan, clock.step);
+  fill_force_inputs(plan, clock.step, false);
   set_up();
   builds_before_run = live.list_builds();
 }
@@ -251,7 +279,10 @@ void Stepper::execute(PassSequence sequence, bool then_observe) {
     }
     if (outcome.fault) {
       check_guards();
-      const std::string message = describe_fault(outcome.fault, clock.step, live.current(), live.problem());
+      std::string message = describe_fault(outcome.fault, clock.step, live.current(), live.problem());
+      if (outcome.fault.kind() == Fault::Kind::jump && std::ranges::any_of(fixes.all(), &Fix::is_one_of<Move>)) {
+        message += ". `fix move` counts from its first step, so define it again after `reset_timestep` or `timestep`";
+      }
       live.stop();
       throw Error(message);
     }
@@ -338,9 +369,9 @@ std::uint64_t Stepper::force_digest() {
   Digest digest{plan.digest};
   for (const double value : {now.pair_energy, now.bond_energy, now.angle_energy, now.kinetic_energy})
     digest.add_number(value);
-  for (const double value : force_inputs(plan)) digest.add_number(value);
+  for (const double value : force_inputs(plan, false)) digest.add_number(value);
   digest.add(state_hash(live.current()));
-  for (const Atom& atom : live.current().atoms) digest.add(atom.groups & fixes.groups_in_use());
+  for (const Atom& atom : live.current().atoms) digest.add(atom.groups & plan.groups);
   return digest.value | 1;
 }
 

@@ -76,6 +76,7 @@ class Stepper {
   void start();
   void resume();
   void set_up();
+  void make_long_shifts();
   void load_forces(std::span<const Vec3<double>> forces);
   void execute(PassSequence sequence, bool then_observe);
   Outcome run(PassSequence& sequence, bool then_observe);
@@ -88,6 +89,7 @@ class Stepper {
   Extension extension_;
   bool has_forces_ = false;
   bool is_mid_step_ = false;
+  bool is_first_step_ = false;
   std::optional<Observables> observed_;
   std::optional<Recalled> recalled_;
   std::optional<std::uint64_t> relaxed_positions_;

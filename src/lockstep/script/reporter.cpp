@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "lockstep/script/computes/kept_columns.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -23,6 +24,7 @@ std::string simulated_time_per_day(const Units& units, double time_per_second) {
 
 Reporter::Reporter(Session& session, const RunSpan& span) : session_(session), span_(span), thermo_(session) {
   Workspace& workspace = session.workspace;
+  if (span.last > span.first) KeptColumns::remove_ownerless(session);
   workspace.progress = {.first = span.first,
                         .last = span.last,
                         .start = span.start,

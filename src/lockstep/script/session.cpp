@@ -43,9 +43,13 @@ void Session::report_engine_warnings() {
 }
 
 void Session::ensure_forces() {
-  if (workspace.progress.is_active) return;
   workspace.require_box();
   if (workspace.simulation.has_forces()) return;
+  if (workspace.progress.is_active) {
+    throw Error(
+        "a fix reads its variables before the forces of a step are known, so they cannot use forces, `pe`, `press` "
+        "or the output of a fix that acts at each step; take the last step's value from `fix ave/time 1 1 1`");
+  }
   const ProvisionalSetUp set_up(*this);
   for (const auto& fix : workspace.fixes) fix->bind(*this);
   workspace.simulation.begin_run(workspace.simulation.step(), workspace.simulation.step());

@@ -89,6 +89,7 @@ class FixCompiler {
   void measure(const Reading& reading, Due due = {});
   void scale(const Reading& reading, Cell factor);
   void general_langevin(const Langevin& style);
+  void require_finite(const F& force, const Region& region);
   void remove_rotation();
   Triple prescribe_rotation(const Move::Rotation& rotation, const F& time, Triple& velocity);
 

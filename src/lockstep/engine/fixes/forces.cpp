@@ -64,7 +64,14 @@ void FixCompiler::operator()(const AverageForce& style) {
   change_force(plan_, fix_.group, Effect::set, force, style.region);
 }
 
+void FixCompiler::require_finite(const F& force, const Region& region) {
+  if (!force.is_uniform())
+    result_.guards.push_back(
+        {plan_.bound(within(region, force * 0)), "gets a force that is not finite from its variable"});
+}
+
 void FixCompiler::operator()(const SetForce& style) {
+  for (const std::optional<F>& force : style.force) require_finite(force.value_or(0), style.region);
   const Cell total = state(3);
   output(total, 3);
   if (style.region.is_everywhere()) {
@@ -76,6 +83,7 @@ void FixCompiler::operator()(const SetForce& style) {
 }
 
 void FixCompiler::operator()(const AddForce& style) {
+  for (const F& force : style.force) require_finite(force, style.region);
   const bool is_constant =
       std::ranges::all_of(style.force, [](const F& f) { return f.is_uniform() && !f.term().number.varies(); });
   Triple force = triple([&](int axis) { return plan_.bound(style.force[axis]); });

@@ -43,11 +43,9 @@ void FixCompiler::operator()(const LimitedNve& style) {
   plan_.at(Stage::second_half);
   plan_.assign(fix_.group, kick);
 
-  // The tallies are never cleared, so a run counts from their sum at its start.
-  if (state_.size() == 2 && run_.begins) state_[1] = state_[0];
-  const Cell total = state(2);
+  const Cell total = plan_.new_cells(1);
   plan_.sum({&tally, 1}, fix_.group, total, kAtLastStep);
-  result_.outputs = [=](const double* cells) { return std::vector{cells[total] - cells[total + 1]}; };
+  output(total, 1);
 }
 
 void FixCompiler::operator()(const Brownian& style) {

@@ -44,8 +44,11 @@ void minimize(Session& session, const StoppingRule& rule) {
     if (workspace.simulation.step() == reported) continue;
     if (reason) minimizer.finish();
     if (reason && workspace.simulation.step() < last) workspace.outputs.write_all(session);
+    const bool prints = reporter.prints_at(workspace.simulation.step());
     reporter.report(reason.has_value());
-    if (!reason && reporter.is_halted()) reason = "walltime limit reached";
+    if (reason || !reporter.is_halted()) continue;
+    reason = "walltime limit reached";
+    if (!prints) reporter.report(true);
   }
   minimizer.finish();
   reporter.finish(false);

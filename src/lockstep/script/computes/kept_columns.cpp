@@ -45,6 +45,20 @@ void KeptColumns::complete(Session& session, const std::vector<AtomFormula>& val
   }
 }
 
+void KeptColumns::remove_ownerless(Session& session) {
+  Workspace& workspace = session.workspace;
+  std::vector<std::string> ownerless;
+  for (const auto& column : workspace.definition().columns) {
+    const auto owns = [&](const auto& one) {
+      return column.first.starts_with(fmt::format("{}:{}:", one->identity().style, one->id())) ||
+             column.first.starts_with("fix " + one->id() + ' ');
+    };
+    if (std::ranges::none_of(workspace.computes, owns) && std::ranges::none_of(workspace.fixes, owns))
+      ownerless.push_back(column.first);
+  }
+  for (const std::string& name : ownerless) workspace.simulation.remove_column(name);
+}
+
 void KeptColumns::remove(Session& session) const {
   for (const std::string& name : names_) session.workspace.simulation.remove_column(name);
 }

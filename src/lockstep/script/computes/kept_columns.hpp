@@ -30,6 +30,9 @@ class KeptColumns {
 
   void remove(Session& session) const;
 
+  /// Those that a restart file brought, and that no compute or fix has taken up.
+  static void remove_ownerless(Session& session);
+
  private:
   std::vector<std::string> names_;
 };

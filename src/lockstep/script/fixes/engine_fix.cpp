@@ -3,13 +3,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <limits>
+#include <set>
 
 #include "lockstep/script/computes/temperature.hpp"
 #include "lockstep/script/variable_values.hpp"
 
 namespace lockstep::script {
 namespace {
+
+/// The text, followed by the definition of each variable that it uses, directly or not.
+std::string with_definitions(const Variables& variables, std::string text) {
+  std::set<std::string> seen;
+  for (std::size_t at = text.find("v_"); at != std::string::npos; at = text.find("v_", at + 2)) {
+    const auto first = text.begin() + static_cast<std::ptrdiff_t>(at) + 2;
+    const std::string name(first, std::find_if(first, text.end(), [](unsigned char letter) {
+                             return std::isalnum(letter) == 0 && letter != '_';
+                           }));
+    const auto found = variables.table().find(name);
+    if (found == variables.table().end() || !seen.insert(name).second) continue;
+    const Variable& variable = found->second;
+    text += fmt::format("; {} {} {}", name, variable.position, variable.number);
+    for (const std::string& value : variable.values) text += ' ' + value;
+  }
+  return text;
+}
 
 class EngineFix final : public ScriptFix {
  public:
@@ -37,6 +56,7 @@ class EngineFix final : public ScriptFix {
 
   void bind(Session& session) override {
     fix_.style = describe_({session, box_, spacing_, true});
+    fix_.signature = with_definitions(session.variables, identity().arguments);
     if (!thermometer_.empty()) fix_.thermometer = thermometer_of(session, thermometer_);
     session.workspace.simulation.update_fix(fix_);
   }
@@ -82,18 +102,19 @@ class EngineFix final : public ScriptFix {
     return {all.end() - traits_.vector, all.end()};
   }
 
-  std::optional<AtomFormula> atom_formula(Session& /*session*/, int column) override {
-    return AtomFormula::column(fix_.column(column - 1));
-  }
+  std::optional<AtomFormula> atom_formula(Session& /*session*/, int column) override { return in_group(column); }
 
   std::vector<double> per_atom(Session& session, int column) override {
-    return session.workspace.simulation.evaluate(AtomFormula::column(fix_.column(column - 1)));
+    return session.workspace.simulation.evaluate(in_group(column));
   }
 
  private:
+  AtomFormula in_group(int column) const {
+    return AtomFormula::choose(AtomFormula::in_group(group()), AtomFormula::column(fix_.column(column - 1)), 0);
+  }
+
   std::string own_thermometer() const { return id() + "_temp"; }
 
-  /// Zeros while its first run is being set up.
   std::vector<double> outputs(Session& session) const {
     session.ensure_forces();
     std::vector<double> all = session.workspace.simulation.fix_output(id());

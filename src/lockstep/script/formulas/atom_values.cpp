@@ -46,7 +46,8 @@ Instruction property_of_each_atom(Session& session, const std::string& name) {
   const auto formula = [&session, name]() -> std::optional<AtomFormula> {
     const auto* const found = std::ranges::find(kPropertyNames, name);
     if (found == kPropertyNames.end()) return std::nullopt;
-    if (name.starts_with('f') && !session.workspace.progress.has_span) session.ensure_forces();
+    const RunProgress& run = session.workspace.progress;
+    if (name.starts_with('f') && !run.has_span && !run.is_active) session.ensure_forces();
     return static_cast<AtomProperty>(found - kPropertyNames.begin());
   };
   return {.reads = Reads::state, .values = values, .formula = formula};
