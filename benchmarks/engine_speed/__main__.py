@@ -139,7 +139,14 @@ def measure(options: argparse.Namespace) -> Report:
     report.save()
     method = Method(options.seconds, options.repeats, options.steps)
     bench = Bench(
-        lockstep, program(lmp, "-sf", "opt"), options.lmp_skins, options.threads, options.sweep_device, options.pairs_device, method, report
+        lockstep,
+        program(lmp, "-sf", "opt"),
+        options.lmp_skins,
+        options.threads,
+        options.sweep_device,
+        options.pairs_device,
+        method,
+        report,
     )
     print(
         f"Speeds are in million atom-steps a second, in {options.precision} precision: the median of {method.repeats}."

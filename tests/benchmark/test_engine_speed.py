@@ -104,6 +104,16 @@ def test_the_command_times_the_engine(inputs, tmp_path):
     assert run.stdout.count("melt-4k") == 2
 
 
+def test_the_command_counts_the_pairs_of_its_own_inputs(inputs, tmp_path):
+    path = tmp_path / "figures.json"
+    options = ["--rows", "flow-32k,glass-32k", "--pairs-device", "cpu", "--steps", "1", "--repeats", "1"]
+    run = benchmark("pairs", *options, "--inputs", inputs, "--json", path)
+    assert run.returncode == 0, run.stdout + run.stderr
+    flow, glass = json.loads(path.read_text())["figures"]
+    # A uniform liquid has 27.6 pairs an atom, and the walls' outer faces lose a few.
+    assert 24 < flow["pairs"] < 28 < glass["pairs"] < 40
+
+
 @pytest.mark.skipif(shutil.which("lmp") is None, reason="needs lmp")
 def test_the_command_reads_the_log_of_lmp(inputs, tmp_path):
     path = tmp_path / "figures.json"

@@ -171,11 +171,12 @@ TEST_F(Building, CreatingAndSettingDrawTheSameAtoms) {
                             "create_atoms 1 single 5 -1 9 remap yes", wave + "create_atoms 1 box var v set x a set y b",
                             wave + "create_atoms 1 random 30 4 NULL var v set x a set y b"}),
       0);
-  expect_same_state(each_after(kFilled, {"set group some type/ratio 3 0.4 12", "set type 2 type/subset 3 17 8",
-                                         "set group all type/subset 3 127 3", "set group some image 1 NULL -2",
-                                         "variable p atom 0.5*x+1\nvariable t atom id%3+1\nvariable e atom 2\n"
-                                         "set group some x v_p y v_p type v_t vx v_e image v_t v_e 0"}),
-                    0);
+  expect_same_state(
+      each_after(kFilled, {"set group some type/ratio 3 0.4 12", "set type 2 type/subset 3 17 8",
+                           "set group all type/subset 3 127 3", "set group some image 1 NULL -2",
+                           std::string("variable p atom 0.5*x+1\nvariable t atom id%3+1\nvariable e atom 2\n") +
+                               "set group some x v_p y v_p type v_t vx v_e image v_t v_e 0"}),
+      0);
 }
 
 TEST_F(Building, VelocitiesFollowTheTemperatureCompute) {

@@ -17,6 +17,8 @@ endfunction()
 
 lockstep_cpu_kernels(portable kPortableKernels)
 if(LOCKSTEP_X86)
+  # Here the portable kernels are a last resort, which is bound by calls for each fused multiply-add.
+  target_compile_options(lockstep_kernels_portable PRIVATE $<$<CONFIG:Release>:-O1>)
   lockstep_cpu_kernels(avx2 kAvx2Kernels ${LOCKSTEP_AVX2_FLAGS})
   lockstep_cpu_kernels(avx512 kAvx512Kernels ${LOCKSTEP_AVX512_FLAGS})
 endif()

@@ -6,22 +6,22 @@
 
 namespace lockstep {
 
-/// Calls visit(operation, tag) for each that acts in the pass. Sums within it are those that are not due.
-template <class Visit>
+/// Calls visit(operation, tag) for each that prepares in the pass, or for each of the others. Sums within it are those
+/// that are not due.
+template <bool Preparing, class Visit>
 LOCKSTEP_INLINE void for_each_operation(const Operation* operations, const Pass& pass, Visit visit) {
   for (int index = pass.first; index < pass.stop; ++index) {
     const Operation& operation = operations[index];
-    if (operation.sums != 0) {
-      index += operation.dependants;
-      continue;
-    }
-    Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA { visit(operation, tag); });
+    const Operation::Head head = operation.head();
+    if (head.sums != 0) index += operation.dependants;
+    if (head.sums != 0 || head.prepares != Preparing) continue;
+    Operations::visit(head.kind, [&](auto tag) LOCKSTEP_LAMBDA { visit(operation, tag); });
   }
 }
 
 /// Once, before the pass.
 LOCKSTEP_INLINE void prepare_operations(const Operation* operations, double* cells, const Pass& pass) {
-  for_each_operation(operations, pass, [&](const Operation& operation, auto tag) LOCKSTEP_LAMBDA {
+  for_each_operation<true>(operations, pass, [&](const Operation& operation, auto tag) LOCKSTEP_LAMBDA {
     using Kind = typename decltype(tag)::Type;
     if constexpr (Prepares<Kind>) operation.as<Kind>().prepare({pass.clock, cells});
   });
@@ -31,7 +31,7 @@ LOCKSTEP_INLINE void prepare_operations(const Operation* operations, double* cel
 template <bool WithGeneral, class D, int Count, class RunProgram>
 LOCKSTEP_INLINE void apply_operations(const Operation* operations, double* cells, const Pass& pass,
                                       AtomState<D> (&atoms)[Count], RunProgram run_program) {
-  for_each_operation(operations, pass, [&](const Operation& operation, auto tag) LOCKSTEP_LAMBDA {
+  for_each_operation<false>(operations, pass, [&](const Operation& operation, auto tag) LOCKSTEP_LAMBDA {
     using Kind = typename decltype(tag)::Type;
     if constexpr (std::is_same_v<Kind, operation::Program>) {
       run_program(operation, nullptr);

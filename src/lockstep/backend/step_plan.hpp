@@ -14,7 +14,7 @@
 namespace lockstep {
 
 /// Any member of Operations, as bytes that can be copied to a GPU.
-struct Operation {
+struct alignas(16) Operation {
   // Values of `due` that are no step.
   static constexpr std::int64_t kAlways = -1;
   static constexpr std::int64_t kAtLastStep = -2;
@@ -44,6 +44,20 @@ struct Operation {
     if constexpr (HasTerms<Kind>) operation.sums = Kind::kSums;
     std::memcpy(operation.payload, &kind, sizeof kind);
     return operation;
+  }
+
+  /// The first four members, in one load.
+  struct alignas(4) Head {
+    std::uint8_t kind;
+    bool is_general;
+    bool prepares;
+    std::uint8_t sums;
+  };
+  LOCKSTEP_INLINE Head head() const {
+    std::uint32_t word;
+    __builtin_memcpy(&word, __builtin_assume_aligned(this, 4), sizeof word);
+    return {static_cast<std::uint8_t>(word), (word & 0xff00) != 0, (word & 0xff0000) != 0,
+            static_cast<std::uint8_t>(word >> 24)};
   }
 
   template <class Kind>

@@ -31,6 +31,13 @@ struct WideTerms {
   }
 };
 
+// Copies of the longest functions would be much of a kernel's compile time.
+#ifdef __CUDACC__
+#define LOCKSTEP_ONCE_ON_GPU inline __host__ __device__ __noinline__
+#else
+#define LOCKSTEP_ONCE_ON_GPU LOCKSTEP_INLINE
+#endif
+
 namespace wide {
 
 template <class T>
@@ -55,7 +62,7 @@ LOCKSTEP_INLINE bool evaluate(const Potential& potential, const Vec3<Real>& sepa
 // Overlapping atoms can overflow float32. Those interactions are evaluated again in float64.
 
 template <class Real>
-LOCKSTEP_INLINE WideTerms pair_terms(const FieldTable<Real>& table, int column, const Vec3<Real>& separation) {
+LOCKSTEP_ONCE_ON_GPU WideTerms pair_terms(const FieldTable<Real>& table, int column, const Vec3<Real>& separation) {
   WideTerms terms{};
   PairStyles::visit(table.style, [&](auto tag) LOCKSTEP_LAMBDA {
     using Style = typename decltype(tag)::Type;
@@ -142,8 +149,9 @@ LOCKSTEP_INLINE void for_each_bond(const ForceTables<Real>& tables, const View& 
 }
 
 template <class Real>
-LOCKSTEP_INLINE WideTerms pull_terms(const ForceTables<Real>& tables, const ListedPull& listed,
-                                     const Vec3<double>& here, const Vec3<double>& partner, const Vec3<double>& third) {
+LOCKSTEP_ONCE_ON_GPU WideTerms pull_terms(const ForceTables<Real>& tables, const ListedPull& listed,
+                                          const Vec3<double>& here, const Vec3<double>& partner,
+                                          const Vec3<double>& third) {
   const Pull<Real> pull = evaluate_pull<Real>(tables, listed, here, partner, third);
   WideTerms terms{};
   keep(pull, terms);

@@ -27,8 +27,9 @@ AtomFormula AtomFormula::in_region(const Region& region) {
 
 AtomFormula AtomFormula::in_region(const Region& region, const std::array<AtomFormula, 3>& point) {
   if (region.is_everywhere()) return 1;
-  return AtomFormula(
-      Term{.opcode = Opcode::in_region, .selection = {kGroupAll, region}, .operands = {point.begin(), point.end()}});
+  Term term{.opcode = Opcode::in_region, .operands = {point.begin(), point.end()}};
+  term.selection.region = region;
+  return AtomFormula(std::move(term));
 }
 
 AtomFormula AtomFormula::by_type(const std::vector<double>& values) {

@@ -16,7 +16,8 @@
 namespace lockstep {
 namespace {
 
-/// Below this a step on one core is as short as one on a GPU, whose driver also takes a while to start.
+/// Below this, one core takes 10,000 steps and more while a GPU's driver starts. A thin box is slow on a GPU at any
+/// size.
 constexpr std::size_t kLeastAtomsForGpu = 400;
 
 /// With fewer, meeting twice a step costs a thread more than it saves.
@@ -57,7 +58,8 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
                                       const ListSettings& lists) {
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
   if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers);
-  if (options.device == Device::automatic && atoms.size() >= kLeastAtomsForGpu && options.gpu < gpu_count()) {
+  if (options.device == Device::automatic && atoms.size() >= kLeastAtomsForGpu && problem.images == Vec3<int>{} &&
+      options.gpu < gpu_count()) {
     try {
       return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a card that is too old or too full leaves the CPU

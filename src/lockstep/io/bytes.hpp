@@ -128,7 +128,8 @@ class ByteReader {
     if constexpr (std::is_same_v<Value, bool>) {
       value = take(1)[0] != 0;
     } else if constexpr (std::is_arithmetic_v<Value>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      const std::string_view bytes = take(sizeof value);
+      std::memcpy(&value, bytes.data(), bytes.size());
       if (!std::isfinite(value)) throw Error("it holds a number that is not finite");
     } else if constexpr (std::is_same_v<Value, std::string>) {
       value = take(take_count());

@@ -8,7 +8,8 @@
 namespace lockstep::gpu {
 namespace {
 
-constexpr bool kIsFullKernel = Scope::LOCKSTEP_SCOPE == Scope::full;
+constexpr Scope kScope = Scope::LOCKSTEP_SCOPE;
+constexpr bool kIsFullKernel = kScope == Scope::full;
 
 constexpr unsigned kAllLanes = 0xffffffffU;
 
@@ -26,9 +27,10 @@ struct BlockState {
   Progress progress;
   BarrierState barrier;
   Pass pass;
-  Progress before_pass;   // what a fault goes back to
-  std::uint64_t votes;    // of this block, for the next barrier
-  std::uint64_t carried;  // by any block, at any barrier since they were last cleared
+  std::int64_t repeats_until;  // the pass comes again at each step before this
+  Progress before_pass;        // what a fault goes back to
+  std::uint64_t votes;         // of this block, for the next barrier
+  std::uint64_t carried;       // by any block, at any barrier since they were last cleared
   std::uint32_t first_tile;
   std::uint32_t tiles;
   std::uint32_t next_tile;
@@ -192,8 +194,11 @@ __device__ __forceinline__ void for_each_deferred(const Lists& lists, std::uint3
 /// Out of line, since it is long and has many callers.
 __device__ __noinline__ void add_to_block_sum(int channel, double term) { reduce::warp_add(block_sums[channel], term); }
 
-/// Merges the first `count` sums of all blocks, and rounds them into block().totals. It includes a grid barrier.
-__device__ __noinline__ void total_block_sums(reduce::Accumulator* sets, std::uint64_t* counters, int count) {
+/// Merges the first `count` sums of all blocks, and rounds them into block().totals. It includes a grid barrier. One
+/// thread runs `meanwhile` during that.
+template <class Meanwhile>
+__device__ __forceinline__ void total_block_sums(reduce::Accumulator* sets, std::uint64_t* counters, int count,
+                                                 Meanwhile meanwhile) {
   const int set = block().progress.sum_set;
   const int next_set = (set + 1) % 3;
   __syncthreads();
@@ -201,14 +206,17 @@ __device__ __noinline__ void total_block_sums(reduce::Accumulator* sets, std::ui
     reduce::warp_merge(sets[set * kChannels + channel], block_sums[channel]);
     reduce::warp_clear(block_sums[channel]);
   }
-  // Every block has passed a barrier since it last read the next set.
-  for (unsigned channel = blockIdx.x * warps() + warp(); channel < kChannels; channel += gridDim.x * warps()) {
-    reduce::warp_clear(sets[next_set * kChannels + channel]);
-  }
-  grid_barrier(counters, [&] { block().progress.sum_set = next_set; });
+  grid_barrier(counters, [&] {
+    block().progress.sum_set = next_set;
+    meanwhile();
+  });
   for (int channel = warp(); channel < count; channel += warps()) {
     const double total = reduce::warp_round(sets[set * kChannels + channel]);
     if (lane() == 0) block().totals[channel] = total;
+  }
+  // Every block has now read the set before this one, and passes a barrier before it adds to it again.
+  for (unsigned channel = blockIdx.x; channel < kChannels && warp() == warps() - 1; channel += gridDim.x) {
+    reduce::warp_clear(sets[(set + 2) % 3 * kChannels + channel]);
   }
   __syncthreads();
 }

@@ -38,7 +38,8 @@ class CardSampler final : public Sampler {
   MembersOnCard sort(const PairGrid& grid, GroupMask group) {
     constexpr std::uint32_t kWord = sizeof(std::uint32_t);
     const auto* const words = reinterpret_cast<const std::uint32_t*>(launch_.points[launch_.progress.moved]);
-    const TypesOnCard types{words + offsetof(Point<Real>, type) / kWord, sizeof(Point<Real>) / kWord};
+    constexpr std::size_t kTypeWord = offsetof(Point<Real>, type) / kWord;
+    const TypesOnCard types{&words[kTypeWord], sizeof(Point<Real>) / kWord};
     return sorter_(atoms_, types, launch_.count, grid, group, stream_);
   }
 

@@ -65,7 +65,32 @@ __device__ __forceinline__ void plan_next_pass() {
   state.before_pass = state.progress;
   state.progress.moved ^= state.pass.moves ? 1 : 0;
   state.progress.sequence.complete(state.pass);
+  const Clock clock = state.progress.sequence.clock();
+  if (clock.step < state.repeats_until) {
+    state.pass.clock = clock;
+    return;
+  }
   state.pass = next_pass(state.progress.sequence);
+  if (!state.pass.computes_forces || !state.pass.ends_step) return;
+  std::int64_t until = state.progress.sequence.last_step();
+  for (int index = 0; index < state.pass.stop; ++index) {
+    if (operations()[index].due > clock.step) until = min(until, operations()[index].due);
+  }
+  state.repeats_until = until;
+}
+
+/// Takes the sums of a pass, and goes on to the next.
+template <class Real>
+__device__ __noinline__ void finish_gathering(const Launch<Real>& launch) {
+  Operation& operation = operations()[block().pass.stop];
+  total_block_sums(launch.sums, launch.barrier_counters, operation.sums, plan_next_pass);
+  if (threadIdx.x == 0) resolve(operation, cells(launch), block().totals);
+  __syncthreads();
+}
+
+template <class Real>
+__device__ __noinline__ void total_observations(const Launch<Real>& launch) {
+  total_block_sums(launch.sums, launch.barrier_counters, kChannels, [] {});
 }
 
 /// The block must have passed a barrier since its visits.
@@ -74,23 +99,23 @@ __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
   BlockState& state = block();
   if (state.deferred != 0) finish_deferred<Layout>(launch);
   if (state.pass.gathers) {
-    total_block_sums(launch.sums, launch.barrier_counters, operations()[state.pass.stop].sums);
+    finish_gathering(launch);
   } else if (state.pass.is_forces_alone()) {
     // The block goes on with its own atoms, so it need not wait for the others.
     __syncthreads();
+    if (threadIdx.x == 0) {
+      state.next_tile = warps();
+      plan_next_pass();
+    }
+    __syncthreads();
   } else {
     grid_barrier(launch.barrier_counters, plan_next_pass);
-    return;
   }
-  if (threadIdx.x == 0) {
-    if (state.pass.gathers) resolve(operations()[state.pass.stop], cells(launch), state.totals);
-    state.next_tile = warps();
-    plan_next_pass();
-  }
-  __syncthreads();
 }
 
-__device__ __noinline__ void prepare(double* cells) { prepare_operations(operations(), cells, block().pass); }
+__device__ __noinline__ void prepare(int operation_count) {
+  prepare_operations(operations(), reinterpret_cast<double*>(operations() + operation_count), block().pass);
+}
 
 template <class Real>
 __device__ __noinline__ void follow_schedule(const Launch<Real>& launch) {
@@ -138,7 +163,7 @@ template <class Layout, class Real>
 __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
   const Pass& pass = block().pass;
   if (pass.prepares) {
-    if (threadIdx.x == 0) prepare(cells(launch));
+    if (threadIdx.x == 0) prepare(launch.operation_count);
     __syncthreads();
   }
   if (pass.is_general) {
@@ -198,7 +223,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
   }
   if (launch.observes && state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
     tally_atoms<Layout>(launch);
-    total_block_sums(launch.sums, launch.barrier_counters, kChannels);
+    total_observations(launch);
   } else {
     grid_barrier(launch.barrier_counters);
   }

@@ -21,8 +21,7 @@ std::vector<double> chain_outputs(const operation::ChainRule& rule, const double
     const double energy = cells[rule.heat.target] * (link == 0 ? cells[rule.heat.degrees_of_freedom] : 1);
     const double position = cells[rule.chain + link];
     const double velocity = cells[rule.chain + length + link];
-    const double kinds[] = {position, velocity, energy * position,
-                            0.5 * energy * rule.period * rule.period * velocity * velocity};
+    const double kinds[] = {position, velocity, energy * position, 0.5 * energy * velocity * velocity / rule.stiffness};
     for (int kind = 0; kind < 4; ++kind) outputs[1 + kind * length + link] = kinds[kind];
     outputs[0] += kinds[2] + kinds[3];
   }
@@ -99,7 +98,7 @@ void FixCompiler::operator()(const NoseHoover& style) {
                             style.length,
                             0,
                             first + Reading::kCells,
-                            style.damping_time,
+                            1 / (style.damping_time * style.damping_time),
                             0.25 * loop_step,
                             1 - loop_step * style.drag / style.damping_time};
   const Parameter temperature = target(style.start_temperature, style.stop_temperature);

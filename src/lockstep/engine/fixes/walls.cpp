@@ -32,7 +32,7 @@ void FixCompiler::operator()(const Indenter& style) {
   const Triple offset = triple([&](int axis) {
     const std::optional<Parameter>& centre = style.centre[axis];
     if (!centre || (axis >= system_.box.dimension && !style.radius)) return F(0);
-    const F direct = F(along(x, axis)) - plan_.bound(*centre);
+    F direct = F(along(x, axis)) - plan_.bound(*centre);
     const double period = system_.box.length(axis);
     if (!style.radius || !system_.box.is_periodic(axis)) return direct;
     return direct - period * F::apply(Opcode::round, direct / period);

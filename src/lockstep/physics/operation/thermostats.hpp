@@ -74,11 +74,19 @@ struct RescaleRule {
 struct ChainRule {
   Heat heat;
   int length;
-  int loops;       ///< into which the half-step is cut; 0 only finds the accelerations
-  Cell chain;      ///< positions, then velocities, then accelerations
-  double period;   ///< the damping time
-  double quarter;  ///< of the time step of a loop
-  double drag;     ///< a factor on the velocities
+  int loops;         ///< into which the half-step is cut; 0 only finds the accelerations
+  Cell chain;        ///< positions, then velocities, then accelerations
+  double stiffness;  ///< one over the square of the damping time
+  double quarter;    ///< of the time step of a loop
+  double drag;       ///< a factor on the velocities
+
+  /// exp(x). A GPU waits for one thread here, and x is nearly always small enough for a short series.
+  static LOCKSTEP_INLINE double grown(double x) {
+    if (!(math::abs(x) < 0x1p-6)) return math::kernel_exp(x);
+    const double x2 = x * x;
+    const double high = math::fma(x2, math::fma(x, 1.0 / 5040, 1.0 / 720), math::fma(x, 1.0 / 120, 1.0 / 24));
+    return 1 + math::fma(x2, math::fma(x2, high, math::fma(x, 1.0 / 6, 0.5)), x);
+  }
 
   LOCKSTEP_INLINE void prepare(Context context) const {
     double* const cells = context.cells;
@@ -87,7 +95,6 @@ struct ChainRule {
     double* const acceleration = velocity + length;
     const double degrees = cells[heat.degrees_of_freedom];
     const double target = cells[heat.target];
-    const double stiffness = 1 / (period * period);
     const double per_energy = degrees > 0 ? stiffness / (degrees * target) : 0;
     double twice_kinetic = cells[heat.twice_kinetic];
 
@@ -95,21 +102,25 @@ struct ChainRule {
       acceleration[link] = link == 0 ? (twice_kinetic - degrees * target) * per_energy
                                      : (link == 1 ? degrees : 1) * velocity[link - 1] * velocity[link - 1] - stiffness;
     };
-    const auto kick = [&](int link, double factor) LOCKSTEP_LAMBDA {
-      const double damping = link + 1 < length ? math::kernel_exp(-0.5 * quarter * velocity[link + 1]) : 1;
+    const auto kick = [&](int link, double damping, double factor) LOCKSTEP_LAMBDA {
       velocity[link] = (velocity[link] * damping + acceleration[link] * quarter) * factor * damping;
     };
     for (int link = 0; link < (loops == 0 ? length : 1); ++link) accelerate(link);
     double factor = 1;
     for (int loop = 0; loop < loops; ++loop) {
-      for (int link = length - 1; link >= 0; --link) kick(link, drag);
-      const double scale = math::kernel_exp(-2 * quarter * velocity[0]);
+      for (int link = length - 1; link >= 0; --link) {
+        const double damping = link + 1 < length ? grown(-0.5 * quarter * velocity[link + 1]) : 1;
+        kick(link, damping, drag);
+        acceleration[link] = damping;  // which is the same on the way back
+      }
+      const double scale = grown(-2 * quarter * velocity[0]);
       factor *= scale;
       twice_kinetic *= scale * scale;
       for (int link = 0; link < length; ++link) {
         position[link] += 2 * quarter * velocity[link];
+        const double damping = acceleration[link];
         accelerate(link);
-        kick(link, 1);
+        kick(link, damping, 1);
       }
     }
     cells[heat.twice_kinetic] = twice_kinetic;

@@ -193,9 +193,9 @@ class ChunkProperties final : public PerChunkCompute {
 
 template <class Made, class... Settings>
 ComputeMaker maker_of(const std::string& chunks, const Settings&... settings) {
-  return [=](Session& session, Identity identity) {
+  return [=](Session& session, const Identity& identity) {
     ChunkAtom::find(session, chunks);
-    return std::make_shared<Made>(std::move(identity), chunks, settings...);
+    return std::make_shared<Made>(identity, chunks, settings...);
   };
 }
 

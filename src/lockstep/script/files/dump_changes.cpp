@@ -39,7 +39,7 @@ std::size_t find_column(const Dump& dump, const std::string& which) {
 }
 
 template <auto Member, class Value>
-DumpChange setting(Value value) {
+DumpChange setting(const Value& value) {
   return [value](Session& /*session*/, Dump& dump) {
     if constexpr (requires { dump.*Member; }) {
       dump.*Member = value;

@@ -130,7 +130,7 @@ Instruction bind_measure(Session& session, const Words& words) {
 /// For what stays the same while the group keeps its atoms.
 template <Measure Function>
 Instruction bind_amount(Session& session, const Words& words) {
-  const Instruction reading = bind_measure<Function, 1>(session, words);
+  Instruction reading = bind_measure<Function, 1>(session, words);
   if (words.size() > 1 || may_lose_atoms(session.workspace)) return reading;
   return Instruction::number(reading.apply({}, 0));
 }

@@ -34,7 +34,7 @@ Instruction truth(bool holds) { return Instruction::number(holds ? 1 : 0); }
 
 double total(const Vector& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-const Vector& not_empty(const Vector& values) {
+Vector& not_empty(Vector& values) {
   if (values.empty()) throw Error("the vector has no elements yet");
   return values;
 }
