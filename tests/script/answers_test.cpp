@@ -240,8 +240,10 @@ TEST_F(ReportedFault, AveforceAddsItsValueToEachAtom) {
 }
 
 TEST_F(ReportedFault, ALostAtomIsNamedWithItsFaceAndStep) {
-  const std::string script = "boundary p f p\n" + dimer(20, 1, 2) + "create_atoms 1 single 9 0 0\nset atom 3 vy -7\nfix move all nve\ntimestep 0.1\n";
-  EXPECT_TRUE(contains(error_of(script + "run 50"), "atom 3 is lost at step 9: at y = -6.3 it is beyond the fixed face ylo"));
+  const std::string script = "boundary p f p\n" + dimer(20, 1, 2) +
+                             "create_atoms 1 single 9 0 0\nset atom 3 vy -7\nfix move all nve\ntimestep 0.1\n";
+  EXPECT_TRUE(
+      contains(error_of(script + "run 50"), "atom 3 is lost at step 9: at y = -6.3 it is beyond the fixed face ylo"));
   const std::string screen = screen_of(script + "thermo_modify lost warn\nrun 50");
   EXPECT_TRUE(contains(screen, "WARNING: atom 3 is lost at step 9"));
   EXPECT_TRUE(contains(screen, "with 2 atoms"));
@@ -250,7 +252,8 @@ TEST_F(ReportedFault, ALostAtomIsNamedWithItsFaceAndStep) {
 TEST_F(ReportedFault, ALimitedStepPartsAClosePair) {
   Interpreter interpreter(on_cpu(Precision::mixed));
   const double gap = 0x1p-7;
-  interpreter.run_text(dimer(8, 4, 5) + "set atom 2 x $(4+2^-7)\nspecial_bonds lj 1 1 1\npair_style lj/cut 2.5\npair_coeff 1 1 1 1");
+  interpreter.run_text(dimer(8, 4, 5) +
+                       "set atom 2 x $(4+2^-7)\nspecial_bonds lj 1 1 1\npair_style lj/cut 2.5\npair_coeff 1 1 1 1");
   EXPECT_NEAR(interpreter.evaluate("fx[2]") / (48 * std::pow(gap, -13)), 1, 1e-6);
   interpreter.run_text("fix move all nve/limit 0.03\nrun 1");
   EXPECT_NEAR(interpreter.evaluate("x[2]-x[1]"), gap + 0.06, 1e-14);

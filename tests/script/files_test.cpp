@@ -249,17 +249,16 @@ TEST_F(Program, LammpsFlags) {
 TEST_F(Program, FaultsExitWithStatusOne) {
   write_file("in", "\nneb 0 0 1 1");
   write_file("good", "print a");
-  for (const auto& [arguments, message] :
-       {std::pair{"-in absent", "cannot read `absent`"},
-        {"-in good -log good", "both the script and its output"},
-        {"-in good --device gpu:999", "GPU"},
-        {"-in good --device tpu", "`tpu`"},
-        {"-in good --threads 0", "--threads must be from 1"},
-        {"-in good -partition 2x2", "`-partition` is not supported"},
-        {"-var a", "-var needs a name and a value"},
-        {"good", "-in FILE"},
-        {"< in", "stdin:2: "},
-        {"-in in -screen none", "ERROR: in:2: `neb` is not a supported command"}}) {
+  for (const auto& [arguments, message] : {std::pair{"-in absent", "cannot read `absent`"},
+                                           {"-in good -log good", "both the script and its output"},
+                                           {"-in good --device gpu:999", "GPU"},
+                                           {"-in good --device tpu", "`tpu`"},
+                                           {"-in good --threads 0", "--threads must be from 1"},
+                                           {"-in good -partition 2x2", "`-partition` is not supported"},
+                                           {"-var a", "-var needs a name and a value"},
+                                           {"good", "-in FILE"},
+                                           {"< in", "stdin:2: "},
+                                           {"-in in -screen none", "ERROR: in:2: `neb` is not a supported command"}}) {
     const Outcome outcome = lockstep(arguments);
     EXPECT_EQ(outcome.status, 1) << arguments;
     EXPECT_TRUE(contains(outcome.output, message));

@@ -18,7 +18,8 @@ template <class Visit>
 void for_each_target(ForceField& field, const Adapt::Change& change, Visit visit) {
   if (change.target == Adapt::Target::pair) {
     for (auto& [types, pair] : field.pair.coefficients) {
-      if (is_among(types.first, change.first_types) && is_among(types.second, change.second_types)) visit(pair.values.at(change.coefficient));
+      if (is_among(types.first, change.first_types) && is_among(types.second, change.second_types))
+        visit(pair.values.at(change.coefficient));
     }
     return;
   }
@@ -41,7 +42,8 @@ void append(std::vector<std::byte>& bytes, const FieldValues& table) {
 Adaptation::Adaptation(FixSet& fixes, System& system, bool acts) : system_(system) {
   if (!acts) return;
   for (const Fix& fix : fixes.all()) {
-    if (const auto* style = std::get_if<Adapt>(&fix.style)) adapters_.push_back({*style, fixes.states().at(fix.id).values});
+    if (const auto* style = std::get_if<Adapt>(&fix.style))
+      adapters_.push_back({*style, fixes.states().at(fix.id).values});
   }
 }
 
@@ -64,14 +66,16 @@ void Adaptation::for_each_coefficient(ForceField& field, Visit visit) const {
 
 bool Adaptation::reads_state() const {
   return std::ranges::any_of(adapters_, [](const Adapter& adapter) {
-    return std::ranges::any_of(adapter.style.changes, [](const Adapt::Change& change) { return change.value.reads_state; });
+    return std::ranges::any_of(adapter.style.changes,
+                               [](const Adapt::Change& change) { return change.value.reads_state; });
   });
 }
 
 std::int64_t Adaptation::longest_stretch(const Problem& problem) const {
   if (!is_active()) return std::numeric_limits<std::int64_t>::max();
   constexpr std::size_t kMostFields = 1 << 21;
-  const auto rows = static_cast<std::int64_t>(kMostFields / (problem.pairs.fields.size() + problem.bonds.fields.size() + 1));
+  const auto rows =
+      static_cast<std::int64_t>(kMostFields / (problem.pairs.fields.size() + problem.bonds.fields.size() + 1));
   return std::clamp<std::int64_t>(rows, 1, kLongestSchedule);
 }
 
@@ -83,7 +87,9 @@ void Adaptation::take_originals() {
 
 ForceField Adaptation::original_field() const {
   ForceField field = system_.force_field;
-  for_each_coefficient(field, [](const Adapt& /*style*/, double& coefficient, double /*value*/, double original) { coefficient = original; });
+  for_each_coefficient(field, [](const Adapt& /*style*/, double& coefficient, double /*value*/, double original) {
+    coefficient = original;
+  });
   return field;
 }
 
@@ -94,14 +100,16 @@ void Adaptation::apply() {
 }
 
 void Adaptation::restore() {
-  for_each_coefficient(system_.force_field, [](const Adapt& style, double& coefficient, double /*value*/, double original) {
-    if (style.resets) coefficient = original;
-  });
+  for_each_coefficient(system_.force_field,
+                       [](const Adapt& style, double& coefficient, double /*value*/, double original) {
+                         if (style.resets) coefficient = original;
+                       });
 }
 
 std::vector<double> Adaptation::latest() const {
   std::vector<double> values;
-  for (const Adapter& adapter : adapters_) values.insert(values.end(), adapter.state.begin(), adapter.state.begin() + std::ssize(adapter.style.changes));
+  for (const Adapter& adapter : adapters_)
+    values.insert(values.end(), adapter.state.begin(), adapter.state.begin() + std::ssize(adapter.style.changes));
   return values;
 }
 

@@ -10,8 +10,10 @@ Minimizer::Minimizer(Simulation& simulation, const MinimizerSettings& settings, 
     : stepper_(*simulation.stepper_),
       settings_(settings),
       rule_(rule),
-      descent_(settings.style == MinimizerSettings::Style::fire ? make_fire_descent(stepper_, settings_) : make_line_descent(stepper_, settings_)) {
-  stepper_.begin_minimization(stepper_.clock.step + rule.iterations, [this](PlanBuilder& plan) { descent_->extend(plan); });
+      descent_(settings.style == MinimizerSettings::Style::fire ? make_fire_descent(stepper_, settings_)
+                                                                : make_line_descent(stepper_, settings_)) {
+  stepper_.begin_minimization(stepper_.clock.step + rule.iterations,
+                              [this](PlanBuilder& plan) { descent_->extend(plan); });
   energy_before_ = energy();
 }
 
@@ -26,7 +28,8 @@ std::optional<Minimizer::Reason> Minimizer::iterate() {
   if (failure) return failure;
   if (descent_->evaluations >= rule_.evaluations) return "max force evaluations";
   const double size = 0.5 * (std::abs(energy()) + std::abs(energy_before_));
-  if (descent_->is_settled() && std::abs(energy() - energy_before_) < rule_.energy_tolerance * size) return "energy tolerance";
+  if (descent_->is_settled() && std::abs(energy() - energy_before_) < rule_.energy_tolerance * size)
+    return "energy tolerance";
   if (force_norm() < rule_.force_tolerance) return "force tolerance";
   if (iterations_ >= rule_.iterations) return "max iterations";
   return std::nullopt;
@@ -37,10 +40,13 @@ void Minimizer::finish() { stepper_.mark_relaxed(); }
 double Minimizer::force_norm() const {
   using Norm = MinimizerSettings::Norm;
   if (settings_.norm == Norm::largest_component) return descent_->largest_component(AtomVector::force);
-  return std::sqrt(settings_.norm == Norm::two ? descent_->force_squared() : stepper_.live.backend().spans(AtomVector::force).largest_square);
+  return std::sqrt(settings_.norm == Norm::two ? descent_->force_squared()
+                                               : stepper_.live.backend().spans(AtomVector::force).largest_square);
 }
 
-Minimizer::Forces Minimizer::forces() const { return {std::sqrt(descent_->force_squared()), descent_->largest_component(AtomVector::force)}; }
+Minimizer::Forces Minimizer::forces() const {
+  return {std::sqrt(descent_->force_squared()), descent_->largest_component(AtomVector::force)};
+}
 
 double Minimizer::energy() const { return descent_->energy(); }
 std::int64_t Minimizer::evaluations() const { return descent_->evaluations; }

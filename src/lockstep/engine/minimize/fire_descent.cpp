@@ -2,8 +2,8 @@
 // and stopped whenever it runs uphill.
 #include <cmath>
 
-#include "lockstep/engine/minimize/descent.hpp"
 #include "lockstep/engine/formulas.hpp"
+#include "lockstep/engine/minimize/descent.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::formulas {
@@ -31,7 +31,8 @@ class FireDescent final : public Descent {
     sums_ = plan.sum({dot(force, force), dot(force, property(vx)), dot(property(vx), property(vx))}, kGroupAll);
 
     const bool is_explicit = settings_.integrator == Integrator::euler_explicit;
-    const Triple steered = control(kKept) * (is_explicit ? property(vx) : control(kGoesOn) * property(vx) + kick) + control(kAlongForce) * force;
+    const Triple steered = control(kKept) * (is_explicit ? property(vx) : control(kGoesOn) * property(vx) + kick) +
+                           control(kAlongForce) * force;
     const Triple velocity = is_explicit ? control(kGoesOn) * steered : steered;
     plan.at(Stage::first_half);
     plan.assign(kGroupAll, set(x, property(x) - control(kBack) * property(vx) + control(kTimestep) * velocity) +
@@ -54,7 +55,8 @@ class FireDescent final : public Descent {
     const double speed = is_downhill ? largest_component(AtomVector::velocity) : 0;
     const double lightest = std::ranges::min(stepper_.live.problem().masses, {}, &TypeMass::mass).mass;
     const double acceleration = largest_component(AtomVector::force) / lightest;
-    step_length = std::min({timestep_, settings_.longest_move / speed, std::sqrt(settings_.longest_move / acceleration)});
+    step_length =
+        std::min({timestep_, settings_.longest_move / speed, std::sqrt(settings_.longest_move / acceleration)});
     longest_move = step_length * speed;
     cell(controls_ + kTimestep) = step_length;
     evaluate(stepper_.clock.step + 1);
@@ -78,7 +80,8 @@ class FireDescent final : public Descent {
     last_uphill_ = iteration_;
     if (!settings_.has_first_delay || iteration_ >= settings_.delay) {
       mixing_ = settings_.first_mixing;
-      if (timestep_ * settings_.shrinkage >= settings_.shortest_timestep * stepper_.timestep) timestep_ *= settings_.shrinkage;
+      if (timestep_ * settings_.shrinkage >= settings_.shortest_timestep * stepper_.timestep)
+        timestep_ *= settings_.shrinkage;
     }
     return settings_.most_uphill == 0 || ++uphill_in_a_row_ <= settings_.most_uphill;
   }

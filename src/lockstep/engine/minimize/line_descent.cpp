@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "lockstep/engine/minimize/descent.hpp"
 #include "lockstep/engine/formulas.hpp"
+#include "lockstep/engine/minimize/descent.hpp"
 
 namespace lockstep::formulas {
 namespace {
@@ -110,10 +110,13 @@ class LineDescent final : public Descent {
         point = go_to(level, step);
         // Near a minimum the energy no longer resolves the gain, but the slopes still do.
         const bool is_level = std::abs(point.pull) < 0.5 * start.pull;
-        if (point.energy < start.energy || (is_level && (point.energy <= start.energy + noise || settings_.line == Line::force_zero))) return has_moved();
+        if (point.energy < start.energy ||
+            (is_level && (point.energy <= start.energy + noise || settings_.line == Line::force_zero)))
+          return has_moved();
       } else {
         const bool is_unresolved = start.pull * place <= noise && point.energy <= start.energy + noise;
-        if (start.energy - point.energy >= kLeastGain * place * start.pull || (is_unresolved && point.pull > 0)) return has_moved();
+        if (start.energy - point.energy >= kLeastGain * place * start.pull || (is_unresolved && point.pull > 0))
+          return has_moved();
       }
       if (place * largest < 0x1p-30 * std::min(settings_.longest_move, largest)) break;
     }

@@ -22,7 +22,8 @@ struct ChangeWords {
     const bool is_pair = target == Adapt::Target::pair;
     const std::string& present = is_pair ? system.force_field.pair.style : system.force_field.bond.style;
     if (binder.has_variables && find_style(is_pair ? pair_styles() : bond_styles(), present) != style) {
-      throw Error(fmt::format("fix adapt changes the {} style {}, which is not the present one", is_pair ? "pair" : "bond", style->name));
+      throw Error(fmt::format("fix adapt changes the {} style {}, which is not the present one",
+                              is_pair ? "pair" : "bond", style->name));
     }
     const auto within = [&](const TypeRange& range) {
       return is_pair ? range.within(system.atom_types(), "atom type") : range.within(system.bond_types, "bond type");
@@ -33,13 +34,15 @@ struct ChangeWords {
 
 ChangeWords parse_change(Arguments& arguments, bool is_pair) {
   const std::span<const StyleInfo> styles = is_pair ? pair_styles() : bond_styles();
-  ChangeWords words{is_pair ? Adapt::Target::pair : Adapt::Target::bond, &styles[arguments.index_among("style", names_in(styles), true)]};
+  ChangeWords words{is_pair ? Adapt::Target::pair : Adapt::Target::bond,
+                    &styles[arguments.index_among("style", names_in(styles), true)]};
   Names names;
   for (const Coefficient& coefficient : words.style->coefficients) {
     if (!coefficient.adapt_name.empty()) names.push_back(coefficient.adapt_name);
   }
   const auto all = words.style->coefficients;
-  words.coefficient = static_cast<int>(std::ranges::find(all, arguments.one_of("coefficient to adapt", names), &Coefficient::adapt_name) - all.begin());
+  words.coefficient = static_cast<int>(
+      std::ranges::find(all, arguments.one_of("coefficient to adapt", names), &Coefficient::adapt_name) - all.begin());
   words.first_types = arguments.type_range("the types");
   if (is_pair) words.second_types = arguments.type_range("the second types");
   words.value = Value::parse(arguments, "the variable");
@@ -67,7 +70,9 @@ FixMaker parse_adapt(Arguments& arguments) {
 }
 
 constexpr FixSyntax kStyles[] = {
-    {"adapt", "N pair STYLE COEFFICIENT TYPES TYPES v_name | bond STYLE COEFFICIENT TYPES v_name ... [scale|reset yes|no]", parse_adapt},
+    {"adapt",
+     "N pair STYLE COEFFICIENT TYPES TYPES v_name | bond STYLE COEFFICIENT TYPES v_name ... [scale|reset yes|no]",
+     parse_adapt},
 };
 
 }  // namespace
