@@ -62,7 +62,8 @@ def fallback_command(source: Path) -> list[str]:
 def precompiled(folder: str, flags: tuple[str, ...], header: str) -> list[str]:
     """Parsing the standard library would be a third of the time, so it is done once for each set of flags."""
     output = Path(folder) / f"{abs(hash((flags, header)))}.pch"
-    subprocess.run([CLANG, *flags, "-fpch-instantiate-templates", "-x", "c++-header", header, "-o", output], check=True)
+    options = ["-w", "-fpch-instantiate-templates", "-x", "c++-header"]
+    subprocess.run([CLANG, *flags, *options, header, "-o", output], check=True)
     return ["-include-pch", str(output)]
 
 
