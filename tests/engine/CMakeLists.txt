@@ -16,6 +16,7 @@ set_source_files_properties(extremes_test.cpp kernel_functions_test.cpp numerics
 if(LOCKSTEP_HAS_CUDA)
   target_sources(engine_tests PRIVATE reciprocal_test.cu)
 endif()
+target_precompile_headers(engine_tests PRIVATE ${LOCKSTEP_COMMON_HEADERS} <gtest/gtest.h>)
 gtest_discover_tests(engine_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 # Other builds leave the standard library's small functions out of line.

@@ -73,7 +73,7 @@ inline const std::vector<FixCase> kThermostatCases{
     {kMoving + "heavy momentum 7 linear 1 1 1 angular"},
     {kMoving + "heavy momentum 2 angular rescale"},
     {"velocity heavy set 0.5 0.2 0.3 sum yes\n" + kMoving + "heavy recenter INIT NULL 1.3", kFour},
-    {kMoving + "all recenter -9 0 NULL"},
+    {kMoving + "all recenter -0.3 0 NULL"},
     {"velocity all set 0.5 0.2 0.3 sum yes\n" + kMoving + "heavy recenter 0.5 INIT INIT shift all units fraction",
      kFour},
 };

@@ -85,7 +85,7 @@ class ScriptMaker {
     return start +
            pick({"addforce v_shear v_wave 0", "addforce 0.3 0 0 region side", "aveforce v_wave NULL NULL",
                  "setforce NULL v_wave NULL", "gravity 0.3 vector 1 -1 0", "viscous 0.4", "spring/self 3",
-                 "spring tether 5 2 2 NULL 0.1", "indent 1 sphere 1 1 0 0.8", "momentum 3 linear 1 1 0",
+                 "spring tether 5 2 2 NULL 0.1", "indent 1 sphere 1 1 0 0.8 units box", "momentum 3 linear 1 1 0",
                  "temp/rescale 4 1 1.3 0.01 0.6", "temp/berendsen 0.7 0.7 0.2"}) +
            "\n";
   }
