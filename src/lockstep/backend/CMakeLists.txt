@@ -2,15 +2,17 @@ find_package(Threads REQUIRED)
 
 lockstep_layer(backend
   SOURCES balance.cpp cell_grid.cpp problem.cpp problem_fields.cpp frame.cpp host_passes.cpp topology.cpp
+          link_problem.cpp link_fields.cpp
           reference/reference_backend.cpp
           host_sampler.cpp pair_grid.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
 function(lockstep_cpu_kernels name symbol)
-  add_library(lockstep_kernels_${name} OBJECT cpu/kernel_set.cpp)
+  add_library(lockstep_kernels_${name} OBJECT cpu/kernel_set.cpp cpu/link_kernel_set.cpp)
   target_include_directories(lockstep_kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(lockstep_kernels_${name} PRIVATE LOCKSTEP_KERNEL_SET=${symbol})
+  target_compile_definitions(lockstep_kernels_${name} PRIVATE LOCKSTEP_KERNEL_SET=${symbol}
+    LOCKSTEP_LINK_KERNELS=${symbol}ForLinks)
   target_compile_options(lockstep_kernels_${name} PRIVATE ${ARGN})
   target_sources(lockstep_backend PRIVATE $<TARGET_OBJECTS:lockstep_kernels_${name}>)
 endfunction()

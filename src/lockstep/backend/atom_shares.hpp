@@ -2,6 +2,7 @@
 
 // Gives each interaction's energy and virial to its atoms in equal parts. The host and a GPU run this same code.
 
+#include "lockstep/backend/link_shares.hpp"
 #include "lockstep/backend/sampler.hpp"
 #include "lockstep/backend/wide_path.hpp"
 
@@ -39,10 +40,10 @@ class ShareSums {
   /// The terms are multiplied by this power of two before they are rounded.
   LOCKSTEP_INLINE explicit ShareSums(double scale) : scale_(scale) {}
 
-  /// For an interaction of two atoms, or of three.
+  /// For an interaction of two, three or four atoms.
   LOCKSTEP_INLINE void add(int sharers, const WideTerms& terms) {
     constexpr double kLimit = EnergySum<double>::kTotalLimit / 0x1p28;
-    const double sixths = (sharers == 2 ? 3 : 2) * scale_;
+    const double sixths = (sharers == 2 ? 3 : (sharers == 3 ? 2 : 1.5)) * scale_;
     LOCKSTEP_UNROLL
     for (int part = 0; part < AtomShare::kParts; ++part) {
       const double term = sixths * (part == 0 ? terms.energy : terms.virial[part > 0 ? part - 1 : 0]);
@@ -70,23 +71,6 @@ class ShareSums {
   EnergySum<double> sums_[AtomShare::kParts];
 };
 
-template <class Real>
-LOCKSTEP_INLINE void add_pull_shares(const ForceTables<Real>& tables, const MemberView<Real>& atoms,
-                                     const ShareRequest& request, std::uint32_t slot, ShareSums& sums) {
-  const std::uint32_t index = atoms.index(slot);
-  for (std::uint32_t at = tables.pulls.first(index); at < tables.pulls.end(index); ++at) {
-    const ListedPull listed = tables.pulls.pull[at];
-    if (!(listed.is_pair() ? request.pair : request.angle)) continue;
-    const Vec3<double> partner = atoms.position(atoms.slot_of(listed.partner));
-    const std::uint32_t third = atoms.slot_of(listed.third);
-    // The end of an angle has an entry for its own arm only, and shares in the other too.
-    for (int arm = 0; arm < (listed.kind == ListedPull::kAtEnd ? 2 : 1); ++arm) {
-      sums.add(listed.is_pair() ? 2 : 3, wide::pull_terms(tables, listed, atoms.position(arm == 0 ? slot : third),
-                                                          partner, atoms.position(arm == 0 ? third : slot)));
-    }
-  }
-}
-
 /// All of its parts are NaN if a term is not finite.
 template <class Real>
 LOCKSTEP_INLINE AtomShare share_of(const ForceTables<Real>& tables, const MemberView<Real>& atoms,
@@ -98,8 +82,8 @@ LOCKSTEP_INLINE AtomShare share_of(const ForceTables<Real>& tables, const Member
     ShareSums sums(scale);
     const auto halve = [&](const WideTerms& terms) LOCKSTEP_LAMBDA { sums.add(2, terms); };
     if (request.pair) wide::for_each_pair(tables, atoms, slot, halve);
-    if (request.bond) wide::for_each_bond(tables, atoms, slot, halve);
-    add_pull_shares(tables, atoms, request, slot, sums);
+    if (request.pair) wide::for_each_weighted_pair(tables, atoms, slot, halve);
+    add_link_shares(tables, atoms, request, slot, sums);
     if (sums.holds()) return sums.total();
   }
   AtomShare unknown{};

@@ -3,6 +3,7 @@
 // The arithmetic of a ListedPull, which every back end shares. `fetch(field)` reads its column of the table.
 
 #include "lockstep/backend/force_tables.hpp"
+#include "lockstep/physics/link_styles.hpp"
 #include "lockstep/physics/pull.hpp"
 
 namespace lockstep {
@@ -16,18 +17,6 @@ LOCKSTEP_INLINE Bending<T> bend(int style, const Fetch& fetch, const Corner<T>& 
   return bending;
 }
 
-template <class T, class Fetch>
-LOCKSTEP_INLINE Pull<T> weighted_pull(int style, const Fetch& fetch, T weight, const Vec3<T>& separation) {
-  const T distance_squared = math::norm_squared(separation);
-  Interaction<T> whole{};
-  PairStyles::visit(style, [&](auto tag) LOCKSTEP_LAMBDA {
-    whole = load_truncated<typename decltype(tag)::Type, T>(fetch)(distance_squared);
-  });
-  const auto within = distance_squared < fetch(0);
-  return {separation, scaled(within ? weight * whole.force_over_distance : T{}, separation),
-          within ? weight * whole.energy : T{}};
-}
-
 /// The pull on the atom at `here`, evaluated in T.
 template <class T, class Real>
 LOCKSTEP_INLINE Pull<T> evaluate_pull(const ForceTables<Real>& tables, const ListedPull& listed,
@@ -37,10 +26,6 @@ LOCKSTEP_INLINE Pull<T> evaluate_pull(const ForceTables<Real>& tables, const Lis
   Vec3<T> separation;
   LOCKSTEP_UNROLL
   for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], partner[axis]);
-  if (listed.is_pair()) {
-    const T weight = tables.special_weights[static_cast<int>(listed.kind - ListedPull::kWeighted)];
-    return weighted_pull(tables.pairs.style, tables.pairs.template column<T>(column), weight, separation);
-  }
   // At the vertex both arms are turned round, which gives the opposite of the force on the end.
   const bool is_end = listed.kind == ListedPull::kAtEnd;
   Vec3<T> other_arm;

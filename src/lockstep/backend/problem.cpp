@@ -87,15 +87,8 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
         fmt::format("the box is so small that the cutoff {} takes in about a million atoms around each", cutoff));
   }
   pairs = tabulate_pairs(system, system.force_field.pair);
-  bonds = tabulate_bonds(system, system.force_field.bond);
-  angles = tabulate_angles(system, system.force_field.angle);
-
-  bonded = list_bonds(system, bond_type);
   shunning = list_shunning(system);
-  special_weights = system.force_field.special_weights;
-  SpecialPairs special = list_special_pairs(system, bonded);
-  pulls = list_pulls(system, special, shunning);
-  excluded = std::move(special.lists);
+  compile_links(system, units, precision, shunning, /*has_coulomb=*/false);
 
   const Tails tail = tails(system, system.force_field.pair);
   tail_energy = tail.energy;

@@ -7,14 +7,12 @@
 #include <limits>
 
 #include "lockstep/backend/problem.hpp"
+#include "lockstep/backend/tabulation.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/numerics/quanta.hpp"
 
 namespace lockstep {
 namespace {
-
-/// A vector register can then read a whole row of a small table.
-constexpr int kLeastStride = 16;
 
 double power_of_two_below(double x) { return std::ldexp(1.0, std::ilogb(x)); }
 
@@ -60,18 +58,6 @@ Columns pair_columns(const System& system, const PairField& field) {
   return columns;
 }
 
-Columns listed_columns(std::string_view kind, std::span<const StyleInfo> styles, const BondField& field, int types) {
-  Columns columns(kind, styles, field.style, types);
-  for (int type = 1; type <= types && !field.style.empty(); ++type) {
-    const auto set = field.coefficients.find(type);
-    if (set == field.coefficients.end())
-      throw Error(fmt::format("the coefficients of {0} type {1} are not set: give them with {0}_coeff", kind, type));
-    columns.coefficients[type - 1].values = set->second;
-    columns.check(columns.coefficients[type - 1], [&] { return fmt::format("{} type {}", kind, type); });
-  }
-  return columns;
-}
-
 /// How far each column reaches, in the system's units. Excluded types have 0.
 std::vector<double> pair_reaches(const System& system, const Columns& pairs) {
   std::vector<double> reaches;
@@ -87,16 +73,6 @@ std::vector<double> pair_reaches(const System& system, const Columns& pairs) {
   }
   return reaches;
 }
-
-struct MagnitudeRange {
-  Magnitudes largest;
-  double least_force = std::numeric_limits<double>::infinity();  ///< that is not zero
-
-  void add(double length, double force) {
-    largest = {std::max(largest.length, length), std::max(largest.force, force)};
-    if (force > 0) least_force = std::min(least_force, force);
-  }
-};
 
 /// It stands in where the coefficients give no scale, as when they start at zero.
 double thermal_energy(const Units& units) { return units.boltzmann * (units.is_reduced() ? 1 : 300); }
@@ -116,19 +92,6 @@ MagnitudeRange pair_magnitudes(const Columns& pairs, const Units& units) {
   return range;
 }
 
-/// A style with no length of its own gives a stiffness or a torque, which `to_force` converts.
-template <class Styles>
-MagnitudeRange listed_magnitudes(const Columns& columns, double to_force) {
-  MagnitudeRange range;
-  Styles::visit_on_host(columns.style, [&](auto tag) {
-    for (const PairCoefficients& column : columns.coefficients) {
-      const Magnitudes own = decltype(tag)::Type::magnitudes(column.values);
-      range.add(own.length, own.length > 0 ? own.force : own.force * to_force);
-    }
-  });
-  return range;
-}
-
 /// The quantum follows the strongest interactions, or most atoms would take the wide path.
 std::string warn_of_weak_forces(double least_force, const KernelUnits& units, Precision precision) {
   constexpr double kFewestQuanta = 512;
@@ -137,27 +100,6 @@ std::string warn_of_weak_forces(double least_force, const KernelUnits& units, Pr
       "forces are rounded to multiples of {:.3g}, which is coarse for the weakest interaction, whose "
       "forces are about {:.3g}{}",
       units.force, least_force, precision == Precision::mixed ? ". If it matters, use --precision double" : "");
-}
-
-void check_range(const FieldValues& table, std::string_view kind, Precision precision) {
-  const double largest =
-      precision == Precision::mixed ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  if (std::ranges::all_of(table.fields, [&](double field) { return std::abs(field) <= largest; })) return;
-  throw Error(
-      fmt::format("the {} coefficients give numbers too large to compute with: check their values and order", kind));
-}
-
-std::vector<double> in_kernel_units(std::vector<double> values, const StyleInfo& style, const KernelUnits& units) {
-  auto value = values.begin();
-  for (const std::span<const Coefficient> kinds : {style.coefficients, style.settings}) {
-    for (const Coefficient& kind : kinds) {
-      const int exponent =
-          kind.energy_power * std::ilogb(units.energy()) + kind.length_power * std::ilogb(units.length);
-      *value = std::ldexp(*value, -exponent);
-      ++value;
-    }
-  }
-  return values;
 }
 
 /// `make(tag, coefficients, cutoff)` returns the potential of a column, all in kernel units.
@@ -170,22 +112,11 @@ FieldValues tabulate(const Columns& columns, const Problem& problem, Make make) 
       const auto& [values, cutoff] = columns.coefficients[column];
       const auto potential =
           make(tag, in_kernel_units(values, *columns.info, problem.units), cutoff / problem.units.length);
-      const auto* fields = reinterpret_cast<const double*>(&potential);
-      const std::size_t field_count = sizeof potential / sizeof(double);  // NOLINT(bugprone-sizeof-expression)
-      table.fields.resize(field_count * table.stride);
-      for (std::size_t field = 0; field < field_count; ++field)
-        table.fields[field * table.stride + column] = fields[field];
+      set_column(table, column, potential);
     }
   });
   check_range(table, columns.kind, problem.precision);
   return table;
-}
-
-template <class Styles>
-FieldValues tabulate_listed(const Columns& columns, const Problem& problem) {
-  return tabulate<Styles>(columns, problem, [](auto tag, Coefficients values, double /*cutoff*/) {
-    return decltype(tag)::Type::make(values);
-  });
 }
 
 }  // namespace
@@ -194,22 +125,19 @@ void Problem::choose_scales(const System& system) {
   const ForceField& field = system.force_field;
   const Columns pair_input = pair_columns(system, field.pair);
   const MagnitudeRange pair = pair_magnitudes(pair_input, system.units);
-  const Columns bond_input = listed_columns("bond", bond_styles(), field.bond, system.bond_types);
-  const Columns angle_input = listed_columns("angle", angle_styles(), field.angle, system.angle_types);
   cutoff = std::ranges::max(pair_reaches(system, pair_input));
 
   double length = pair.largest.length;
-  if (length == 0) length = listed_magnitudes<BondStyles>(bond_input, 0).largest.length;
+  if (length == 0) length = typical_bond_length(system);
   if (length == 0) length = std::max({box.length(0), box.length(1), box.dimension == 3 ? box.length(2) : 0}) / 64;
-  const MagnitudeRange bond = listed_magnitudes<BondStyles>(bond_input, system.units.is_reduced() ? 1 : length);
-  const MagnitudeRange angle = listed_magnitudes<AngleStyles>(angle_input, 1 / length);
+  const MagnitudeRange links = link_magnitudes(system, length);
   // Bonds and angles stay near their rest, so they pull far less than their stiffness suggests.
-  const double stiff = std::max(bond.largest.force, angle.largest.force);
+  const double stiff = links.largest.force;
   double force = pair.largest.force > 0 ? std::max(pair.largest.force, stiff / 1024) : stiff / 32;
   if (force == 0) force = system.units.is_reduced() ? 1 : thermal_energy(system.units) / length;
   const int bits = precision == Precision::mixed ? kForceQuantumBits<float> : kForceQuantumBits<double>;
   units = {power_of_two_below(length), std::ldexp(power_of_two_below(force), -bits)};
-  warning = warn_of_weak_forces(std::min({pair.least_force, bond.least_force, angle.least_force}), units, precision);
+  warning = warn_of_weak_forces(std::min(pair.least_force, links.least_force), units, precision);
 }
 
 FieldValues Problem::tabulate_pairs(const System& system, const PairField& field) const {
@@ -227,14 +155,6 @@ FieldValues Problem::tabulate_pairs(const System& system, const PairField& field
     if (reaches[column] == 0) table.fields[column] = 0;
   }
   return table;
-}
-
-FieldValues Problem::tabulate_bonds(const System& system, const BondField& field) const {
-  return tabulate_listed<BondStyles>(listed_columns("bond", bond_styles(), field, system.bond_types), *this);
-}
-
-FieldValues Problem::tabulate_angles(const System& system, const BondField& field) const {
-  return tabulate_listed<AngleStyles>(listed_columns("angle", angle_styles(), field, system.angle_types), *this);
 }
 
 Tails Problem::tails(const System& system, const PairField& field) {

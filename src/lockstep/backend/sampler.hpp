@@ -86,6 +86,8 @@ struct ShareRequest {
   bool pair;
   bool bond;
   bool angle;
+  bool dihedral;
+  bool improper;
 };
 
 /// An atom's part of its interactions' energy, and then of their virial, in kernel units.

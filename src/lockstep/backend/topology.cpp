@@ -161,18 +161,29 @@ void for_each_angle_pull(const System& system, const Add& add) {
 
 template <class Add>
 void for_each_weighted_pull(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning,
-                            const Add& add) {
+                            bool has_coulomb, const Add& add) {
+  const ForceField& field = system.force_field;
   const PartnerLists& lists = special.lists;
   for (std::uint32_t index = 0; index + 1 < lists.begin.size(); ++index) {
     for (std::uint32_t at = lists.begin[index]; at < lists.begin[index + 1]; ++at) {
       const std::uint32_t other = lists.partner[at];
       const std::uint32_t level = special.level[at];
-      if (system.force_field.special_weights[level] == 0) continue;
+      if (field.special_weights[level] == 0 && (!has_coulomb || field.coulomb_weights[level] == 0)) continue;
       if (!shunning.empty() && shunning[index].shuns(shunning[other])) continue;
       const int column = (system.atoms[index].type - 1) * system.atom_types() + system.atoms[other].type - 1;
       add(index, ListedPull{other, other, static_cast<std::uint32_t>(column), ListedPull::kWeighted + level});
     }
   }
+}
+
+template <class ForEach>
+PullLists list_pulls(const System& system, const ForEach& for_each) {
+  PullLists lists;
+  lists.most = group_by_atom(
+      system.atoms.size(), lists.begin, for_each, [&](std::size_t count) { lists.pull.resize(count); },
+      [&](std::uint32_t at, const ListedPull& pull) { lists.pull[at] = pull; });
+  if (lists.pull.empty()) return {};
+  return lists;
 }
 
 }  // namespace
@@ -199,13 +210,16 @@ PartnerLists list_bonds(const System& system, std::vector<std::uint32_t>& types)
   return lists;
 }
 
-SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded) {
+SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded, bool has_coulomb) {
   const std::array<double, 3>& weights = system.force_field.special_weights;
+  const auto is_plain = [&](int level) {
+    return weights[level] == 1 && (!has_coulomb || system.force_field.coulomb_weights[level] == 1);
+  };
   int depth = 0;
   for (int level = 0; level < 3; ++level) {
     if (!(weights[level] >= 0 && weights[level] <= 1))
       throw Error(fmt::format("a special_bonds weight must be from 0 to 1, not {}", weights[level]));
-    if (weights[level] != 1) depth = level + 1;
+    if (!is_plain(level)) depth = level + 1;
   }
   if (depth == 0 || (system.bonds.empty() && system.idle_bonds.empty())) return {};
 
@@ -216,7 +230,7 @@ SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded
   lists.begin.push_back(0);
   for (std::uint32_t atom = 0; atom < system.atoms.size(); ++atom) {
     walker.walk(atom, depth, [&](std::uint32_t other, int level) {
-      if (weights[level] == 1) return;
+      if (is_plain(level)) return;
       lists.partner.push_back(other);
       special.level.push_back(static_cast<std::uint8_t>(level));
     });
@@ -248,20 +262,16 @@ std::vector<Shunning> list_shunning(const System& system) {
   return all;
 }
 
-PullLists list_pulls(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning) {
-  if (system.angles.empty() && special.level.empty()) return {};
-  PullLists lists;
-  const auto for_each = [&](const auto& add) {
-    for_each_angle_pull(system, add);
-    for_each_weighted_pull(system, special, shunning, add);
-  };
-  lists.most = group_by_atom(
-      system.atoms.size(), lists.begin, for_each, [&](std::size_t count) { lists.pull.resize(count); },
-      [&](std::uint32_t at, const ListedPull& pull) { lists.pull[at] = pull; });
-  if (lists.most > kMostFastTerms)
-    throw Error(fmt::format("an atom has more than {} arms of angles and weighted special pairs", kMostFastTerms));
-  if (lists.pull.empty()) return {};
-  return lists;
+PullLists list_arms(const System& system) {
+  if (system.angles.empty()) return {};
+  return list_pulls(system, [&](const auto& add) { for_each_angle_pull(system, add); });
+}
+
+PullLists list_weighted_pairs(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning,
+                              bool has_coulomb) {
+  if (special.level.empty()) return {};
+  return list_pulls(system,
+                    [&](const auto& add) { for_each_weighted_pull(system, special, shunning, has_coulomb, add); });
 }
 
 }  // namespace lockstep

@@ -16,12 +16,17 @@ struct SpecialPairs {
   std::vector<std::uint8_t> level;  ///< beside lists.partner: the index of the weight
 };
 
-SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded);
+/// With `has_coulomb`, a pair is special if either of its weights is not 1.
+SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded, bool has_coulomb = false);
 
 /// Empty unless groups or molecules are excluded.
 std::vector<Shunning> list_shunning(const System& system);
 
-/// Those of the angles, and of the special pairs that still interact. Throws Error for an angle that cannot be.
-PullLists list_pulls(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning);
+/// Throws Error for an angle that cannot be.
+PullLists list_arms(const System& system);
+
+/// The special pairs that still interact.
+PullLists list_weighted_pairs(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning,
+                              bool has_coulomb);
 
 }  // namespace lockstep

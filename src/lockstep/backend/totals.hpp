@@ -13,10 +13,13 @@ enum Channel : int {  // NOLINT(performance-enum-size): used in index arithmetic
   kPairEnergy = 0,
   kBondEnergy = 1,
   kAngleEnergy = 2,
-  kVirial = 3,
-  kInteractionChannels = 9,
-  kKinetic = 9,  ///< the sum of m v v
-  kChannels = 15,
+  kDihedralEnergy = 3,
+  kImproperEnergy = 4,
+  kCoulombEnergy = 5,  ///< its terms are in kPairEnergy too
+  kVirial = 6,
+  kInteractionChannels = 12,
+  kKinetic = 12,  ///< the sum of m v v
+  kChannels = 18,
 };
 
 /// Each is exact, rounded once. Those of the interactions are in kernel units.

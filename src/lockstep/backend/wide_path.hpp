@@ -9,55 +9,13 @@
 #include <cstdint>
 
 #include "lockstep/backend/force_tables.hpp"
-#include "lockstep/backend/listed_pulls.hpp"
-#include "lockstep/backend/totals.hpp"
+#include "lockstep/backend/weighted_pairs.hpp"
+#include "lockstep/backend/wide_links.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
 namespace lockstep {
 
-/// One interaction's terms, not yet rounded to quanta.
-struct WideTerms {
-  Vec3<double> force;
-  double energy;
-  double virial[6];
-  bool is_strained;
-
-  LOCKSTEP_INLINE double in_channel(int channel, int energy_channel) const {
-    double term = channel == energy_channel ? energy : 0;
-    LOCKSTEP_UNROLL
-    for (int component = 0; component < 6; ++component)
-      term = channel == kVirial + component ? virial[component] : term;
-    return term;
-  }
-};
-
-// Copies of the longest functions would be much of a kernel's compile time.
-#ifdef __CUDACC__
-#define LOCKSTEP_ONCE_ON_GPU inline __host__ __device__ __noinline__
-#else
-#define LOCKSTEP_ONCE_ON_GPU LOCKSTEP_INLINE
-#endif
-
 namespace wide {
-
-template <class T>
-LOCKSTEP_INLINE void keep(const Pull<T>& pull, WideTerms& terms) {
-  terms.force = {pull.force[0], pull.force[1], pull.force[2]};
-  terms.energy = pull.energy;
-  for_each_product(pull.force, pull.separation,
-                   [&](int component, T term) LOCKSTEP_LAMBDA { terms.virial[component] = term; });
-}
-
-/// Evaluates in T. Returns false if float64 could do better, since that left the range of T.
-template <class T, class Real, class Potential>
-LOCKSTEP_INLINE bool evaluate(const Potential& potential, const Vec3<Real>& separation, WideTerms& terms) {
-  const Vec3<T> d{separation[0], separation[1], separation[2]};
-  const T distance_squared = math::norm_squared(d);
-  const Interaction<T> interaction = potential(distance_squared);
-  keep(Pull<T>{d, scaled(interaction.force_over_distance, d), interaction.energy}, terms);
-  return sizeof(T) == sizeof(double) ||
-         (math::is_finite(interaction.force_over_distance * (distance_squared + 1)) && math::is_finite(terms.energy));
-}
 
 // Overlapping atoms can overflow float32. Those interactions are evaluated again in float64.
 
@@ -68,20 +26,6 @@ LOCKSTEP_ONCE_ON_GPU WideTerms pair_terms(const FieldTable<Real>& table, int col
     using Style = typename decltype(tag)::Type;
     if (!evaluate<Real>(load_truncated<Style, Real>(table.template column<Real>(column)), separation, terms)) {
       evaluate<double>(load_truncated<Style, double>(table.template column<double>(column)), separation, terms);
-    }
-  });
-  return terms;
-}
-
-template <class Real>
-LOCKSTEP_INLINE WideTerms bond_terms(const FieldTable<Real>& table, int column, const Vec3<Real>& separation) {
-  WideTerms terms{};
-  BondStyles::visit(table.style, [&](auto tag) LOCKSTEP_LAMBDA {
-    using Style = typename decltype(tag)::Type;
-    const auto potential = load_potential<Style, Real>(table.template column<Real>(column));
-    if constexpr (WarnsOfStrain<Style>) terms.is_strained = potential.is_strained(math::norm_squared(separation));
-    if (!evaluate<Real>(potential, separation, terms)) {
-      evaluate<double>(load_potential<Style, double>(table.template column<double>(column)), separation, terms);
     }
   });
   return terms;
@@ -135,42 +79,25 @@ LOCKSTEP_INLINE void for_each_pair(const ForceTables<Real>& tables, const View& 
       slot, [&](std::uint32_t other) LOCKSTEP_LAMBDA { for_each_image(tables, atoms, slot, here, other, take); });
 }
 
-template <class Real, class View, class Take>
-LOCKSTEP_INLINE void for_each_bond(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
-  const std::uint32_t index = atoms.index(slot);
-  const Vec3<double> here = atoms.position(slot);
-  for (std::uint32_t at = tables.bonded.first(index); at < tables.bonded.end(index); ++at) {
-    const Vec3<double> there = atoms.position(atoms.slot_of(tables.bonded.partner[at]));
-    Vec3<Real> separation;
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], there[axis]);
-    take(bond_terms(tables.bonds, static_cast<int>(tables.bond_type[at]), separation));
-  }
-}
-
 template <class Real>
-LOCKSTEP_ONCE_ON_GPU WideTerms pull_terms(const ForceTables<Real>& tables, const ListedPull& listed,
-                                          const Vec3<double>& here, const Vec3<double>& partner,
-                                          const Vec3<double>& third) {
-  const Pull<Real> pull = evaluate_pull<Real>(tables, listed, here, partner, third);
+LOCKSTEP_ONCE_ON_GPU WideTerms weighted_terms(const ForceTables<Real>& tables, const ListedPull& listed,
+                                              const Vec3<double>& here, const Vec3<double>& partner) {
+  const Pull<Real> pull = evaluate_weighted<Real>(tables, listed, here, partner);
   WideTerms terms{};
   keep(pull, terms);
   if constexpr (sizeof(Real) < sizeof(double)) {
-    const Real size = pull.force_bound() * (math::norm_squared(pull.separation) + 1);
-    if (!math::is_finite(size) || !math::is_finite(pull.energy))
-      keep(evaluate_pull<double>(tables, listed, here, partner, third), terms);
+    if (overflows(pull)) keep(evaluate_weighted<double>(tables, listed, here, partner), terms);
   }
   return terms;
 }
 
-/// Calls take(listed, terms).
 template <class Real, class View, class Take>
-LOCKSTEP_INLINE void for_each_pull(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
+LOCKSTEP_INLINE void for_each_weighted_pair(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot,
+                                            Take take) {
   const std::uint32_t index = atoms.index(slot);
-  for (std::uint32_t at = tables.pulls.first(index); at < tables.pulls.end(index); ++at) {
-    const ListedPull listed = tables.pulls.pull[at];
-    take(listed, pull_terms(tables, listed, atoms.position(slot), atoms.position(atoms.slot_of(listed.partner)),
-                            atoms.position(atoms.slot_of(listed.third))));
+  for (std::uint32_t at = tables.weighted.first(index); at < tables.weighted.end(index); ++at) {
+    const ListedPull listed = tables.weighted.pull[at];
+    take(weighted_terms(tables, listed, atoms.position(slot), atoms.position(atoms.slot_of(listed.partner))));
   }
 }
 
@@ -194,9 +121,9 @@ LOCKSTEP_INLINE WideForce wide_force(const ForceTables<Real>& tables, const View
       result.is_strained = result.is_strained || terms.is_strained;
     };
     wide::for_each_pair(tables, atoms, slot, take);
-    wide::for_each_bond(tables, atoms, slot, take);
-    wide::for_each_pull(tables, atoms, slot,
-                        [&](const ListedPull& /*listed*/, const WideTerms& terms) LOCKSTEP_LAMBDA { take(terms); });
+    wide::for_each_weighted_pair(tables, atoms, slot, take);
+    wide::for_each_link(tables, atoms, slot,
+                        [&](int /*channel*/, const WideTerms& terms) LOCKSTEP_LAMBDA { take(terms); });
     // Adding 0 makes -0 the +0 that an integer sum gives.
     for (int k = 0; k < AxesAtOnce; ++k) result.force[first + k] = (sums[k].round() + 0.0) * tables.force_quantum;
   }
@@ -213,10 +140,9 @@ LOCKSTEP_INLINE void wide_tally(const ForceTables<Real>& tables, const View& ato
     };
   };
   wide::for_each_pair(tables, atoms, slot, take_as(kPairEnergy));
-  wide::for_each_bond(tables, atoms, slot, take_as(kBondEnergy));
-  wide::for_each_pull(tables, atoms, slot, [&](const ListedPull& listed, const WideTerms& terms) LOCKSTEP_LAMBDA {
-    take_as(listed.is_pair() ? kPairEnergy : kAngleEnergy)(terms);
-  });
+  wide::for_each_weighted_pair(tables, atoms, slot, take_as(kPairEnergy));
+  wide::for_each_link(tables, atoms, slot,
+                      [&](int channel, const WideTerms& terms) LOCKSTEP_LAMBDA { take_as(channel)(terms); });
 }
 
 }  // namespace lockstep

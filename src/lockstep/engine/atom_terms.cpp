@@ -71,7 +71,11 @@ std::vector<AtomTerms> Simulation::interaction_shares(const TermKinds& kinds) {
   constexpr double kRoundingMargin = 1 + 1e-4;
   const ShareRequest request{
       PairGrid::make(definition().box, definition().atoms.size(), kRoundingMargin * problem.cutoff),
-      kinds.pair && problem.cutoff > 0, kinds.bond, kinds.angle};
+      kinds.pair && problem.cutoff > 0,
+      kinds.bond,
+      kinds.angle,
+      kinds.dihedral,
+      kinds.improper};
   if (is_current) {
     if (const auto shares = live.backend().sampler().shares(request)) return in_system_units(*shares, problem);
   }

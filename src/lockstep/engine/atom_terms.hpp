@@ -11,6 +11,8 @@ struct TermKinds {
   bool pair = true;
   bool bond = true;
   bool angle = true;
+  bool dihedral = true;
+  bool improper = true;
   bool fix = true;  ///< of the fixes whose energy or virial counts in the totals
 };
 

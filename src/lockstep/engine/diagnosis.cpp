@@ -7,6 +7,7 @@
 
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/backend/wide_path.hpp"
+#include "lockstep/physics/link_styles.hpp"
 
 namespace lockstep {
 namespace {

@@ -14,6 +14,9 @@ Observables to_observables(const Totals& totals, const Problem& problem, const S
   result.pair_energy = totals.channel[kPairEnergy] * problem.units.energy() + result.tail_energy;
   result.bond_energy = totals.channel[kBondEnergy] * problem.units.energy();
   result.angle_energy = totals.channel[kAngleEnergy] * problem.units.energy();
+  result.dihedral_energy = totals.channel[kDihedralEnergy] * problem.units.energy();
+  result.improper_energy = totals.channel[kImproperEnergy] * problem.units.energy();
+  result.coulomb_energy = totals.channel[kCoulombEnergy] * problem.units.energy();
   result.fix_energy = shares.energy;
   result.thermostat_energy = shares.thermostat_energy;
   const double* kinetic = totals.channel + kKinetic;

@@ -8,6 +8,7 @@
 
 #include "lockstep/io/data_file.hpp"
 #include "lockstep/io/data_header.hpp"
+#include "lockstep/io/link_coefficients.hpp"
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
@@ -295,8 +296,9 @@ class DataReader {
     check_style_hint(field.style);
     lines_.read_rows(section, rows, [&] {
       const int type = lines_.whole(0, of_bonds ? "the bond type" : "the angle type", 1, rows);
-      field.coefficients[type + how_.type_offsets.*kind] =
-          (of_bonds ? bond_coefficients_from : angle_coefficients_from)(field, numbers_from(1));
+      const int own = type + how_.type_offsets.*kind;
+      const std::vector<std::string> words(lines_.words().begin() + 1, lines_.words().end());
+      set_link_coefficients(of_bonds ? LinkKind::bond : LinkKind::angle, field, own, own, words);
     });
   }
 

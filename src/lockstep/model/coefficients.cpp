@@ -31,16 +31,6 @@ std::size_t count_numbers(const StyleInfo& style) {
   return style.coefficients.size() - (style.switch_name().empty() ? 0 : 1);
 }
 
-/// A bond or angle without a force may still state its `rest`, which nothing here reads.
-std::vector<double> listed_coefficients(const StyleInfo& style, std::span<const double> numbers,
-                                        std::string_view rest) {
-  if (style.coefficients.empty() && numbers.size() == 1) return {};
-  if (numbers.size() != style.coefficients.size()) {
-    refuse_count(style, style.coefficients.empty() ? rest : "", numbers.size());
-  }
-  return {numbers.begin(), numbers.end()};
-}
-
 }  // namespace
 
 PairCoefficients pair_coefficients_from(const PairField& field, std::span<const double> numbers,
@@ -74,14 +64,6 @@ std::string pair_coefficient_words(const PairField& field, const PairCoefficient
   if (with_cutoff || has_switch) words += fmt::format(" {}", pair.cutoff);
   if (has_switch && pair.values.at(count) != 0) words += fmt::format(" {}", style.switch_name());
   return words;
-}
-
-std::vector<double> bond_coefficients_from(const BondField& field, std::span<const double> numbers) {
-  return listed_coefficients(chosen_style(bond_styles(), field.style, "bond"), numbers, "[length]");
-}
-
-std::vector<double> angle_coefficients_from(const BondField& field, std::span<const double> numbers) {
-  return listed_coefficients(chosen_style(angle_styles(), field.style, "angle"), numbers, "[angle]");
 }
 
 }  // namespace lockstep

@@ -22,8 +22,4 @@ bool is_pair_switch(std::string_view word);
 /// What follows the types on a line that gives these coefficients again, each word after a space.
 std::string pair_coefficient_words(const PairField& field, const PairCoefficients& pair, bool with_cutoff);
 
-std::vector<double> bond_coefficients_from(const BondField& field, std::span<const double> numbers);
-
-std::vector<double> angle_coefficients_from(const BondField& field, std::span<const double> numbers);
-
 }  // namespace lockstep

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lockstep/model/atoms.hpp"
+#include "lockstep/model/link_fields.hpp"
 
 namespace lockstep {
 
@@ -34,11 +35,6 @@ struct PairField {
   PairCoefficients between(int type_i, int type_j) const;
 };
 
-struct BondField {
-  std::string style;                                ///< empty for none
-  std::map<int, std::vector<double>> coefficients;  ///< by bond type
-};
-
 /// Pairs that never interact.
 struct Exclusions {
   std::vector<std::pair<int, int>> types;
@@ -52,15 +48,9 @@ struct Exclusions {
   bool operator==(const Exclusions&) const = default;
 };
 
-struct ForceField {
+struct ForceField : LinkFields {
   PairField pair;
-  BondField bond;
-  BondField angle;
   Exclusions exclusions;
-
-  /// Weights of the pair potential between atoms one, two and three bonds apart.
-  std::array<double, 3> special_weights{};
-  bool special_needs_angle = false;  ///< the second weight is only for the two ends of an angle
 };
 
 }  // namespace lockstep

@@ -1,6 +1,6 @@
 #pragma once
 
-// Bonds and angles alike.
+// Bonds, angles, dihedrals and impropers alike.
 
 #include <array>
 #include <cstddef>
@@ -15,6 +15,9 @@ constexpr std::array<AtomId Bond::*, 2> ends_of(const Bond& /*bond*/) { return {
 constexpr std::array<AtomId Angle::*, 3> ends_of(const Angle& /*angle*/) {
   return {&Angle::vertex, &Angle::first, &Angle::last};
 }
+constexpr std::array<AtomId Dihedral::*, 4> ends_of(const Dihedral& /*dihedral*/) {
+  return {&Dihedral::second, &Dihedral::first, &Dihedral::third, &Dihedral::fourth};
+}
 
 /// How many of its atoms pass `test(index)`.
 template <class Link, class Test>
@@ -27,13 +30,17 @@ std::size_t count_ends(const Atoms& atoms, const Link& link, const Test& test) {
   return count;
 }
 
-/// Visits each list of bonds or angles, those that are switched off too.
+/// Visits each list of links, those that are switched off too.
 template <class Visit>
 void for_each_link_list(System& system, const Visit& visit) {
   visit(system.bonds);
   visit(system.idle_bonds);
   visit(system.angles);
   visit(system.idle_angles);
+  visit(system.dihedrals);
+  visit(system.idle_dihedrals);
+  visit(system.impropers);
+  visit(system.idle_impropers);
 }
 
 /// Ends the exclusions that removed bonds have left behind.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lockstep/model/links.hpp"
 #include "lockstep/numerics/digest.hpp"
 
 namespace lockstep {
@@ -21,14 +22,11 @@ void erase_flagged(std::vector<T>& values, const std::vector<bool>& is_erased) {
 void erase_atoms(System& system, const std::vector<bool>& is_erased) {
   erase_flagged(system.atoms, is_erased);
   for (auto& [name, column] : system.columns) erase_flagged(column, is_erased);
-  const auto is_gone = [&](AtomId id) { return !find_atom(system.atoms, id); };
-  for (std::vector<Bond>* bonds : {&system.bonds, &system.idle_bonds})
-    std::erase_if(*bonds, [&](const Bond& bond) { return is_gone(bond.first) || is_gone(bond.second); });
-  for (std::vector<Angle>* angles : {&system.angles, &system.idle_angles}) {
-    std::erase_if(*angles, [&](const Angle& angle) {
-      return is_gone(angle.first) || is_gone(angle.vertex) || is_gone(angle.last);
+  for_each_link_list(system, [&](auto& links) {
+    std::erase_if(links, [&](const auto& link) {
+      return count_ends(system.atoms, link, [](std::size_t /*index*/) { return true; }) < ends_of(link).size();
     });
-  }
+  });
 }
 
 void shrink_box(System& system) {

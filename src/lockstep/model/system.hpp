@@ -26,6 +26,15 @@ struct Angle {
   AtomId last = 0;
 };
 
+/// Or an improper. Its angle is that between the planes of the first three atoms and of the last three.
+struct Dihedral {
+  std::int32_t type = 1;  ///< from 1
+  AtomId first = 0;
+  AtomId second = 0;
+  AtomId third = 0;
+  AtomId fourth = 0;
+};
+
 /// What is simulated, as plain data.
 struct System {
   Units units;
@@ -36,10 +45,16 @@ struct System {
   int bond_types = 0;
   std::vector<Angle> angles;
   int angle_types = 0;
+  std::vector<Dihedral> dihedrals;
+  int dihedral_types = 0;
+  std::vector<Dihedral> impropers;
+  int improper_types = 0;
 
   /// These are switched off. An idle bond pulls on nothing, but still counts for the special weights.
   std::vector<Bond> idle_bonds;
   std::vector<Angle> idle_angles;
+  std::vector<Dihedral> idle_dihedrals;
+  std::vector<Dihedral> idle_impropers;
 
   ForceField force_field;
 
@@ -47,10 +62,13 @@ struct System {
   std::map<std::string, std::vector<double>, std::less<>> columns;
 
   int atom_types() const { return static_cast<int>(masses.size()); }
+  int types_of(LinkKind kind) const {
+    return std::array{bond_types, angle_types, dihedral_types, improper_types}[static_cast<int>(kind)];
+  }
   double mass_of(const Atom& atom) const { return masses[atom.type - 1]; }
 };
 
-/// Removes the atoms whose flag is set, with their bonds, angles and entries in the columns.
+/// Removes the atoms whose flag is set, with their links and their entries in the columns.
 void erase_atoms(System& system, const std::vector<bool>& is_erased);
 
 /// Moves the faces that follow the atoms to where those are now.

@@ -1,1 +1,1 @@
-lockstep_layer(physics SOURCES style_info.cpp USES lockstep_numerics)
+lockstep_layer(physics USES lockstep_numerics)

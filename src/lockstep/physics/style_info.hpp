@@ -44,6 +44,8 @@ struct StyleInfo {
 std::span<const StyleInfo> pair_styles();
 std::span<const StyleInfo> bond_styles();
 std::span<const StyleInfo> angle_styles();
+std::span<const StyleInfo> dihedral_styles();
+std::span<const StyleInfo> improper_styles();
 
 /// Null if there is no such style.
 const StyleInfo* find_style(std::span<const StyleInfo> styles, std::string_view name);

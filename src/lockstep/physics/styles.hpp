@@ -1,14 +1,7 @@
 #pragma once
 
-// The registry of potentials. A style listed here runs on every back end in both precisions.
+// The registry of pair potentials. A style listed here runs on every back end in both precisions.
 
-#include "lockstep/physics/angle/cosine.hpp"
-#include "lockstep/physics/angle/cosine_squared.hpp"
-#include "lockstep/physics/angle/harmonic.hpp"
-#include "lockstep/physics/bond/fene.hpp"
-#include "lockstep/physics/bond/fene_expand.hpp"
-#include "lockstep/physics/bond/harmonic.hpp"
-#include "lockstep/physics/bond/morse.hpp"
 #include "lockstep/physics/pair/cosine_squared.hpp"
 #include "lockstep/physics/pair/gauss.hpp"
 #include "lockstep/physics/pair/lj_cut.hpp"
@@ -24,8 +17,6 @@
 namespace lockstep {
 
 using PairStyles = TypeList<LjCut, Zero, LjSmoothLinear, LjExpand, Soft, Morse, Yukawa, Gauss, CosineSquared>;
-using BondStyles = TypeList<FeneBond, HarmonicBond, Zero, FeneExpandBond, MorseBond>;
-using AngleStyles = TypeList<HarmonicAngle, CosineAngle, CosineSquaredAngle, Zero>;
 
 /// Pair styles whose loops are unrolled, and compiled again for a single type. Arithmetic outweighs that in the others.
 template <class Style>
@@ -35,12 +26,6 @@ inline constexpr bool kIsLean = std::is_same_v<Style, LjCut> || std::is_same_v<S
 template <class Style>
 concept HasTail = requires {
   &Style::tail;
-};
-
-/// A bond style that can be stretched past its formula has kStrainWarning, and is_strained in its Potential.
-template <class Style>
-concept WarnsOfStrain = requires {
-  Style::kStrainWarning;
 };
 
 }  // namespace lockstep

@@ -86,7 +86,7 @@ double right_angle(Session& /*s*/) { return 90; }
 
 double potential_energy(Session& s) { return observed(s).potential_energy(); }
 double total_energy(Session& s) { return potential_energy(s) + kinetic_energy(s); }
-double molecular_energy(Session& s) { return observed(s).bond_energy + observed(s).angle_energy; }
+double molecular_energy(Session& s) { return observed(s).molecular_energy(); }
 double conserved_energy(Session& s) { return total_energy(s) + observed(s).thermostat_energy; }
 
 double enthalpy(Session& s) {

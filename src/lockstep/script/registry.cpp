@@ -110,6 +110,8 @@ std::string command_reference() {
   text += style_section("Pair styles and their coefficients", pair_styles());
   text += style_section("Bond styles and their coefficients", bond_styles());
   text += style_section("Angle styles and their coefficients", angle_styles());
+  text += style_section("Dihedral styles and their coefficients", dihedral_styles());
+  text += style_section("Improper styles and their coefficients", improper_styles());
   text += name_section("Thermo keywords", names_in(quantities()));
   text += name_section("Properties of atoms", names_in(io::atom_columns()));
   text += name_section("Functions", Formula::function_names());

@@ -38,6 +38,7 @@ std::vector<Command> box_commands();
 std::vector<Command> atom_commands();
 std::vector<Command> velocity_commands();
 std::vector<Command> force_field_commands();
+std::vector<Command> link_commands();
 std::vector<Command> fix_commands();
 std::vector<Command> compute_commands();
 std::vector<Command> thermo_commands();

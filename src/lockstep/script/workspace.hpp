@@ -32,6 +32,8 @@ class Workspace {
   bool skips_pair_coefficients = false;  ///< `nocoeff`, of a style that has none
   bool skips_bond_coefficients = false;
   bool skips_angle_coefficients = false;
+  bool skips_dihedral_coefficients = false;
+  bool skips_improper_coefficients = false;
   Lattice lattice;
   std::map<std::string, Region, std::less<>> regions;
   Groups groups;

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "lockstep/backend/cell_grid.hpp"
+#include "lockstep/backend/cpu/link_lists.hpp"
 #include "lockstep/backend/force_tables.hpp"
 
 namespace lockstep::cpu {
@@ -75,39 +76,12 @@ inline constexpr std::uint32_t kOffsetPerSlot = sizeof(Quad<Real>) / 8;
 /// The number of groups is a multiple of this.
 inline constexpr std::size_t kGroupsAtOnce = 4;
 
-/// Each bond once. The arrays are padded to a multiple of kBondsAtOnce with valid slots.
-struct BondList {
-  const std::uint32_t* first;
-  const std::uint32_t* second;
-  const std::uint32_t* type;
-  std::size_t count;
-};
-
-/// ListedPulls by slot, padded like a BondList. A pair is there once, and so is an angle, whose owner is its vertex.
-struct PullList {
-  const std::uint32_t* owner;
-  const std::uint32_t* partner;
-  const std::uint32_t* third;
-  const std::uint32_t* column;
-  const std::uint32_t* kind;
-  std::size_t count;
-};
-
-inline constexpr std::size_t kBondsAtOnce = 16;
-
-LOCKSTEP_INLINE std::size_t padded_bonds(std::size_t count) {
-  return (count + kBondsAtOnce - 1) / kBondsAtOnce * kBondsAtOnce;
-}
-
 /// One thread's share of the atoms.
 template <class Real>
-struct Part {
+struct Part : LinkLists {
   std::uint32_t first;
   std::uint32_t end;
   PairList pairs;
-  BondList bonds;
-  PullList angles;
-  PullList weighted_pairs;
   Quad<Real>* sums;        ///< its own force sums for every slot, in quanta; zero between steps
   std::uint8_t* touches;   ///< by page: whether it adds to any sum there; null if there is one part
   std::uint32_t* runners;  ///< slots: see CellGrid

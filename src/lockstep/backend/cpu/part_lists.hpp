@@ -64,7 +64,7 @@ class PartLists {
         reserve_pairs(part.pairs, part.pairs.capacity + part.pairs.capacity / 2);
       }
     }
-    if (arrays.tables.pulls.begin != nullptr) list_pulls(arrays, part);
+    if (arrays.tables.arms.begin != nullptr || arrays.tables.weighted.begin != nullptr) list_pulls(arrays, part);
     if (arrays.tables.bonded.begin == nullptr) return;
     // Bonds only need their atoms' new slots, but over time their order loses touch with that of the atoms.
     if (builds_++ % kBuildsPerBondOrder == 0) {
@@ -128,15 +128,18 @@ class PartLists {
   }
 
   void list_pulls(const Arrays<Real>& arrays, Part<Real>& part) {
-    const ListedPulls pulls = arrays.tables.pulls;
+    const ListedPulls arms = arrays.tables.arms;
+    const ListedPulls weighted = arrays.tables.weighted;
     angles_.clear();
     weighted_pairs_.clear();
     for (std::uint32_t slot = part.first, end = part.real_end(arrays); slot < end; ++slot) {
       const std::uint32_t index = arrays.record[slot].index;
-      for (std::uint32_t at = pulls.begin[index]; at < pulls.begin[index + 1]; ++at) {
-        const ListedPull& pull = pulls.pull[at];
+      for (std::uint32_t at = arms.first(index); at < arms.end(index); ++at) {
+        const ListedPull& pull = arms.pull[at];
         if (pull.kind == ListedPull::kAtVertex && pull.partner < pull.third) angles_.add(slot, pull, arrays.slot_of);
-        if (pull.is_pair() && index < pull.partner) weighted_pairs_.add(slot, pull, arrays.slot_of);
+      }
+      for (std::uint32_t at = weighted.first(index); at < weighted.end(index); ++at) {
+        if (index < weighted.pull[at].partner) weighted_pairs_.add(slot, weighted.pull[at], arrays.slot_of);
       }
     }
     part.angles = angles_.padded();

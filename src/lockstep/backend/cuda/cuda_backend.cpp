@@ -63,7 +63,7 @@ double list_volume(const CellGrid& grid, int dimension) {
 template <class Real>
 const void* choose_kernel(const Problem& problem, const Shape& shape) {
   if constexpr (std::is_same_v<Real, float>) {
-    bool is_lean = problem.pulls.most == 0 && problem.shunning.empty();
+    bool is_lean = problem.has_lean_links() && problem.shunning.empty();
     PairStyles::visit_on_host(problem.pairs.style, [&](auto tag) { is_lean &= kIsLean<typename decltype(tag)::Type>; });
     if (is_lean)
       return shape.is_resident ? step_kernel<Real, Resident, Scope::lean>()
@@ -97,7 +97,7 @@ class CudaBackend final : public Backend {
         sharers_(sharers),
         stream_(card),
         properties_(properties_of(card)),
-        shape_(static_cast<std::uint32_t>(atoms.size()), problem.bonded.most, problem.pulls.most,
+        shape_(static_cast<std::uint32_t>(atoms.size()), problem,
                std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
         kernel_(choose_kernel<Real>(problem, shape_)),
         // Half of a multiprocessor's memory is left to its cache.
@@ -115,7 +115,7 @@ class CudaBackend final : public Backend {
       return copy;
     });
     copy_first_columns(problem);
-    allocate_atoms(problem);
+    allocate_atoms();
     upload(atoms);
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
@@ -230,7 +230,7 @@ class CudaBackend final : public Backend {
     launch_.pair_source = choose_pair_source(problem);
   }
 
-  void allocate_atoms(const Problem& problem) {
+  void allocate_atoms() {
     // Idle lanes and the last test of a run read past the last atom.
     const std::size_t slots = launch_.stride = ((shape_.tiles >> shape_.lane_bits) + 2) * kWarp;
     for (int copy = 0; copy < 2; ++copy) {
@@ -246,14 +246,10 @@ class CudaBackend final : public Backend {
 
     Lists& lists = launch_.lists;
     lists.lane_bits = shape_.lane_bits;
-    lists.bond_rows = shape_.bond_rows;
     for (std::uint64_t block = 0; block <= shape_.blocks; ++block)
       first_tile_.push_back(shape_.tiles * block / shape_.blocks);
-    const std::size_t bond_entries = std::size_t{shape_.tiles} * lists.bond_rows * kWarp;
-    lists.bond_partner = allocate<std::uint32_t>(bond_entries);
-    lists.bond_type = allocate<std::uint32_t>(problem.bonds.columns > 1 ? bond_entries : 0);
-    lists.pull_rows = shape_.pull_rows;
-    lists.pulls = allocate<ListedPull>(std::size_t{shape_.tiles} * lists.pull_rows * kWarp);
+    static_cast<LinkRows&>(lists) =
+        shape_.allocate_links([&](std::size_t bytes) { return allocate<std::byte>(bytes); });
     lists.stretches = allocate<std::uint32_t>(shape_.is_resident ? 0 : std::size_t{shape_.tiles} * kWarp);
     lists.first_tile = allocate<std::uint32_t>(first_tile_.size());
     upload_first_tiles();

@@ -1,9 +1,9 @@
 #pragma once
 
-// A thread's share of its atom's pairs, bonds and pulls.
+// A thread's share of its atom's pairs.
 
 #include "lockstep/backend/cuda/pair_rows.cuh"
-#include "lockstep/backend/listed_pulls.hpp"
+#include "lockstep/backend/weighted_pairs.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -91,75 +91,19 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
   });
 }
 
-/// The same for bonds, `AtOnce` partners at a time, given the positions of the atom and of its first partner. Returns
-/// whether one is strained.
-template <int AtOnce, class Real, class Take>
-__device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const Seat& seat, RowShape shape,
-                                              const Vec3<double>& here, const Vec3<double>& first_partner, Take take) {
-  const Lists& lists = launch.lists;
-  const ForceTables<Real>& tables = launch.tables;
-  const std::uint32_t rows = seat.dealt(shape.bonds);
-  const Sites sites = Current<Real>(launch).sites();
-  const std::uint32_t* const partners = seat.first_entry(lists.bond_partner, lists.bond_rows);
-
-  bool is_strained = false;
-  Vec3<double> there[AtOnce] = {first_partner};
-#pragma unroll 1
-  for (std::uint32_t first = 0; first < rows; first += AtOnce) {
-    const auto is_wanted = [&](int k) { return first + k < rows && first + k > 0; };
-    std::uint32_t slots[AtOnce];
-    LOCKSTEP_UNROLL
-    for (int k = 0; k < AtOnce; ++k) slots[k] = is_wanted(k) ? partners[(first + k) * kWarp] : 0;
-    LOCKSTEP_UNROLL
-    for (int k = 0; k < AtOnce; ++k) {
-      if (is_wanted(k)) there[k] = sites.load(slots[k]).position;
-    }
-    BondStyles::visit(tables.bonds.style, [&](auto tag) {
-      using Style = typename decltype(tag)::Type;
-      static_assert(kFieldCount<Style> <= kMostFields);
-      LOCKSTEP_UNROLL
-      for (int k = 0; k < AtOnce; ++k) {
-        if (first + k >= rows) break;
-        Vec3<Real> separation;
-        LOCKSTEP_UNROLL
-        for (int axis = 0; axis < 3; ++axis)
-          separation[axis] = tables.space.bond_separation(axis, here[axis], there[k][axis]);
-        auto potential = load_potential<Style, Real>([&](int field) { return launch.first_bond[field]; });
-        if (lists.bond_type != nullptr) {
-          const std::uint32_t type = seat.first_entry(lists.bond_type, lists.bond_rows)[(first + k) * kWarp];
-          potential = load_potential<Style, Real>(tables.bonds.template column<Real>(static_cast<int>(type)));
-        }
-        const Real distance_squared = math::norm_squared(separation);
-        if constexpr (WarnsOfStrain<Style>) is_strained |= potential.is_strained(distance_squared);
-        take(Term<Real>{separation, distance_squared, distance_bound(distance_squared), potential(distance_squared)});
-      }
-    });
-  }
-  return is_strained;
-}
-
-template <int AtOnce, class Real, class Take>
-__device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start,
-                                              Take take) {
-  if (start.shape.bonds == 0) return false;
-  const Sites sites = Current<Real>(launch).sites();
-  return for_each_bond<AtOnce>(launch, seat, start.shape, sites.load(seat.slot).position,
-                               sites.load(start.first_partner).position, take);
-}
-
-/// Calls take(listed, pull) for the lane's share of the atom's angles and weighted pairs.
+/// Calls take(pull) for the lane's share of the atom's weighted special pairs.
 template <class Real, class Take>
-__device__ __forceinline__ void for_each_pull(const Launch<Real>& launch, const Seat& seat, Take take) {
-  const Lists& lists = launch.lists;
-  if (!kIsFullKernel || lists.pull_rows == 0) return;
+__device__ __forceinline__ void for_each_weighted_pair(const Launch<Real>& launch, const Seat& seat, Take take) {
+  const PullRows& weighted = launch.lists.weighted;
+  if (!kIsFullKernel || weighted.rows == 0) return;
   const Sites sites = Current<Real>(launch).sites();
-  const ListedPull* const entries = seat.first_entry(lists.pulls, lists.pull_rows);
+  const ListedPull* const entries = seat.first_entry(weighted.entries, weighted.rows);
 #pragma unroll 1
-  for (std::uint32_t row = 0; row < lists.pull_rows; ++row) {
+  for (std::uint32_t row = 0; row < weighted.rows; ++row) {
     const ListedPull listed = load_whole(entries + row * kWarp);
     if (listed.kind == ListedPull::kNone) break;
-    take(listed, evaluate_pull<Real>(launch.tables, listed, sites.load(seat.slot).position,
-                                     sites.load(listed.partner).position, sites.load(listed.third).position));
+    take(evaluate_weighted<Real>(launch.tables, listed, sites.load(seat.slot).position,
+                                 sites.load(listed.partner).position));
   }
 }
 

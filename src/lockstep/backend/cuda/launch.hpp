@@ -8,6 +8,7 @@
 
 #include "lockstep/backend/backend.hpp"
 #include "lockstep/backend/cell_grid.hpp"
+#include "lockstep/backend/cuda/link_rows.hpp"
 #include "lockstep/backend/force_tables.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
@@ -73,19 +74,14 @@ struct alignas(4) RowShape {
   std::uint16_t is_deferred : 1;  ///< it waits for the wide path now
 };
 
-struct Lists {
-  int lane_bits;              ///< an atom has 1 << lane_bits lanes
-  std::uint32_t* first_tile;  ///< of each block, and then the end
-  std::uint32_t pair_rows;    ///< per tile
-  std::uint32_t bond_rows;
+struct Lists : LinkRows {
+  int lane_bits;                 ///< an atom has 1 << lane_bits lanes
+  std::uint32_t* first_tile;     ///< of each block, and then the end
+  std::uint32_t pair_rows;       ///< per tile
   std::uint32_t most_length;     ///< of a RowShape that fits
   std::uint32_t crowded_length;  ///< an atom with more asks the host for longer lists
   uint4* neighbours;
   std::uint32_t staging;  ///< where in shared memory a resident block first writes its rows, in entries; 0 for nowhere
-  std::uint32_t* bond_partner;
-  std::uint32_t* bond_type;  ///< null if there is one type
-  std::uint32_t pull_rows;
-  ListedPull* pulls;         ///< with slots for indices. A lane's entries end at the first kNone, or at the last row.
   std::uint32_t* stretches;  ///< one row for each tile: see warming.cuh
   RowShape* shape;           ///< by slot
 };

@@ -135,24 +135,23 @@ __device__ __forceinline__ std::uint32_t list_bonds(const Launch<Real>& launch, 
 
 /// Returns whether they all fit.
 template <class Real>
-__device__ __forceinline__ bool list_pulls(const Launch<Real>& launch, const Seat& seat, std::uint32_t index) {
-  const Lists& lists = launch.lists;
-  if (!kIsFullKernel || lists.pull_rows == 0) return true;
-  const ListedPulls& pulls = launch.tables.pulls;
+__device__ __forceinline__ bool list_pulls(const Launch<Real>& launch, const Seat& seat, std::uint32_t index,
+                                           const ListedPulls& pulls, const PullRows& list) {
+  if (!kIsFullKernel || list.rows == 0) return true;
   const std::uint32_t first = pulls.begin[index];
   const std::uint32_t count = seat.slot < launch.count ? pulls.begin[index + 1] - first : 0;
   const std::uint32_t rows = seat.dealt(count);
 #pragma unroll 1
-  for (std::uint32_t row = 0; row <= rows && row < lists.pull_rows; ++row) {
+  for (std::uint32_t row = 0; row <= rows && row < list.rows; ++row) {
     ListedPull listed{};
     if (row < rows) {
       listed = load_whole(pulls.pull + (first + seat.share + (row << seat.lane_bits)));
       listed.partner = launch.slot_of[listed.partner];
       listed.third = launch.slot_of[listed.third];
     }
-    seat.first_entry(lists.pulls, lists.pull_rows)[row * kWarp] = listed;
+    seat.first_entry(list.entries, list.rows)[row * kWarp] = listed;
   }
-  return count <= lists.pull_rows << seat.lane_bits;
+  return count <= list.rows << seat.lane_bits;
 }
 
 /// A block reads only the lists that it wrote, so no grid barrier need follow.
@@ -169,7 +168,8 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
     const std::uint32_t length = writer.finish();
     if constexpr (!Layout::kIsResident) stretches.store(lists, seat, length);
     const std::uint32_t bonds = list_bonds(launch, seat, index);
-    const bool pulls_fit = list_pulls(launch, seat, index);
+    bool pulls_fit = list_pulls(launch, seat, index, launch.tables.arms, lists.arms);
+    pulls_fit &= list_pulls(launch, seat, index, launch.tables.weighted, lists.weighted);
 
     if (seat.share == 0 && seat.slot < launch.count) {
       if (length > lists.crowded_length) {

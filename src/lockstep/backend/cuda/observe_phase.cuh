@@ -2,7 +2,7 @@
 
 // Adds every atom's energies, virial and kinetic tensor to its block's sums.
 
-#include "lockstep/backend/cuda/interactions.cuh"
+#include "lockstep/backend/cuda/link_interactions.cuh"
 #include "lockstep/backend/cuda/warming.cuh"
 #include "lockstep/backend/wide_path.hpp"
 
@@ -33,16 +33,9 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
       tally.add(term.separation, term.distance_squared, term.interaction);
     };
     for_each_pair<Layout::kIsResident ? 64 : 32, Layout>(launch, seat, start, take);
-    EnergySum<Real> angle_energy;
-    for_each_pull(launch, seat, [&](const ListedPull& listed, const Pull<Real>& pull) {
-      if (listed.is_pair()) {
-        tally.add(pull);
-      } else {
-        tally.add(pull, angle_energy);
-      }
-    });
+    for_each_weighted_pair(launch, seat, [&](const Pull<Real>& pull) { tally.add(pull); });
     const EnergySum<Real> pair_energy = tally.take_energy();
-    for_each_bond<1>(launch, seat, start, take);
+    const LinkEnergies<Real> links(launch, seat, start, tally);
 
     const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
     const bool is_wide = (__ballot_sync(kAllLanes, start.shape.is_unlisted != 0 || !tally.holds()) & own_lanes) != 0;
@@ -50,7 +43,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
       if (__any_sync(kAllLanes, part != 0)) add_to_block_sum(channel, is_wide ? 0 : part);
     };
     pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
-    angle_energy.for_each_part([&](double part) { add(kAngleEnergy, part); });
+    links.for_each_part(add);
     tally.for_each_part(kBondEnergy, add);
 
     const bool owns = seat.share == 0 && seat.slot < launch.count;

@@ -3,7 +3,7 @@
 // One visit to every atom: its force, the plan's operations, and its move.
 
 #include "lockstep/backend/cuda/finishing.cuh"
-#include "lockstep/backend/cuda/interactions.cuh"
+#include "lockstep/backend/cuda/link_interactions.cuh"
 #include "lockstep/backend/cuda/warming.cuh"
 #include "lockstep/backend/wide_path.hpp"
 
@@ -29,11 +29,13 @@ struct ForceSum {
   }
 
   __device__ __forceinline__ void add_pulls(const Launch<Real>& launch, const Seat& seat) {
-    for_each_pull(launch, seat, [this](const ListedPull& /*listed*/, const Pull<Real>& pull) {
+    const auto add = [this](const Pull<Real>& pull) {
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(pull.force[axis]);
       bound += pull.force_bound();
-    });
+    };
+    for_each_weighted_pair(launch, seat, add);
+    for_each_pull(launch, seat, [&](int /*channel*/, const Pull<Real>& pull) { add(pull); });
   }
 
   /// Gives all the atom's lanes the force. Returns false if it needs the wide path.

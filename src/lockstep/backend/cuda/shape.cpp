@@ -18,13 +18,14 @@ constexpr std::uint32_t kLeastResidentBlocks = 4;
 /// list.
 constexpr std::uint32_t kMostBondRows = 16;
 constexpr std::uint32_t kMostPullRows = 64;
-constexpr std::uint32_t kMostNeighbours = kMostFastTerms - (kMostBondRows + kMostPullRows) * kWarp;
+constexpr std::uint32_t kMostNeighbours = kMostFastTerms - (kMostBondRows + 2 * kMostPullRows) * (1U << kMostLaneBits);
 
 std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 
 }  // namespace
 
-Shape::Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t most_pulls, std::uint32_t multiprocessors) {
+Shape::Shape(std::uint32_t atoms, const LinkProblem& links, std::uint32_t multiprocessors)
+    : has_bond_types(links.bonds.columns > 1) {
   const auto fits = [&](int bits) {
     return std::uint64_t{atoms} << bits <= std::uint64_t{multiprocessors} * Resident::kThreads;
   };
@@ -32,8 +33,12 @@ Shape::Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t most_p
   while (is_resident && lane_bits < kMostLaneBits && fits(lane_bits + 1)) ++lane_bits;
   // Each of an atom's lanes searches rows of its own.
   rows_per_radius = lane_bits == kMostLaneBits ? 2 : 1;
-  bond_rows = std::min(divide_up(most_bonds, 1U << lane_bits), kMostBondRows);
-  pull_rows = std::min(divide_up(most_pulls, 1U << lane_bits), kMostPullRows);
+  const auto rows_for = [&](std::uint32_t most, std::uint32_t limit) {
+    return std::min(divide_up(most, 1U << lane_bits), limit);
+  };
+  link_rows.bond_rows = rows_for(links.bonded.most, kMostBondRows);
+  link_rows.arms.rows = rows_for(links.arms.most, kMostPullRows);
+  link_rows.weighted.rows = rows_for(links.weighted.most, kMostPullRows);
 
   tiles = std::max(1U, divide_up(atoms, kWarp >> lane_bits));
   const std::uint32_t tiles_per_block = std::max(kLeastWarps, divide_up(tiles, multiprocessors));
@@ -42,6 +47,18 @@ Shape::Shape(std::uint32_t atoms, std::uint32_t most_bonds, std::uint32_t most_p
   // No more warps than it takes to finish in the fewest rounds, so that the last round is as full as the others.
   const std::uint32_t rounds = is_resident ? 1 : divide_up(tiles_per_block, Streaming::kThreads / kWarp);
   threads = kWarp * divide_up(tiles_per_block, rounds);
+}
+
+LinkRows Shape::allocate_links(const std::function<void*(std::size_t)>& allocate) const {
+  const auto give_room = [&]<class T>(T*& entries, std::uint32_t rows) {
+    entries = static_cast<T*>(allocate(std::size_t{tiles} * rows * kWarp * sizeof(T)));
+  };
+  LinkRows links = link_rows;
+  give_room(links.bond_partner, links.bond_rows);
+  give_room(links.bond_type, has_bond_types ? links.bond_rows : 0);
+  give_room(links.arms.entries, links.arms.rows);
+  give_room(links.weighted.entries, links.weighted.rows);
+  return links;
 }
 
 void Shape::size_rows(double expected_length, double most_bytes, Lists& lists) const {

@@ -1,4 +1,4 @@
-// Commands that choose potentials. The styles and their coefficients come from the physics layer's registry.
+// Commands that choose pair potentials. The styles and their coefficients come from the physics layer's registry.
 #include <algorithm>
 #include <utility>
 
@@ -101,59 +101,6 @@ Action parse_pair_modify(Arguments& arguments) {
   };
 }
 
-/// What differs between the commands for bonds and those for angles.
-struct ListedKind {
-  std::string_view style_name;
-  std::string_view type_name;
-  std::span<const StyleInfo> (*styles)();
-  BondField ForceField::*field;
-  int System::*types;
-  bool Workspace::*skips_coefficients;
-  std::vector<double> (*coefficients_from)(const BondField&, std::span<const double>);
-  void (*require)(const Workspace&);
-};
-
-void require_bonds(const Workspace& workspace) { workspace.require_bonds(); }
-
-void require_angles(const Workspace& workspace) {
-  if (io::has_angles(workspace.atom_style)) return;
-  throw Error("this atom style has no angles; put `atom_style angle` before the box is made");
-}
-
-constexpr ListedKind kBonds{"bond style",           "bond type",         bond_styles,
-                            &ForceField::bond,      &System::bond_types, &Workspace::skips_bond_coefficients,
-                            bond_coefficients_from, require_bonds};
-constexpr ListedKind kAngles{"angle style",           "angle type",         angle_styles,
-                             &ForceField::angle,      &System::angle_types, &Workspace::skips_angle_coefficients,
-                             angle_coefficients_from, require_angles};
-
-template <const ListedKind& Kind>
-Action parse_listed_style(Arguments& arguments) {
-  const StyleInfo* const style = parse_style(arguments, Kind.style_name, Kind.styles());
-  const bool nocoeff = accept_nocoeff(arguments, style);
-  return [=](Session& session) {
-    if (style != nullptr) Kind.require(session.workspace);
-    session.workspace.edit().force_field.*Kind.field = {std::string(style != nullptr ? style->name : ""), {}};
-    session.workspace.*Kind.skips_coefficients = nocoeff;
-  };
-}
-
-template <const ListedKind& Kind>
-Action parse_listed_coeff(Arguments& arguments) {
-  const TypeRange types = arguments.type_range("the " + std::string(Kind.type_name));
-  const std::vector<double> numbers = parse_coefficients(arguments);
-  return [=](Session& session) {
-    Workspace& workspace = session.workspace;
-    workspace.require_box();
-    const System& system = workspace.definition();
-    const std::vector<double> values = Kind.coefficients_from(
-        system.force_field.*Kind.field, workspace.*Kind.skips_coefficients ? std::span<const double>() : numbers);
-    const auto [first, last] = types.within(system.*Kind.types, Kind.type_name);
-    BondField& field = workspace.edit().force_field.*Kind.field;
-    for (int type = first; type <= last; ++type) field.coefficients[type] = values;
-  };
-}
-
 constexpr Command kCommands[] = {
     {"neigh_modify",
      "[delay|every|page|one|binsize N] [check|once|cluster yes|no] [collection/type|collection/interval N VALUE...] "
@@ -162,16 +109,10 @@ constexpr Command kCommands[] = {
     {"pair_style", "STYLE CUTOFF | yukawa KAPPA CUTOFF | zero CUTOFF [nocoeff] [full] | none", parse_pair_style},
     {"pair_coeff", "TYPES TYPES COEFFICIENT... [CUTOFF] [wca]", parse_pair_coeff},
     {"pair_modify", "[shift yes|no] [tail yes|no] [mix geometric|arithmetic|sixthpower]", parse_pair_modify},
-    {"bond_style", "STYLE | zero [nocoeff] | none", parse_listed_style<kBonds>},
-    {"bond_coeff", "TYPES COEFFICIENT...", parse_listed_coeff<kBonds>},
-    {"angle_style", "STYLE | zero [nocoeff] | none", parse_listed_style<kAngles>},
-    {"angle_coeff", "TYPES COEFFICIENT...", parse_listed_coeff<kAngles>},
-    {"special_bonds", "[lj|lj/coul|coul W12 W13 W14] [amber|charmm|dreiding|fene] [angle|dihedral yes|no]",
-     parse_special_bonds},
 };
 
 }  // namespace
 
-std::vector<Command> force_field_commands() { return joined(kCommands); }
+std::vector<Command> force_field_commands() { return joined(kCommands, link_commands()); }
 
 }  // namespace lockstep::script

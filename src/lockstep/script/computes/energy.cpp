@@ -36,7 +36,8 @@ class PotentialEnergy final : public Compute {
   double scalar(Session& session) override {
     const Observables& all = observe(session);
     return (terms_.pair ? all.pair_energy : 0) + (terms_.bond ? all.bond_energy : 0) +
-           (terms_.angle ? all.angle_energy : 0) + (terms_.fix ? all.fix_energy : 0);
+           (terms_.angle ? all.angle_energy : 0) + (terms_.dihedral ? all.dihedral_energy : 0) +
+           (terms_.improper ? all.improper_energy : 0) + (terms_.fix ? all.fix_energy : 0);
   }
 
  private:
@@ -100,14 +101,16 @@ class Pressure final : public Compute {
 
 Contributions parse_keywords(Arguments& arguments, const Names& names) {
   if (arguments.empty()) return {};
-  Contributions parts{{false, false, false, false}, false};
+  Contributions parts{{false, false, false, false, false, false}, false};
   while (!arguments.empty()) {
-    // Dihedrals, impropers and kspace cannot be defined, so their parts are 0.
+    // No kspace style can be defined, so its part is 0.
     const std::string_view keyword = arguments.keyword(names);
     if (keyword == "ke") parts.kinetic = true;
     if (keyword == "pair") parts.terms.pair = true;
     if (keyword == "bond") parts.terms.bond = true;
     if (keyword == "angle") parts.terms.angle = true;
+    if (keyword == "dihedral") parts.terms.dihedral = true;
+    if (keyword == "improper") parts.terms.improper = true;
     if (keyword == "fix") parts.terms.fix = true;
     if (keyword == "virial") parts.terms = {};
   }

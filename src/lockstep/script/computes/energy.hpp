@@ -13,8 +13,12 @@ struct Contributions {
   TermKinds terms;
   bool kinetic = true;
 
-  bool has_any_terms() const { return terms.pair || terms.bond || terms.angle || terms.fix; }
-  bool has_all_terms() const { return terms.pair && terms.bond && terms.angle && terms.fix; }
+  bool has_any_terms() const {
+    return terms.pair || terms.bond || terms.angle || terms.dihedral || terms.improper || terms.fix;
+  }
+  bool has_all_terms() const {
+    return terms.pair && terms.bond && terms.angle && terms.dihedral && terms.improper && terms.fix;
+  }
 };
 
 /// The keywords that are left. None stands for all.
