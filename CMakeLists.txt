@@ -4,6 +4,7 @@ project(lockstep VERSION 0.1.0 LANGUAGES C CXX)
 option(LOCKSTEP_ENGINE "Build the engine; OFF builds lockstep::reduce alone" ON)
 option(LOCKSTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BENCHMARKS "Build the benchmark of lockstep::reduce" OFF)
+option(LOCKSTEP_BATCHES "Compile small files in batches; OFF makes an edit quicker and a whole build slower" ON)
 set(LOCKSTEP_CUDA AUTO CACHE STRING "Build the CUDA code: AUTO, ON or OFF")
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 

@@ -48,9 +48,23 @@ if(LOCKSTEP_SANITIZE)
   add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
 endif()
 
-# For targets of many small files to precompile.
-set(LOCKSTEP_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional>
-  <span> <string> <variant> <vector> <fmt/core.h>)
+# Small files spend most of their compile time on the same headers and templates, so those of one folder are compiled
+# in batches. Names in unnamed namespaces must therefore be unique within a folder.
+function(lockstep_compile_in_batches target)
+  set(files_per_batch 10)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LOCKSTEP_BATCHES} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\.cpp$")
+  foreach(source IN LISTS sources)
+    get_filename_component(path ${source} ABSOLUTE)
+    get_filename_component(folder ${path} DIRECTORY)
+    get_filename_component(folder ${folder} NAME)
+    list(APPEND in_${folder} ${source})
+    list(LENGTH in_${folder} count)
+    math(EXPR batch "(${count} - 1) / ${files_per_batch}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${batch})
+  endforeach()
+endfunction()
 
 # Flags for the translation units that are chosen at run time.
 set(LOCKSTEP_X86 OFF)

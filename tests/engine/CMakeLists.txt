@@ -4,19 +4,17 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_library(MPFR_STATIC_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
 find_library(GMP_STATIC_LIBRARY NAMES libgmp.a gmp REQUIRED)
 
-add_executable(engine_tests
-  extremes_test.cpp kernel_functions_test.cpp models.cpp molecules_test.cpp
-  numerics_test.cpp same_bits_test.cpp simulation_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(engine_tests ${sources})
 target_include_directories(engine_tests SYSTEM PRIVATE ${MPFR_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(engine_tests
   PRIVATE lockstep_engine GTest::gmock GTest::gtest_main ${MPFR_STATIC_LIBRARY} ${GMP_STATIC_LIBRARY})
 # The time of these tests goes to the engine and to MPFR, so optimising them further only slows the build.
-set_source_files_properties(extremes_test.cpp kernel_functions_test.cpp numerics_test.cpp simulation_test.cpp
-  PROPERTIES COMPILE_OPTIONS -O1)
+target_compile_options(engine_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 if(LOCKSTEP_HAS_CUDA)
   target_sources(engine_tests PRIVATE reciprocal_test.cu)
 endif()
-target_precompile_headers(engine_tests PRIVATE ${LOCKSTEP_COMMON_HEADERS} <gtest/gtest.h>)
+lockstep_compile_in_batches(engine_tests)
 gtest_discover_tests(engine_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 # Other builds leave the standard library's small functions out of line.

@@ -293,19 +293,20 @@ TYPED_TEST(Numerics, SeparationsAreTheNearestImageAndExactlyAntisymmetric) {
     for (int sample = 0; sample < kSamples; ++sample) {
       const double a = sample % 4 == 0 ? lo + random.between(0, 1) : random.between(lo, hi);
       const double apart = random.between(-1, 1) * (sample % 2 == 0 ? 3 : 0.49 * length);
-      double b = a - apart;
-      space.wrap(0, b);
+      Vec3<double> other{a - apart, space.lo[1], space.lo[2]};
+      space.wrap(other);
+      const double b = other[0];
       const std::uint64_t at_a = space.fraction(0, a);
       const std::uint64_t at_b = space.fraction(0, b);
       const Real far = space.far_pair_separation(0, at_a, at_b);
-      const Real bond = space.bond_separation(0, a, b);
+      const Real bond = space.bond_separation(Vec3<double>{a}, Vec3<double>{b})[0];
       // One step of the grid, three roundings in Real, and those of the positions.
       const double tolerance = space.spacing[0] + 1.5 * std::numeric_limits<Real>::epsilon() * std::abs(apart) +
                                0x1p-51 * std::max(length, hi);
       ASSERT_NEAR(far, apart, tolerance);
       ASSERT_NEAR(bond, apart, tolerance);
       ASSERT_EQ(space.far_pair_separation(0, at_b, at_a), -far);
-      ASSERT_EQ(space.bond_separation(0, b, a), -bond);
+      ASSERT_EQ(space.bond_separation(Vec3<double>{b}, Vec3<double>{a})[0], -bond);
       if (std::abs(apart) > 3) continue;
       ASSERT_EQ(space.pair_separation(0, space.coordinate(0, at_a) - space.coordinate(0, at_b)), far);
       ASSERT_EQ(space.pair_separation(0, space.coordinate(0, at_b) - space.coordinate(0, at_a)), -far);
@@ -319,7 +320,7 @@ TYPED_TEST(Numerics, AtHalfABoxPairsAndBondsTakeTheImageInsideIt) {
     for (const double a : {lo, lo + 1, lo + 1.75}) {
       for (const auto& [from, to] : {std::pair{a, a + 2}, {a + 2, a}}) {
         EXPECT_EQ(space.far_pair_separation(0, space.fraction(0, from), space.fraction(0, to)), from - to);
-        EXPECT_EQ(space.bond_separation(0, from, to), from - to);
+        EXPECT_EQ(space.bond_separation(Vec3<double>{from}, Vec3<double>{to})[0], from - to);
       }
     }
   }

@@ -53,7 +53,7 @@ TEST(Rescaling, FollowsItsRampAndCountsTheEnergyItTakes) {
 }
 
 /// Runs a liquid for 100 steps with one more fix in both programs. `outputs` are lmp's names for what the fix reports.
-void expect_as_lmp(const Fix& fix, const std::string& command, const std::string& outputs = "", int dimension = 3) {
+void expect_fix_as_lmp(const Fix& fix, const std::string& command, const std::string& outputs = "", int dimension = 3) {
   LOCKSTEP_SKIP_WITHOUT_LMP();
   constexpr int kSteps = 100;
   System liquid = make_system({.dimension = dimension, .sites = {6, 6, 6}});
@@ -73,30 +73,30 @@ void expect_as_lmp(const Fix& fix, const std::string& command, const std::string
 }
 
 TEST(MomentumRemoval, MatchesLmpWithUnequalMasses) {
-  expect_as_lmp({"drift", kGroupAll, RemoveMomentum{7, {true, true, true}}}, "all momentum 7 linear 1 1 1");
+  expect_fix_as_lmp({"drift", kGroupAll, RemoveMomentum{7, {true, true, true}}}, "all momentum 7 linear 1 1 1");
 }
 
 TEST(MomentumRemoval, MatchesLmpOnAGroupAndTwoAxes) {
-  expect_as_lmp({"drift", kHeavy, RemoveMomentum{3, {false, true, true}}}, "heavy momentum 3 linear 0 1 1");
+  expect_fix_as_lmp({"drift", kHeavy, RemoveMomentum{3, {false, true, true}}}, "heavy momentum 3 linear 0 1 1");
 }
 
 TEST(Rescaling, MatchesLmpWithARampAWindowAndAFraction) {
-  expect_as_lmp({"heat", kGroupAll, RescaleTemperature{4, 1.0, 2.0, 0.15, 0.6, {}}},
+  expect_fix_as_lmp({"heat", kGroupAll, RescaleTemperature{4, 1.0, 2.0, 0.15, 0.6, {}}},
                 "all temp/rescale 4 1.0 2.0 0.15 0.6", "f_heat");
 }
 
 TEST(Rescaling, MatchesLmpOnAGroupInTwoDimensions) {
-  expect_as_lmp({"heat", kHeavy, RescaleTemperature{9, 0.4, 0.4, 0, 1, {}}}, "heavy temp/rescale 9 0.4 0.4 0 1",
+  expect_fix_as_lmp({"heat", kHeavy, RescaleTemperature{9, 0.4, 0.4, 0, 1, {}}}, "heavy temp/rescale 9 0.4 0.4 0 1",
                 "f_heat", 2);
 }
 
 TEST(ForceAveraging, MatchesLmp) {
-  expect_as_lmp({"push", kHeavy, AverageForce{{0.5, std::nullopt, 0.0}}}, "heavy aveforce 0.5 NULL 0.0",
+  expect_fix_as_lmp({"push", kHeavy, AverageForce{{0.5, std::nullopt, 0.0}}}, "heavy aveforce 0.5 NULL 0.0",
                 "f_push[1] f_push[2] f_push[3]");
 }
 
 TEST(LangevinBath, FrictionMatchesLmpAtZeroTemperature) {
-  expect_as_lmp({"bath", kGroupAll, Langevin{0, 0, 0.7, 1}}, "all langevin 0 0 0.7 1");
+  expect_fix_as_lmp({"bath", kGroupAll, Langevin{0, 0, 0.7, 1}}, "all langevin 0 0 0.7 1");
 }
 
 }  // namespace

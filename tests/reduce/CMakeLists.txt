@@ -26,6 +26,7 @@ if(LOCKSTEP_HAS_CUDA)
   target_link_libraries(reduce_tests PRIVATE CUDA::cudart_static)
 endif()
 
+lockstep_compile_in_batches(reduce_tests)
 gtest_discover_tests(reduce_tests TEST_PREFIX reduce. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)

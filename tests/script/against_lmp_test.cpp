@@ -13,7 +13,7 @@ thermo_style custom step temp pe ke etotal press evdwl ebond etail enthalpy pxx 
 thermo_modify format float %.15g
 )";
 
-const std::string kMixture = R"(
+const std::string kPlainMixture = R"(
 lattice fcc 1.0
 region cell block 0 4 0 4 0 5
 create_box 3 cell
@@ -102,13 +102,13 @@ TEST_F(AgainstLmp, MixingShiftAndTail) {
                               "pair_modify tail yes mix arithmetic", "pair_coeff 1 3 2.0 0.85 1.9",
                               "pair_coeff 1*2 * 0.9 0.9", "pair_style lj/cut 1.7",
                               "pair_style lj/cut/opt 2\npair_coeff * * 1 0.9", "pair_style zero 2\npair_coeff * *"}) {
-    cases.emplace_back(kMixture).append(kFullThermo).append(setting);
+    cases.emplace_back(kPlainMixture).append(kFullThermo).append(setting);
   }
   expect_same_runs(cases);
 }
 
 TEST_F(AgainstLmp, FixesAndTheirOutputs) {
-  const std::string mixture = kMixture + "group some type 2 3\nvelocity some set 0.3 0 0.1 sum yes\n";
+  const std::string mixture = kPlainMixture + "group some type 2 3\nvelocity some set 0.3 0 0.1 sum yes\n";
   const std::string columns = "\nthermo_style custom step time elapsed temp pe density vol lx ";
   const std::string digits = "\nthermo_modify format float %.15g";
   expect_same_runs({
@@ -178,7 +178,7 @@ TEST_F(AgainstLmp, VelocityStyles) {
                               "some create 1 14 rot yes sum yes", "some set 1 NULL -2",
                               "some set v_speed 0.5 NULL sum yes units box", "some scale 4.0", "all ramp vy -1 2 x 1 3",
                               "some ramp vx 0 1 z 1 5 sum yes units box", "some zero linear", "some zero angular"}) {
-    cases.emplace_back(kMixture).append("variable speed equal 3/4\ngroup some id 30:200\nvelocity ").append(command);
+    cases.emplace_back(kPlainMixture).append("variable speed equal 3/4\ngroup some id 30:200\nvelocity ").append(command);
   }
   expect_same_atoms(cases, 1e-13);
 }

@@ -8,7 +8,7 @@
 namespace lockstep::test {
 namespace {
 
-const std::string kMoving = kLiquid + "fix move all nve\nvariable now equal step\n";
+const std::string kStepping = kLiquid + "fix move all nve\nvariable now equal step\n";
 
 std::string logged(const std::string& runs) { return "log ${out}\n" + runs + "\nlog none\n"; }
 
@@ -21,13 +21,13 @@ TEST_F(ControlWithLmp, ThermoRowsAreItsOwn) {
   const std::string digits = "thermo_modify format float %.14g\n";
   const std::string partial = "compute flat all temp/partial 1 1 0\n";
   expect_same_files(
-      {kMoving + all + digits + logged("run 4"), kMoving + all + digits + "thermo_modify norm no\n" + logged("run 0"),
-       kMoving + partial + all + digits + "thermo_modify temp flat\n" + logged("run 4"),
-       kMoving + partial + "compute p all pressure NULL virial\nthermo_style custom step temp press pxx\n" + digits +
+      {kStepping + all + digits + logged("run 4"), kStepping + all + digits + "thermo_modify norm no\n" + logged("run 0"),
+       kStepping + partial + all + digits + "thermo_modify temp flat\n" + logged("run 4"),
+       kStepping + partial + "compute p all pressure NULL virial\nthermo_style custom step temp press pxx\n" + digits +
            "thermo_modify temp flat press p\n" + logged("run 0"),
-       kMoving + "variable s equal logfreq(2,3,5)\nthermo v_s\n" + logged("run 25\nrun 10"),
-       kMoving + "variable s equal stagger(10,3)\nthermo v_s\n" + logged("run 25"),
-       kMoving +
+       kStepping + "variable s equal logfreq(2,3,5)\nthermo v_s\n" + logged("run 25\nrun 10"),
+       kStepping + "variable s equal stagger(10,3)\nthermo v_s\n" + logged("run 25"),
+       kStepping +
            "fix a all balance 5 0.9 shift xyz 5 1.1\nfix b all balance 5 1.1 shift x 5 1.1\ncomm_style tiled\n"
            "fix c all balance 5 0.9 rcb\nthermo_style custom step f_a f_a[*] f_b f_b[*] f_c f_c[*]\n" +
            logged("run 10")},
@@ -37,15 +37,15 @@ TEST_F(ControlWithLmp, ThermoRowsAreItsOwn) {
 TEST_F(ControlWithLmp, RunsStopAndPrintWhereItsOwnDo) {
   const std::string say = "print \"${now} -1\"";
   expect_same_files(
-      {kMoving + "variable r equal ramp(0,1)\nthermo_style custom step v_r\nthermo 2\n" +
+      {kStepping + "variable r equal ramp(0,1)\nthermo_style custom step v_r\nthermo 2\n" +
            logged("run 10 every 4 '" + say + "' 'print -2'\nrun 17 upto start 0 stop 20 every 5 NULL"),
-       kMoving + "fix p all print 4 '${now} $(temp)'\n" + logged("run 8\nrun 6\nrun 3"),
-       kMoving + "variable s equal stride(3,100,4)\nfix p all print v_s '${now}' file ${out} screen no\nrun 9\nrun 9",
-       kMoving + "fix h all halt 4 v_now > 5 error continue\nthermo 3\n" +
+       kStepping + "fix p all print 4 '${now} $(temp)'\n" + logged("run 8\nrun 6\nrun 3"),
+       kStepping + "variable s equal stride(3,100,4)\nfix p all print v_s '${now}' file ${out} screen no\nrun 9\nrun 9",
+       kStepping + "fix h all halt 4 v_now > 5 error continue\nthermo 3\n" +
            logged("run 20\n" + say + "\nrun 20\n" + say),
-       kMoving + "fix h all halt 4 v_now >= 8\n" +
+       kStepping + "fix h all halt 4 v_now >= 8\n" +
            logged("run 20 every 5 '" + say + "'\nrun 20\n" + say + "\ntimer timeout off\nunfix h\nrun 2"),
-       kMoving + "fix v all vector 3 v_now\nrun 4\nrun 5\nrun 0\nrun 3\n" + logged("print $(sum(f_v))")},
+       kStepping + "fix v all vector 3 v_now\nrun 4\nrun 5\nrun 0\nrun 3\n" + logged("print $(sum(f_v))")},
       "", 1e-7);
 }
 
@@ -58,16 +58,16 @@ class Control : public InScratchFolder {
 };
 
 TEST_F(Control, WatchingARunChangesNoBit) {
-  const std::uint64_t expected = hash_after(kMoving + "run 30");
-  EXPECT_EQ(hash_after(kMoving + "run 30 every 7 'print $(gyration(all)+pe+x[3])'"), expected);
-  EXPECT_EQ(hash_after(kMoving +
+  const std::uint64_t expected = hash_after(kStepping + "run 30");
+  EXPECT_EQ(hash_after(kStepping + "run 30 every 7 'print $(gyration(all)+pe+x[3])'"), expected);
+  EXPECT_EQ(hash_after(kStepping +
                        "fix v all vector 1 c_thermo_press\nfix p all print 7 '$(fcm(all,x))'\n"
                        "fix h all halt 3 tlimit > 1e6\nfix d all halt 9 diskfree < 0\ntimer timeout 1:00:00\nrun 30"),
             expected);
 }
 
 TEST_F(Control, FixVectorKeepsItsLastRows) {
-  EXPECT_TRUE(contains(screen_of(kMoving + "fix v all vector 2 v_now nmax 3\nvariable v vector f_v\nrun 10\nprint $v"),
+  EXPECT_TRUE(contains(screen_of(kStepping + "fix v all vector 2 v_now nmax 3\nvariable v vector f_v\nrun 10\nprint $v"),
                        "\n[6,8,10]\n"));
 }
 
@@ -86,14 +86,14 @@ TEST_F(Control, HaltSeesTheLongestBondAndTheClock) {
 }
 
 TEST_F(Control, ThermoSettingsShow) {
-  EXPECT_TRUE(contains(screen_of(kMoving + "thermo_modify colname 1 N colname -1 P colname temp T\nrun 0"),
+  EXPECT_TRUE(contains(screen_of(kStepping + "thermo_modify colname 1 N colname -1 P colname temp T\nrun 0"),
                        "\nN T E_pair E_mol TotEng P \n"));
-  EXPECT_TRUE(contains(screen_of(kMoving + "reset_timestep 5 time 2\nrun 100\nprint t=$(time)"), "t=2.5\n"));
+  EXPECT_TRUE(contains(screen_of(kStepping + "reset_timestep 5 time 2\nrun 100\nprint t=$(time)"), "t=2.5\n"));
   EXPECT_TRUE(
-      contains(screen_of("units real\n" + replaced(kMoving, "0.8442", "1.7") + "timestep 0.01\nrun 1"), "ns/day"));
+      contains(screen_of("units real\n" + replaced(kStepping, "0.8442", "1.7") + "timestep 0.01\nrun 1"), "ns/day"));
   EXPECT_FALSE(contains(screen_of("thermo_modify warn ignore\nshell cd absent"), "WARNING"));
-  EXPECT_TRUE(contains(error_of(kMoving + "thermo_modify temp thermo_pe"), "does not measure a temperature"));
-  EXPECT_TRUE(contains(error_of(kMoving + "thermo v_now\nrun 5"), "must give a step after this one"));
+  EXPECT_TRUE(contains(error_of(kStepping + "thermo_modify temp thermo_pe"), "does not measure a temperature"));
+  EXPECT_TRUE(contains(error_of(kStepping + "thermo v_now\nrun 5"), "must give a step after this one"));
 }
 
 TEST_F(Control, ShellMovesAboutWithoutMovingTheProcess) {
@@ -144,13 +144,13 @@ TEST_F(Control, HintsAreAccepted) {
       "neighbor 0.5 bin\nrun_style verlet/kk\nbalance 1.1 x uniform y 0.4 0.6 weight time 0.8\nfix move all nve/omp\n"
       "fix b all balance 10 1.05 rcb weight neigh 0.5\ntimer full sync\ninfo all out log\nrun 10";
   const Outcome outcome = run_program(script, "-sf gpu -pk gpu 1 -k on g 1");
-  EXPECT_TRUE(contains(outcome.output, fmt::format("{:016x}", hash_after(kMoving + "run 10"))));
+  EXPECT_TRUE(contains(outcome.output, fmt::format("{:016x}", hash_after(kStepping + "run 10"))));
 }
 
 TEST_F(Control, TheCheckSeesIntoRunsAndFixesButRefusesNothingValid) {
   for (const char* fault :
        {"run 5 every 1 'prnt a'", "fix p all print 1 '$(tmep)'", "print $(xcm(all,w))", "shell ls"}) {
-    EXPECT_NE(error_of(kMoving + "run 1\n" + fault), "") << fault;
+    EXPECT_NE(error_of(kStepping + "run 1\n" + fault), "") << fault;
     EXPECT_FALSE(contains(read_file("screen.txt"), "Loop time")) << fault;
   }
   write_file("commands", "thermo\n");
@@ -160,7 +160,7 @@ TEST_F(Control, TheCheckSeesIntoRunsAndFixesButRefusesNothingValid) {
                             "variable d equal 2\nvariable f format d %.0f\nthermo $f\ntimer timeout $d:$d",
                             "variable d equal 2\nvariable f format d %.$df\nfix v all vector $d c_thermo_press[$d]",
                             "shell mkdir d\nshell cd d\nprint 'thermo 1' file commands\ninclude commands"}) {
-    EXPECT_EQ(error_of(kMoving + valid), "") << valid;
+    EXPECT_EQ(error_of(kStepping + valid), "") << valid;
   }
 }
 

@@ -14,7 +14,7 @@ class DumpOptions : public InScratchFolder {};
 class DumpReading : public InScratchFolder {};
 
 /// 64 charged atoms of two types, in a box that does not start at 0.
-const std::string kMixture = R"(
+const std::string kDumpedMixture = R"(
 atom_style charge
 atom_modify map array
 lattice sc 0.7 origin 0.3 0.3 0.3
@@ -45,7 +45,7 @@ std::vector<int> steps_in(const std::string& path) {
 }
 
 TEST_F(DumpsAndLmp, StylesAndKeywordsMatchByteForByte) {
-  const std::string script = kMixture + R"(
+  const std::string script = kDumpedMixture + R"(
     region ball sphere 1 2 2 1.5
     variable speed atom sqrt(vx*vx+vy*vy+vz*vz)
     variable rising atom vz>0
@@ -86,7 +86,7 @@ TEST_F(DumpsAndLmp, StylesAndKeywordsMatchByteForByte) {
 }
 
 TEST_F(DumpOptions, SchedulesByTimeAndSkipping) {
-  screen_of(kMixture + R"(
+  screen_of(kDumpedMixture + R"(
     variable odd equal step%4
     variable later equal time+0.021
     dump a few custom 1 a id
@@ -106,7 +106,7 @@ TEST_F(DumpOptions, SchedulesByTimeAndSkipping) {
 }
 
 TEST_F(DumpOptions, ColumnsGoByNameOrFromEitherEnd) {
-  screen_of(kMixture +
+  screen_of(kDumpedMixture +
             "write_dump few custom a id type q modify colname id ID colname -1 Q format q %.3f format -2 t%d\n"
             "write_dump few atom b modify colname x X colname default colname y Y colname -1 IZ image yes\n"
             "run 2\nwrite_dump few xyz c modify time yes");
@@ -132,12 +132,12 @@ TEST_F(DumpOptions, FaultsAreNamed) {
       {"write_dump all xyz e modify thresh x > 0", "belongs to dump style custom"},
   };
   for (const auto& [commands, message] : faults) {
-    EXPECT_TRUE(contains(error_of(kMixture + "dump d all custom 1 d id element\n" + commands), message)) << commands;
+    EXPECT_TRUE(contains(error_of(kDumpedMixture + "dump d all custom 1 d id element\n" + commands), message)) << commands;
   }
 }
 
 /// Frames at the steps 0, 20, ... 100, with atoms that have crossed the faces.
-const std::string kRecording = kMixture + R"(
+const std::string kRecording = kDumpedMixture + R"(
 group some id 2:64:3
 dump a all custom 20 full id type q x y z ix iy iz vx vy vz fx fy fz
 dump_modify a sort -4 format float %.17g
@@ -170,7 +170,7 @@ TEST_F(DumpsAndLmp, ReadDumpGivesTheSameAtoms) {
            "read_dump plain 3 x y z box no format xyz",
            "change_box all boundary p s m\nread_dump part 100 x y z",
        }) {
-    cases.push_back(kMixture + commands);
+    cases.push_back(kDumpedMixture + commands);
   }
   expect_same_files(
       cases, "write_dump all custom ${out} id type q x y z ix iy iz vx vy vz modify sort id format float %.17g", 1e-13);
@@ -178,7 +178,7 @@ TEST_F(DumpsAndLmp, ReadDumpGivesTheSameAtoms) {
 
 TEST_F(DumpsAndLmp, RerunGivesTheSameOutput) {
   screen_of(kRecording);
-  const std::string start = kMixture +
+  const std::string start = kDumpedMixture +
                             "compute far all msd\nthermo_style custom step elapsed elaplong atoms pe ke "
                             "press fmax c_far[4]\nthermo_modify format float %.15g\nthermo 1\n";
   const auto logged = [&](const std::string& commands) { return start + "log ${out}\n" + commands + "\nlog none"; };
@@ -199,19 +199,19 @@ TEST_F(DumpReading, ExactFramesGiveBackTheStateOfTheirStep) {
   std::mt19937 random(7);
   for (int trial = 0; trial < 4; ++trial) {
     const std::string step = std::to_string(20 * (random() % 6));
-    EXPECT_EQ(hash_after(kMixture + "read_dump full " + step + " x y z vx vy vz ix iy iz", on_cpu()),
-              hash_after(kMixture + "run " + step, on_cpu()));
+    EXPECT_EQ(hash_after(kDumpedMixture + "read_dump full " + step + " x y z vx vy vz ix iy iz", on_cpu()),
+              hash_after(kDumpedMixture + "run " + step, on_cpu()));
   }
   const std::string report = "\nprint '$(step) $(time) $(fx[3]!=0)'";
-  EXPECT_EQ(numeric_rows(screen_of(kMixture + "read_dump full 40 x timestep no" + report)).back(),
+  EXPECT_EQ(numeric_rows(screen_of(kDumpedMixture + "read_dump full 40 x timestep no" + report)).back(),
             (Table::value_type{0, 0, 1}));
-  EXPECT_EQ(numeric_rows(screen_of(kMixture + "rerun full first 60 dump x" + report)).back(),
+  EXPECT_EQ(numeric_rows(screen_of(kDumpedMixture + "rerun full first 60 dump x" + report)).back(),
             (Table::value_type{100, 0.2, 1}));
 }
 
 TEST_P(SameBits, Rerun) {
   screen_of(replaced(kRecording, "run 100", "run 60"));
-  expect_bits_of_reference(kMixture + "thermo 1\nrerun full dump x y z vx vy vz ix iy iz\nrun 10");
+  expect_bits_of_reference(kDumpedMixture + "thermo 1\nrerun full dump x y z vx vy vz ix iy iz\nrun 10");
 }
 
 TEST_F(DumpReading, LargeFramesAreReadAhead) {

@@ -19,7 +19,7 @@ const std::string kSmallLiquid = replaced(kLiquid, "0 4 0 4 0 4", "0 4 0 3 0 3")
 const std::string kVersion1 = LOCKSTEP_SOURCE_DIR "/tests/script/data/version_1.restart";
 
 /// Short chains between open faces, in real units, with a little of all that a restart holds.
-const std::string kChains = R"(
+const std::string kSavedChains = R"(
 units real
 atom_style full
 atom_modify map array
@@ -72,7 +72,7 @@ TEST_F(Restarts, WholeSplitAndResumedRunsEndWithTheSameBits) {
       {kSmallLiquid,
        "group some id 1:40\nneigh_modify exclude group some some\nfix go all nve\n"
        "fix tie some spring/self 2\nfix drag all viscous 0.3\n"},
-      {kChains, "fix go all nve\nfix bath heavy langevin 300 300 100 5\nfix top all wall/reflect zlo EDGE zhi EDGE\n"},
+      {kSavedChains, "fix go all nve\nfix bath heavy langevin 300 300 100 5\nfix top all wall/reflect zlo EDGE zhi EDGE\n"},
   };
   for (const auto& [start, fixes] : cases) {
     SCOPED_TRACE(fixes);
@@ -98,7 +98,7 @@ TEST_F(Restarts, AMinimisationWritesItsEndAndItsDigitsAreKept) {
 
 TEST_P(SameBits, AcrossARestart) {
   const std::string fixes = "fix go all nvt temp 300 300 100\nfix bath heavy langevin 300 300 100 5\nthermo 10\n";
-  expect_bits_of_reference(kChains + fixes + "run 13\nwrite_restart r\nclear\nread_restart r\n" + fixes + "run 17");
+  expect_bits_of_reference(kSavedChains + fixes + "run 13\nwrite_restart r\nclear\nread_restart r\n" + fixes + "run 17");
 }
 
 TEST_F(RestartsAndLmp, TheSameThingsAreKeptAndForgotten) {
@@ -110,7 +110,7 @@ TEST_F(RestartsAndLmp, TheSameThingsAreKeptAndForgotten) {
     return start + compute + "fix go all nve\nrun 10\n" + replaced(again, "fix go", compute + "fix go") +
            "thermo_modify format float %.15g\n";
   };
-  expect_same_runs({with(replaced(kChains, "p sm f", "p p p"), "heavy"),
+  expect_same_runs({with(replaced(kSavedChains, "p sm f", "p p p"), "heavy"),
                     with(kSmallLiquid + "pair_modify tail yes\ntimestep 0.002\n", "all"),
                     with(kSmallLiquid + "group some id 1:9\nneigh_modify exclude group some some\n", "some")});
 
@@ -167,7 +167,7 @@ TEST_F(Restarts, AFailedWriteLeavesTheEarlierFile) {
 }
 
 /// The file of version 1 was written after this, in double precision. It gives every field a value of its own.
-const std::string kBeforeVersion1 = kChains + R"(
+const std::string kBeforeVersion1 = kSavedChains + R"(
 pair_style yukawa 1.25 5.5
 pair_coeff 1 1 3
 pair_coeff 2 2 4 5

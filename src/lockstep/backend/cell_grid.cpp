@@ -5,40 +5,72 @@
 #include <limits>
 
 namespace lockstep {
+namespace {
+
+/// In a tilted box, the image that is nearest on the grid is the nearest in space only within half its width. A
+/// narrower one gets a grid without tilts, and a longer radius.
+Slant slant_for_grid(const ListGeometry& geometry, double radius) {
+  const Slant slant{{}, geometry.slope, 0, 0};
+  for (int axis = 0; axis < geometry.dimension; ++axis) {
+    if (geometry.box_length[axis] * slant.narrowing(axis) < 2.01 * radius) return {};
+  }
+  return slant;
+}
+
+Vec3<float> as_floats(const Vec3<double>& v) {
+  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+}
+
+}  // namespace
 
 CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius) {
   constexpr int kFinestXCellsPerRadius = 16;
   constexpr int kCoarsestXCellsPerRadius = 2;
   const int dimension = geometry.dimension;
-  const double cutoff = geometry.cutoff / geometry.length_unit;
-  const double margin = std::clamp(skin / geometry.length_unit, 0.0, cutoff);
+  const double true_cutoff = geometry.cutoff / geometry.length_unit;
+  const double margin = std::clamp(skin / geometry.length_unit, 0.0, true_cutoff);
+  const Slant slant = slant_for_grid(geometry, (true_cutoff + margin) * geometry.length_unit);
 
   CellGrid grid{};
+  grid.slope = as_floats(slant.slope);
+  grid.has_tilt = slant.slope != Vec3<double>{};
+  const double magnification =
+      slant.slope == geometry.slope ? 1 : grid.magnification({1, 1, 1}, as_floats(geometry.slope));
+  const double cutoff = true_cutoff * magnification;
   Vec3<double> length{};
   double coarsest = 0;
   for (int axis = 0; axis < dimension; ++axis) {
     length[axis] = geometry.box_length[axis] / geometry.length_unit;
     grid.spacing[axis] = static_cast<float>(std::ldexp(length[axis], -32));
     coarsest = std::max<double>(coarsest, grid.spacing[axis]);
+    grid.limits.least_widths[axis] = static_cast<float>(true_cutoff * (1 + 1e-5) / (geometry.images[axis] + 0.5));
   }
+  for (const double slope : slant.slope.component) coarsest *= 1 + std::abs(slope);
   // Two anchors at the build and two now are each off by up to a step on three axes, and float32 rounds.
   const double radius = (cutoff + margin) * (1 + 1e-5) + 8 * coarsest;
   grid.radius_squared = cutoff > 0 ? static_cast<float>(radius * radius) : 0;
   grid.touch = static_cast<float>(cutoff * (1 + 1e-5) + 4 * coarsest);
   grid.runner_squared = cutoff > 0 ? static_cast<float>(margin * margin / 4) : std::numeric_limits<float>::infinity();
+  constexpr double kSkinForStrain = 0.25;
+  grid.limits.cutoff = static_cast<float>(grid.touch / magnification);
+  grid.limits.radius = static_cast<float>(grid.touch + margin);
+  grid.limits.most_touch = static_cast<float>(grid.touch + kSkinForStrain * margin);
+  grid.limits.lengths = as_floats(length);
 
   // The slack covers the margin in chord().
-  const double size = std::max(radius * 1.001, 0.5);
+  Vec3<double> size{};
+  for (int axis = 0; axis < 3; ++axis) size[axis] = std::max(radius * 1.001, 0.5) / slant.narrowing(axis);
+  grid.upright_reach = as_floats(size);
   grid.folds = {1, 1, 1};
   for (int axis = 0; axis < dimension; ++axis) {
-    const double span = std::max(1.05 * geometry.occupied[axis] / geometry.length_unit + size, 4 * size);
+    const double span = std::max(1.05 * geometry.occupied[axis] / geometry.length_unit + size[axis], 4 * size[axis]);
     grid.folds[axis] = static_cast<std::uint32_t>(std::clamp(length[axis] / span, 1.0, 1e9));
   }
   const auto count_cells = [&](int x_cells_per_radius) {
     double total = 1;
     for (int axis = 0; axis < 3; ++axis) {
       const int per_radius = axis == 0 ? x_cells_per_radius : rows_per_radius;
-      const double fitting = std::min(std::floor(length[axis] / grid.folds[axis] / size * per_radius), 1e9);
+      const double fitting = std::min(std::floor(length[axis] / grid.folds[axis] / size[axis] * per_radius), 1e9);
       // A search must not meet the same cell from both sides.
       const bool is_divided = fitting >= 2 * per_radius + (axis == 0 ? 2 : 1);
       grid.cells[axis] = is_divided ? static_cast<int>(fitting) : 1;

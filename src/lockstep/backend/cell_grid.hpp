@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "lockstep/numerics/lanes.hpp"
+#include "lockstep/numerics/slant.hpp"
 
 namespace lockstep {
 
@@ -14,6 +14,8 @@ struct ListGeometry {
   double cutoff;
   double length_unit;
   Vec3<double> occupied;  ///< from the first atom to the last
+  Vec3<double> slope = {};
+  Vec3<int> images = {};  ///< as in ForceTables
 };
 
 /// Cells for finding neighbours. Atoms are sorted by cell, with x running fastest. The cells are short in x, so the
@@ -27,6 +29,9 @@ struct ListGeometry {
 /// seldom runs straight at another. So a back end may instead look around each such *runner*, and keep the lists until
 /// two atoms that are not in them really touch. They then last about 1.6 times as long.
 ///
+/// A grid measures in the box that it was made for. When the box changes, the cutoff covers more of that one, which
+/// leaves less of the skin.
+///
 /// Everything here works on anchors (see Space), in float32 with margins. It never affects a result.
 struct CellGrid {
   Vec3<int> cells;
@@ -38,6 +43,54 @@ struct CellGrid {
   float radius_squared;  ///< pairs nearer than this go into the lists; 0 if there are none
   float touch;           ///< the cutoff, with a margin
   float runner_squared;  ///< half the skin
+
+  bool has_tilt;
+  Vec3<float> slope;
+  Vec3<float> upright_reach;  ///< of the radius, along each axis
+
+  struct Limits {
+    float cutoff;  ///< with a margin
+    float radius;  ///< without
+    float most_touch;
+    Vec3<float> lengths;
+    Vec3<float> least_widths;  ///< below which the wide path would need more images
+  };
+  Limits limits;
+
+  /// Follows the box to these periods, in length units, and slopes. Returns false if it is time for a new grid.
+  LOCKSTEP_INLINE bool follow(const Vec3<float>& lengths, const Vec3<float>& slopes) {
+    if (radius_squared == 0) return true;
+    bool holds = true;
+    const float across = slopes[kXy] * slopes[kYz] - slopes[kXz];
+    const Vec3<float> widening{1 + slopes[kXy] * slopes[kXy] + across * across, 1 + slopes[kYz] * slopes[kYz], 1};
+    Vec3<float> shrinking;
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      shrinking[axis] = spacing[axis] > 0 ? limits.lengths[axis] / lengths[axis] : 1;
+      const float least = limits.least_widths[axis];
+      holds = holds && shrinking[axis] > 0.97F && least * least * widening[axis] <= lengths[axis] * lengths[axis];
+    }
+    touch = limits.cutoff * magnification(shrinking, slopes);
+    const float margin = limits.radius > touch ? limits.radius - touch : 0;
+    runner_squared = margin * margin / 4;
+    return holds && touch <= limits.most_touch;
+  }
+
+  /// At least the factor by which a distance can be longer in the grid's own box, by Gershgorin's bound.
+  LOCKSTEP_INLINE float magnification(const Vec3<float>& shrinking, const Vec3<float>& slopes) const {
+    const float across = slopes[kXy] * slopes[kYz] - slopes[kXz];
+    const Vec3<float> y = lean(slope, Vec3<float>{-slopes[kXy] * shrinking[0], shrinking[1], 0});
+    const Vec3<float> z = lean(slope, Vec3<float>{across * shrinking[0], -slopes[kYz] * shrinking[1], shrinking[2]});
+    const float xy = math::abs(shrinking[0] * y[0]);
+    const float xz = math::abs(shrinking[0] * z[0]);
+    const float yz = math::abs(y[0] * z[0] + y[1] * z[1]);
+    const float rows[] = {shrinking[0] * shrinking[0] + xy + xz, math::norm_squared(y) + xy + yz,
+                          math::norm_squared(z) + xz + yz};
+    const float most = rows[0] > rows[1] ? rows[0] : rows[1];
+    return math::rough_sqrt(most > rows[2] ? most : rows[2]);
+  }
+
+  LOCKSTEP_INLINE bool is_tilted() const { return !kIsBoxPlain && has_tilt; }
 
   /// `rows_per_radius` is the reach in y and z, 1 or 2. The skin is in the system's units.
   static CellGrid make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius);
@@ -68,12 +121,15 @@ struct CellGrid {
   /// The square of the distance, less `limit`.
   template <class Anchors>
   LOCKSTEP_INLINE LanesOf<float, Anchors> excess(const Vec3<Anchors>& a, const Vec3<Anchors>& b, float limit) const {
-    auto sum = math::splat<LanesOf<float, Anchors>>(-limit);
+    using Floats = LanesOf<float, Anchors>;
+    Vec3<Floats> separation;
     LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto separation = math::to_real(math::bit_cast<SignedOf<Anchors>>(a[axis] - b[axis])) * spacing[axis];
-      sum = math::fma(separation, separation, sum);
-    }
+    for (int axis = 0; axis < 3; ++axis)
+      separation[axis] = math::to_real(math::bit_cast<SignedOf<Anchors>>(a[axis] - b[axis])) * spacing[axis];
+    if (is_tilted()) separation = lean(slope, separation);
+    auto sum = math::splat<Floats>(-limit);
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) sum = math::fma(separation[axis], separation[axis], sum);
     return sum;
   }
 
@@ -109,6 +165,7 @@ struct CellGrid {
     using Ints = SignedOf<Words>;
     Floats left = math::splat<Floats>(radius_squared * 1.0001F);
     Words row{};
+    Vec3<Floats> centre{};
     LOCKSTEP_UNROLL
     for (int axis = 2; axis > 0; --axis) {
       const int offset = axis == 1 ? dy : dz;
@@ -119,24 +176,51 @@ struct CellGrid {
           offset > 0 ? static_cast<float>(offset) - within : within - static_cast<float>(offset + 1);
       const Floats gap = rows_between * (offset == 0 ? 0.0F : width[axis]);
       left = math::fma(-gap, gap, left);
+      centre[axis] = (static_cast<float>(offset) + 0.5F - within) * (reach[axis] == 0 ? 0.0F : width[axis]);
       Ints cell = math::bit_cast<Ints>(cell_at(axis, folded)) + offset;
       cell = cell < 0 ? cell + cells[axis] : cell;
       cell = cell >= cells[axis] ? cell - cells[axis] : cell;
       row = (row + math::bit_cast<Words>(cell)) * static_cast<std::uint32_t>(cells[axis - 1]);
     }
-    const auto misses = left <= 0.0F;
-    const Floats half_chord = math::rough_sqrt(misses ? Floats{} : left) * folded_x_per_length;
-    const auto span = math::bit_cast<Words>(math::convert<Ints>(half_chord));
-    const Words folded = anchor[0] * folds[0];
-    const Words low = cell_at(0, folded - span);
-    const Words high = cell_at(0, folded + span);
+    auto misses = left <= 0.0F;
+    Floats to = math::rough_sqrt(misses ? Floats{} : left);
+    Floats from = -to;
+    if (is_tilted()) {
+      slant_chord(centre, from, to);
+      misses = to < from;
+    }
+    const auto cell_by = [&](Floats offset) LOCKSTEP_LAMBDA {
+      return cell_at(0, anchor[0] * folds[0] + math::bit_cast<Words>(math::convert<Ints>(offset * folded_x_per_length)));
+    };
+    const Words low = cell_by(from);
+    const Words high = cell_by(to);
     const auto wraps = high < low;
     const Words first = row + low;
     const Words end = wraps ? row + static_cast<std::uint32_t>(cells[0]) : row + high + 1;
     return {row, first, misses ? first : end, wraps ? row + high + 1 : row};
   }
 
-  /// The same for a row from 0 to row_count(). The one in the middle is the anchor's own.
+  /// The upright offsets in x between which neighbours can lie, in a row whose middle is at this upright offset.
+  template <class Floats>
+  LOCKSTEP_INLINE void slant_chord(const Vec3<Floats>& centre, Floats& from, Floats& to) const {
+    const auto half_of = [&](int axis) LOCKSTEP_LAMBDA { return reach[axis] == 0 ? upright_reach[axis] : width[axis] / 2; };
+    const Vec3<float> steepness{math::abs(slope[0]), math::abs(slope[1]), math::abs(slope[2])};
+    const Vec3<float> half = lean(steepness, Vec3<float>{0, half_of(1), half_of(2)});
+    const Vec3<Floats> middle = lean(slope, centre);
+    Floats left = math::splat<Floats>(radius_squared * 1.0001F);
+    LOCKSTEP_UNROLL
+    for (int axis = 1; axis < 3; ++axis) {
+      const Floats gap = math::abs(middle[axis]) - half[axis];
+      left = gap > 0.0F ? math::fma(-gap, gap, left) : left;
+    }
+    const Floats span = math::rough_sqrt(left > 0.0F ? left : Floats{}) + half[0];
+    const Floats most = math::splat<Floats>(upright_reach[0]);
+    const auto held = [&](Floats x) LOCKSTEP_LAMBDA { return x > most ? most : (x < -most ? -most : x); };
+    from = left > 0.0F ? held(-middle[0] - span) : most;
+    to = left > 0.0F ? held(span - middle[0]) : -most;
+  }
+
+  /// The chord of a row from 0 to row_count(). The one in the middle is the anchor's own.
   template <class Words>
   LOCKSTEP_INLINE Chord<Words> chord(const Vec3<Words>& anchor, int row) const {
     const int layer = row * (reach[1] == 0 ? 256 : reach[1] == 1 ? 86 : 52) >> 8;  // row / (2 reach + 1)

@@ -13,7 +13,7 @@ namespace {
 
 /// The widest window of 32-bit coordinates, in length units. It resolves 2^-23 of one.
 constexpr double kWindow = 512;
-constexpr int kMostWindowBits = 18;
+constexpr double kMostImages = 1e6;
 
 /// In length units. Each widening costs float64 positions four bits of resolution.
 constexpr double kFirstReach = 4096;
@@ -28,29 +28,6 @@ double reach_of(const Problem& problem) {
   return reach;
 }
 
-/// The atoms are then less than half a period apart.
-double period_of(const Problem& problem, int axis) {
-  return problem.box.is_periodic(axis) ? problem.box.length(axis) : 4 * reach_of(problem);
-}
-
-template <class Real>
-void set_faces(const Problem& problem, int axis, Space<Real>& space) {
-  const Box& box = problem.box;
-  space.length[axis] = box.length(axis);
-  space.is_open[axis] = !box.is_periodic(axis);
-  if (box.is_periodic(axis)) {
-    space.lo[axis] = box.lo[axis];
-    space.hi[axis] = box.hi[axis];
-    space.half_length[axis] = 0.5 * box.length(axis);
-    space.origin[axis] = box.lo[axis] <= 0 && box.hi[axis] >= 0 ? 0 : box.lo[axis];
-    return;
-  }
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  space.lo[axis] = box.follows_atoms(axis, 0) ? -reach_of(problem) : box.lo[axis];
-  space.hi[axis] = std::nextafter(box.follows_atoms(axis, 1) ? reach_of(problem) : box.hi[axis], kInfinity);
-  space.half_length[axis] = kInfinity;
-}
-
 }  // namespace
 
 void widen_frame(Problem& problem, const Spans& positions) {
@@ -60,7 +37,7 @@ void widen_frame(Problem& problem, const Spans& positions) {
     const double lo = box.follows_atoms(axis, 0) ? positions.least[axis] : box.lo[axis];
     const double hi = box.follows_atoms(axis, 1) ? positions.largest[axis] : box.hi[axis];
     const double needed = std::max(-lo, hi);
-    const double limit = std::ldexp(window_of(problem), kMostWindowBits) / 4;
+    const double limit = std::ldexp(window_of(problem), Frame::kMostWindowBits) / 4;
     while (needed > reach_of(problem)) {
       box.open_reach = kWidening * reach_of(problem);
       if (box.open_reach <= limit) continue;
@@ -72,36 +49,65 @@ void widen_frame(Problem& problem, const Spans& positions) {
   }
 }
 
+Frame frame_of(const Problem& problem) {
+  const Box& box = problem.box;
+  Frame frame{box.dimension, {}, {}, reach_of(problem), window_of(problem), 1 / problem.units.length};
+  for (int axis = 0; axis < 3; ++axis) {
+    frame.is_open[axis] = !box.is_periodic(axis);
+    for (int side = 0; side < 2; ++side) frame.follows_atoms[side][axis] = box.follows_atoms(axis, side);
+  }
+  return frame;
+}
+
+void check_resolution(const Frame& frame, const BoxShape& box) {
+  const double longest = std::ldexp(frame.window, Frame::kMostWindowBits);
+  for (int axis = 0; axis < frame.dimension; ++axis) {
+    if (frame.period(box, axis) <= longest) continue;
+    throw Error(fmt::format("the box is {} long in {}; at most {} can be resolved with this force field",
+                            frame.period(box, axis), "xyz"[axis], longest));
+  }
+}
+
+Vec3<int> count_images(const Frame& frame, const BoxShape& box, double cutoff) {
+  const Slant slant = Slant::of(box);
+  Vec3<int> images{};
+  double total = 1;
+  for (int axis = 0; axis < frame.dimension; ++axis) {
+    if (frame.is_open[axis]) continue;
+    // The margin covers the rounding of float32 separations.
+    const double periods = std::floor(cutoff / (box.length(axis) * slant.narrowing(axis)) * (1 + 1e-6) + 0.5);
+    total *= 2 * periods + 1;
+    if (!(total <= kMostImages))
+      throw Error(fmt::format("the cutoff {} reaches over a million images of the box", cutoff));
+    images[axis] = static_cast<int>(periods);
+  }
+  return images;
+}
+
+void follow_box(const Frame& frame, const BoxShape& box, ListGeometry& geometry) {
+  check_resolution(frame, box);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double period = frame.period(box, axis);
+    if (geometry.box_length[axis] > 0) geometry.occupied[axis] *= period / geometry.box_length[axis];
+    geometry.box_length[axis] = period;
+  }
+  geometry.slope = Slant::of(box).slope;
+  geometry.images = count_images(frame, box, geometry.cutoff);
+}
+
 ListGeometry list_geometry(const Problem& problem, const Spans& positions) {
   ListGeometry geometry{problem.box.dimension, {}, problem.cutoff, problem.units.length, {}};
-  for (int axis = 0; axis < 3; ++axis) {
-    geometry.box_length[axis] = period_of(problem, axis);
+  for (int axis = 0; axis < 3; ++axis)
     geometry.occupied[axis] = std::max(positions.largest[axis] - positions.least[axis], 0.0);
-  }
+  follow_box(frame_of(problem), problem.box.shape(), geometry);
   return geometry;
 }
 
 template <class Real>
 Space<Real> Problem::space() const {
-  Space<Real> space{};
-  space.inverse_length_unit = static_cast<Real>(1 / units.length);
-  const double window = window_of(*this);
-  for (int axis = 0; axis < 3; ++axis) {
-    set_faces(*this, axis, space);
-    const double length = period_of(*this, axis);
-    int window_bits = 0;
-    while (axis < box.dimension && std::ldexp(length, -window_bits) > window) ++window_bits;
-    if (window_bits > kMostWindowBits) {
-      throw Error(fmt::format("the box is {} long in {}; at most {} can be resolved with this force field", length,
-                              "xyz"[axis], std::ldexp(window, kMostWindowBits)));
-    }
-    constexpr bool kIsMixed = sizeof(Real) == 4;
-    space.window_shift[axis] = kIsMixed ? 32 - window_bits : 0;
-    if (axis >= box.dimension) continue;
-    space.grid_scale[axis] = std::ldexp(1 / length, kIsMixed ? 32 + window_bits : 32);
-    space.spacing[axis] = static_cast<Real>(std::ldexp(length / units.length, space.window_shift[axis] - 64));
-  }
-  return space;
+  const Frame frame = frame_of(*this);
+  check_resolution(frame, box.shape());
+  return frame.space<Real>(box.shape());
 }
 
 template Space<float> Problem::space<float>() const;

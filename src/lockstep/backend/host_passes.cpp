@@ -36,7 +36,7 @@ void resolve_pass(StepPlan& plan, const Pass& pass, const PassSums& sums) {
   resolve(operation, plan.cells.data(), totals);
 }
 
-AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Box& box, StepPlan& plan,
+AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Vec3<double>& unwrapping, StepPlan& plan,
                              const Pass& pass, PassSums& sums) {
   AtomState<double> state[1] = {
       {atom.position,
@@ -47,7 +47,7 @@ AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass
        mass.root,
        static_cast<std::uint32_t>(atom.id),
        atom.groups,
-       {atom.image[0] * box.length(0), atom.image[1] * box.length(1), atom.image[2] * box.length(2)},
+       unwrapping,
        static_cast<std::uint32_t>(index),
        static_cast<std::uint32_t>(atom.type - 1),
        {}}};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/box_frame.hpp"
 #include "lockstep/backend/force_tables.hpp"
 #include "lockstep/model/box.hpp"
 #include "lockstep/reduce/accumulator.hpp"
@@ -22,8 +23,17 @@ void prepare_pass(StepPlan& plan, const Pass& pass);
 void resolve_pass(StepPlan& plan, const Pass& pass, const PassSums& sums);
 
 /// Applies the pass's operations to one atom, and adds its terms to the sums. The atom's own fields stay as they are.
-AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Box& box, StepPlan& plan,
+AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Vec3<double>& unwrapping, StepPlan& plan,
                              const Pass& pass, PassSums& sums);
+
+/// Null if the plan leaves the box alone.
+inline const MovingBox* moving_box(StepPlan& plan) {
+  return plan.motion.box == BoxMotion::kNone ? nullptr : &in_cells<MovingBox>(plan.cells.data(), plan.motion.box);
+}
+
+inline void give_virial(const Totals& totals, StepPlan& plan) {
+  std::memcpy(&plan.cells[plan.motion.virial], totals.channel + kVirial, 6 * sizeof(double));
+}
 
 /// Goes through a sequence with `run_pass(pass, sums, outcome)`. It must clear and fill the sums if the pass gathers.
 template <class RunPass>

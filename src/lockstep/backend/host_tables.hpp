@@ -23,6 +23,7 @@ class HostTables {
 
   const ForceTables<Real>& operator*() const { return tables_; }
   const ForceTables<Real>* operator->() const { return &tables_; }
+  ForceTables<Real>* operator->() { return &tables_; }
   std::size_t bytes() const { return bytes_; }
 
  private:

@@ -82,6 +82,17 @@ struct FieldSchedule {
   }
 };
 
+/// The cells of a plan whose box changes.
+struct BoxMotion {
+  static constexpr Cell kNone = -1;
+
+  Cell box = kNone;       ///< a MovingBox. The atoms are wrapped into it as it stands when a pass moves them.
+  GroupMask carried = 0;  ///< see bring_back
+
+  /// Six take the virial, in kernel units, by the time of the first sum after the forces. There must be such a sum.
+  Cell virial = kNone;
+};
+
 /// The operations between one evaluation of forces and the next. Those that end a step and those that begin the next
 /// are neighbours here, so a back end applies them in one visit to an atom.
 struct StepPlan {
@@ -93,6 +104,8 @@ struct StepPlan {
   std::vector<double> cells;
   int forces_end = 0;  ///< those before it complete the forces
   int step_end = 0;    ///< those before it complete the step; the rest begin the next
+  int closing = 0;     ///< the last so many of a step change the box. Energies are those from before them.
+  BoxMotion motion;
   FieldSchedule fields;
   bool pauses = false;  ///< the host is needed before each evaluation of forces
 };
@@ -109,6 +122,7 @@ struct Pass {
   bool is_general;
   bool prepares;
   bool is_last;
+  bool is_closing = false;  ///< it moves the atoms with the box, and does not wrap them
 
   LOCKSTEP_INLINE bool only_reads() const { return first == stop && !computes_forces && !moves; }
 
@@ -127,9 +141,14 @@ class PassSequence {
   /// Gives the atoms their forces at the current step.
   static PassSequence set_up(const StepPlan& plan, Clock clock) { return {plan, clock, 0, 0, plan.forces_end, true}; }
 
-  /// Takes one or more steps from stored forces.
+  /// Takes one or more steps from stored forces. The last is left for closing().
   static PassSequence steps(const StepPlan& plan, Clock clock, std::int64_t steps) {
-    return {plan, clock, steps, plan.step_end, plan.step_end, false};
+    return {plan, clock, steps, plan.step_end, plan.step_end - plan.closing, false};
+  }
+
+  /// For a plan that has such operations.
+  static PassSequence closing(const StepPlan& plan, Clock clock) {
+    return {plan, clock, 0, plan.step_end - plan.closing, plan.step_end, false};
   }
 
   /// Goes once through the operations that complete the forces, with the forces that are stored.
@@ -161,12 +180,14 @@ class PassSequence {
     }
     const bool gathers = stop < end;
     const bool ends_step = !gathers && !is_last;
-    const bool moves_and_gathers = gathers && stop > step_end_;
+    const bool moves_and_gathers = gathers && stop > moves_after_;
+    const bool is_closing = is_last && stop > moves_after_;
     return {clock_,    position_,
             stop,      needs_forces_,
-            gathers,   ends_step || moves_and_gathers,
-            ends_step, is_general || moves_and_gathers,
-            prepares,  is_last && stop + (gathers ? 1 : 0) == end};
+            gathers,   ends_step || moves_and_gathers || is_closing,
+            ends_step, is_general || moves_and_gathers || is_closing,
+            prepares,  is_last && stop + (gathers ? 1 : 0) == end,
+            is_closing};
   }
 
   /// If the pass gathers, resolve() its operation before asking for the next.
@@ -183,7 +204,7 @@ class PassSequence {
       : clock_(clock),
         last_step_(clock.step + steps),
         size_(static_cast<int>(plan.operations.size())),
-        step_end_(plan.step_end),
+        moves_after_(plan.step_end - plan.closing),
         last_end_(last_end),
         position_(position),
         needs_forces_(needs_forces),
@@ -192,7 +213,7 @@ class PassSequence {
   Clock clock_{};
   std::int64_t last_step_ = 0;
   int size_ = 0;
-  int step_end_ = 0;
+  int moves_after_ = 0;
   int last_end_ = 0;
   int position_ = 0;
   bool needs_forces_ = false;

@@ -1,4 +1,3 @@
 lockstep_layer(engine USES lockstep_backend)
-# Compiling fixes takes no time that a user would see.
-file(GLOB fix_compilers fixes/*.cpp minimize/*.cpp)
-set_source_files_properties(${fix_compilers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# Its time goes into the back ends, so optimising it further only slows the build.
+target_compile_options(lockstep_engine PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -40,7 +40,7 @@ std::vector<std::vector<double>> run_on_host(const System& system, Plan& plan, C
     sums = {};
     for (std::size_t index = 0; index < system.atoms.size(); ++index) {
       const Atom& atom = system.atoms[index];
-      operate_on(atom, index, masses[atom.type - 1], system.box, plan.steps, pass, sums);
+      operate_on(atom, index, masses[atom.type - 1], system.box.unwrapping(atom.image), plan.steps, pass, sums);
     }
   });
   return columns;

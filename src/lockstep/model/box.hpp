@@ -14,7 +14,9 @@ enum class Face : std::uint8_t {
   bounded,   ///< likewise, but never comes inside its place in Box::least_lo or least_hi
 };
 
-/// An orthogonal box.
+struct BoxShape;
+
+/// Its edges are (lx, 0, 0), (xy, ly, 0) and (xz, yz, lz), from the corner `lo`.
 struct Box {
   int dimension = 3;
   Vec3<double> lo{};
@@ -27,6 +29,25 @@ struct Box {
 
   /// How far from the origin atoms have had room on the open axes. The engine raises it, and bits depend on it.
   double open_reach = 0;
+
+  bool is_triclinic = false;  ///< it may have tilts, and files say so
+  Vec3<double> tilt{};        ///< xy, xz, yz
+
+  /// It changed at the end of the last step, so atoms may be slightly outside. Wrapping them would change the run.
+  bool is_loose = false;
+
+  bool is_tilted() const { return tilt != Vec3<double>{}; }
+
+  // numerics/slant.hpp has the type.
+  BoxShape shape() const;
+  void set_shape(const BoxShape& shape);
+
+  /// The place that a position has in the box without its tilts, between `lo` and `hi`.
+  Vec3<double> upright(const Vec3<double>& position) const;
+  Vec3<double> slanted(const Vec3<double>& upright_place) const;
+
+  /// The distance between the two faces of an axis.
+  double width(int axis) const;
 
   bool is_periodic(int axis) const { return faces[axis][0] == Face::periodic; }
   bool follows_atoms(int axis, int side) const {
@@ -45,13 +66,15 @@ struct Box {
   /// The area, in two dimensions.
   double volume() const { return length(0) * length(1) * (dimension == 3 ? length(2) : 1.0); }
 
-  /// On the periodic axes, brings a position into [lo, hi) and counts the periods in `image`. A position inside keeps
+  /// On the periodic axes, brings a position into the box and counts the periods in `image`. A position inside keeps
   /// its bits. Throws Error if it is not finite or too far away to count.
   void wrap(Vec3<double>& position, Vec3<std::int32_t>& image) const;
 
+  /// What image counts add to a position.
+  Vec3<double> unwrapping(const Vec3<std::int32_t>& image) const;
   Vec3<double> unwrapped(const Vec3<double>& position, const Vec3<std::int32_t>& image) const;
 
-  /// a - b for the nearest image of b. Both lie in the box.
+  /// a - b for the image of b that is within half the box on each axis. Both lie in the box.
   Vec3<double> separation(const Vec3<double>& a, const Vec3<double>& b) const;
 };
 

@@ -1,5 +1,4 @@
 lockstep_layer(script USES lockstep_engine lockstep_io)
 # Most of it runs once for each line of a script, so optimising it further only slows the build.
 target_compile_options(lockstep_script PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(interpreter.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(lockstep_script PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")

@@ -14,9 +14,8 @@
 namespace lockstep::script {
 namespace {
 
-using Kind = Reference::Kind;
 
-std::string_view prefix_of(Kind kind) { return kind == Kind::compute ? "c_" : kind == Kind::fix ? "f_" : "v_"; }
+std::string_view prefix_of(Reference::Kind kind) { return kind == Reference::Kind::compute ? "c_" : kind == Reference::Kind::fix ? "f_" : "v_"; }
 
 [[noreturn]] void refuse(Session& session, const Reference& reference, std::string_view wanted) {
   const Producer& producer = producer_of(session, reference);
@@ -32,7 +31,7 @@ std::string_view prefix_of(Kind kind) { return kind == Kind::compute ? "c_" : ki
   list(offer.atom_vector, "a value for each atom");
   list(offer.atom_columns > 0, fmt::format("{} values for each atom", offer.atom_columns));
   throw Error(fmt::format("`{}` is not {}: {} `{}` ({}) has {}", reference.text(), wanted,
-                          reference.kind == Kind::compute ? "compute" : "fix", reference.id, producer.identity().style,
+                          reference.kind == Reference::Kind::compute ? "compute" : "fix", reference.id, producer.identity().style,
                           offered.empty() ? "no output" : offered));
 }
 
@@ -81,9 +80,9 @@ Reference Reference::parse(std::string_view word) {
   };
   if (!begins(word)) throw fault();
   std::string_view rest = word.substr(std::min(word.find('['), word.size()));
-  Reference reference{word[0] == 'c'   ? Kind::compute
-                      : word[0] == 'f' ? Kind::fix
-                                       : Kind::variable,
+  Reference reference{word[0] == 'c'   ? Reference::Kind::compute
+                      : word[0] == 'f' ? Reference::Kind::fix
+                                       : Reference::Kind::variable,
                       std::string(word.substr(2, word.size() - rest.size() - 2))};
   const auto is_in_names = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   if (reference.id.empty() || !std::ranges::all_of(reference.id, is_in_names)) throw fault();
@@ -113,14 +112,14 @@ std::string Reference::text() const {
 }
 
 Producer& producer_of(Session& session, const Reference& reference) {
-  if (reference.kind == Kind::compute) return session.workspace.compute(reference.id);
+  if (reference.kind == Reference::Kind::compute) return session.workspace.compute(reference.id);
   return session.workspace.fix(reference.id);
 }
 
 std::vector<Reference> spread(Session& session, const Reference& reference, Spread over) {
   if (!reference.range) return {reference};
   std::size_t count = 0;
-  if (reference.kind == Kind::variable) {
+  if (reference.kind == Reference::Kind::variable) {
     if (over != Spread::elements) throw Error(fmt::format("`{}`: a variable has no columns", reference.text()));
     count = variable_vector(session, reference.id).size();
   } else {
@@ -141,7 +140,7 @@ std::vector<Reference> spread(Session& session, const Reference& reference, Spre
 double number_of(Session& session, const Reference& reference) {
   require_no_range(reference);
   const std::vector<std::int64_t>& at = reference.indices;
-  if (reference.kind == Kind::variable) {
+  if (reference.kind == Reference::Kind::variable) {
     if (at.size() == 2) throw Error(fmt::format("`{}`: a variable takes at most one index", reference.text()));
     return at.empty() ? variable_number(session, reference.id)
                       : element(variable_vector(session, reference.id), at[0], reference);
@@ -155,13 +154,13 @@ double number_of(Session& session, const Reference& reference) {
 }
 
 bool is_extensive(Session& session, const Reference& reference) {
-  if (reference.kind == Kind::variable) return false;
+  if (reference.kind == Reference::Kind::variable) return false;
   return producer_of(session, reference).is_extensive(reference.indices.empty() ? 0 : reference.indices.back());
 }
 
 std::vector<double> vector_of(Session& session, const Reference& reference) {
   require_no_range(reference);
-  if (reference.kind == Kind::variable) {
+  if (reference.kind == Reference::Kind::variable) {
     if (!reference.indices.empty()) throw Error(fmt::format("`{}` is one number, not a vector", reference.text()));
     return variable_vector(session, reference.id);
   }
@@ -173,14 +172,14 @@ std::vector<double> vector_of(Session& session, const Reference& reference) {
 }
 
 bool is_per_atom(Session& session, const Reference& reference) {
-  if (reference.kind == Kind::variable) return variable_shape(session, reference.id) == VariableShape::per_atom;
+  if (reference.kind == Reference::Kind::variable) return variable_shape(session, reference.id) == VariableShape::per_atom;
   const Offer offer = producer_of(session, reference).offer();
   return reference.range ? offer.atom_columns > 0 : atom_column(offer, reference).has_value();
 }
 
 std::vector<double> per_atom_of(Session& session, const Reference& reference, GroupMask group) {
   require_no_range(reference);
-  if (reference.kind == Kind::variable) {
+  if (reference.kind == Reference::Kind::variable) {
     if (!reference.indices.empty()) throw Error(fmt::format("`{}` is not a value for each atom", reference.text()));
     return variable_per_atom(session, reference.id, group);
   }
@@ -192,7 +191,7 @@ std::vector<double> per_atom_of(Session& session, const Reference& reference, Gr
 
 std::optional<AtomFormula> atom_formula_of(Session& session, const Reference& reference) {
   if (reference.range || !is_per_atom(session, reference)) return std::nullopt;
-  if (reference.kind == Kind::variable)
+  if (reference.kind == Reference::Kind::variable)
     return reference.indices.empty() ? variable_formula(session, reference.id) : std::nullopt;
   Producer& producer = producer_of(session, reference);
   return producer.atom_formula(session, atom_column(producer.offer(), reference).value_or(0));

@@ -22,7 +22,7 @@ const std::vector<Topic>& topics() {
   static const std::vector<Topic> all{
       {"Language", language_commands()},
       {"Box", box_commands()},
-      {"Atoms and bonds", atom_commands()},
+      {"Atoms and bonds", joined(atom_commands(), molecule_commands())},
       {"Velocities", velocity_commands()},
       {"Force field", force_field_commands()},
       {"Fixes", fix_commands()},
@@ -98,7 +98,7 @@ Action parse_command(std::span<const std::string> words) {
 }
 
 std::span<const FixSyntax> fix_styles() {
-  static const auto all = joined(motion_fix_styles(), force_fix_styles(), averaging_fix_styles(), control_fix_styles());
+  static const auto all = joined(motion_fix_styles(), box_fix_styles(), force_fix_styles(), transport_fix_styles(), reaction_fix_styles(), averaging_fix_styles(), control_fix_styles());
   return all;
 }
 

@@ -47,6 +47,7 @@ std::vector<Command> file_commands();
 std::vector<Command> run_commands();
 std::vector<Command> minimize_commands();
 std::vector<Command> hint_commands();
+std::vector<Command> molecule_commands();
 
 std::vector<FixSyntax> motion_fix_styles();
 std::vector<FixSyntax> thermostat_fix_styles();
@@ -55,7 +56,12 @@ std::vector<FixSyntax> adapt_fix_styles();
 std::vector<FixSyntax> wall_fix_styles();
 std::vector<FixSyntax> averaging_fix_styles();
 std::vector<FixSyntax> control_fix_styles();
+std::vector<FixSyntax> box_fix_styles();
+std::vector<FixSyntax> transport_fix_styles();
+std::vector<FixSyntax> reaction_fix_styles();
 std::span<const FixSyntax> fix_styles();
+
+std::vector<ComputeSyntax> profile_styles();
 std::vector<ComputeSyntax> compute_styles();
 
 bool is_command(std::string_view name);

@@ -40,6 +40,7 @@ struct Record {
 template <class Real>
 struct Arrays {
   ForceTables<Real> tables;
+  Space<Real> next_space;  ///< for the positions that a pass writes
   CellGrid grid;
   std::uint32_t count;
   std::uint32_t padded_count;

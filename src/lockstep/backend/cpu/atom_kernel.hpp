@@ -17,7 +17,7 @@ template <class Real>
 LOCKSTEP_INLINE Vec3<AtomWords> store_points(const Arrays<Real>& arrays, std::uint32_t slot,
                                              const Vec3<Doubles>& position) {
   using Coordinates = LanesOf<BitsOf<Real>, Doubles>;
-  const Space<Real>& space = arrays.tables.space;
+  const Space<Real>& space = arrays.next_space;
   const auto fraction = space.fractions(position);
   Coordinates components[4] = {space.coordinate(0, fraction[0]), space.coordinate(1, fraction[1]),
                                space.coordinate(2, fraction[2]),
@@ -65,7 +65,7 @@ template <class Real>
 class PassRunner {
  public:
   PassRunner(const Arrays<Real>& arrays, const Part<Real>& part, const PassWork& work)
-      : arrays_(arrays), part_(part), operations_(work.operations), cells_(work.cells), pass_(work.pass) {}
+      : arrays_(arrays), part_(part), operations_(work.operations), cells_(work.cells), pass_(work.pass), box_(work.box), carried_(work.carried) {}
 
   PassReport run(const Part<Real>* parts, int part_count, reduce::Accumulator* sums) {
     for (std::uint32_t page = part_.first; page < part_.end; page += kPage) {
@@ -129,9 +129,8 @@ class PassRunner {
       Vector<std::int32_t, kAtomsAtOnce> components[4];
       static_assert(sizeof(Record) == sizeof(Quad<float>));
       load_components(reinterpret_cast<const Quad<float>*>(arrays_.record + slot), components);
-      LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis)
-        atom.unwrapping[axis] = math::to_double(components[axis]) * arrays_.tables.space.length[axis];
+      atom.unwrapping = arrays_.tables.space.unwrapping(
+          Vec3<Doubles>{math::to_double(components[0]), math::to_double(components[1]), math::to_double(components[2])});
       atom.index = math::widen(math::bit_cast<AtomWords>(components[3]));
       atom.type = math::widen(load<AtomWords>(arrays_.type + slot));
     });
@@ -189,20 +188,22 @@ class PassRunner {
   }
 
   LOCKSTEP_INLINE void store_page(std::uint32_t page) {
-    const Space<Real>& space = arrays_.tables.space;
+    const Space<Real>& space = arrays_.next_space;
+    const bool has_flipped = box_ != nullptr && box_->has_flipped();
     for_each_vector(page, [&](std::uint32_t slot, const AtomState<Doubles>& atom) LOCKSTEP_LAMBDA {
       store_axes(arrays_.velocity, slot, atom.velocity);
       if (!pass_.ends_step) store_axes(arrays_.force, slot, atom.force);
       if (!pass_.moves) return;
+      const Vec3<Doubles> place = space.upright(atom.position);
       SignedOf<Doubles> is_unusual{};
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
         const Doubles position = atom.position[axis];
-        is_unusual |= space.is_outside(axis, position) |
+        is_unusual |= space.is_outside(axis, place[axis]) |
                       space.is_jump(axis, load<Doubles>(arrays_.position[axis] + slot), position);
         store(arrays_.next_position[axis] + slot, position);
       }
-      if (__builtin_expect(math::any(is_unusual), 0)) wrap(slot);
+      if (__builtin_expect(math::any(is_unusual) || has_flipped, 0) && !pass_.is_closing) wrap(slot);
     });
   }
 
@@ -218,21 +219,23 @@ class PassRunner {
     report_.is_stale |= report_.runners + kAtomsAtOnce > part_.most_runners;
     for (std::uint32_t lane = 0; lane < kAtomsAtOnce && !report_.is_stale; ++lane) {
       part_.runners[report_.runners] = slot + lane;
-      report_.runners += is_runner[lane] != 0 ? 1 : 0;
+      report_.runners += is_runner[lane] != 0 && slot + lane < arrays_.count ? 1 : 0;
     }
   }
 
   __attribute__((noinline)) void wrap(std::uint32_t first) {
-    const Space<Real>& space = arrays_.tables.space;
-    for (std::uint32_t slot = first; slot < first + kAtomsAtOnce; ++slot) {
+    const Space<Real>& space = arrays_.next_space;
+    for (std::uint32_t slot = first; slot < first + kAtomsAtOnce && slot < arrays_.count; ++slot) {
+      Vec3<double> position = load_axes<double>(arrays_.next_position, slot);
+      Vec3<double> velocity = load_axes<double>(arrays_.velocity, slot);
       for (int axis = 0; axis < 3; ++axis) {
-        double& position = arrays_.next_position[axis][slot];
-        if (space.is_jump(axis, arrays_.position[axis][slot], position)) {
+        if (space.is_jump(axis, arrays_.position[axis][slot], position[axis]))
           report_.outcome.fault.keep_least(Fault(Fault::Kind::jump, arrays_.id[slot]));
-        }
-        report_.outcome.has_left |= space.has_left(axis, position);
-        arrays_.record[slot].image[axis] += space.wrap(axis, position);
       }
+      report_.outcome.has_left |= space.has_left(position);
+      bring_back(space, box_, (arrays_.groups[slot] & carried_) != 0, position, velocity, arrays_.record[slot].image);
+      store_axes(arrays_.next_position, slot, position);
+      store_axes(arrays_.velocity, slot, velocity);
     }
   }
 
@@ -241,6 +244,8 @@ class PassRunner {
   const Operation* const operations_;
   double* const cells_;
   const Pass pass_;
+  const MovingBox* const box_;
+  const GroupMask carried_;
   PassReport report_;
   AtomState<Doubles> atoms_[kVectorsPerPage];
 };

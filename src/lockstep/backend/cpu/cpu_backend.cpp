@@ -12,6 +12,7 @@
 #include "lockstep/backend/cpu/part_lists.hpp"
 #include "lockstep/backend/cpu/sorted_atoms.hpp"
 #include "lockstep/backend/cpu/team.hpp"
+#include "lockstep/backend/frame.hpp"
 #include "lockstep/backend/host_passes.hpp"
 #include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
@@ -33,6 +34,8 @@ class CpuBackend final : public Backend {
   CpuBackend(const Problem& problem, const Atoms& atoms, const ListSettings& lists, const Kernels<Real>& kernels,
              reduce::InstructionSet instruction_set, int threads)
       : settings_(lists),
+        frame_(frame_of(problem)),
+        box_(problem.box.shape()),
         most_bonds_(problem.bonded.most),
         kernels_(kernels),
         instruction_set_(instruction_set),
@@ -53,9 +56,15 @@ class CpuBackend final : public Backend {
       if (pass.computes_forces) {
         follow_schedule(plan.fields, pass.clock.step, *tables_);
         compute_forces(outcome);
+        if (plan.motion.virial != BoxMotion::kNone) give_virial(tally(false), plan);
+      }
+      const MovingBox* const box = pass.moves ? moving_box(plan) : nullptr;
+      if (box != nullptr) {
+        arrays().next_space = frame_.space<Real>(box->shape);
+        is_stale_ |= !frame_.lets_follow(arrays().grid, arrays().next_space);
       }
       const int sum_count = pass.gathers ? plan.operations[pass.stop].sums : 0;
-      const PassWork work{plan.operations.data(), plan.cells.data(), pass};
+      const PassWork work{plan.operations.data(), plan.cells.data(), pass, box, plan.motion.carried};
       team_.each([&](int part) {
         Result& result = results_[part];
         std::fill_n(result.sums.begin(), sum_count, reduce::Accumulator{});
@@ -70,33 +79,15 @@ class CpuBackend final : public Backend {
       merge_sums({sums.data(), static_cast<std::size_t>(sum_count)});
       if (!pass.moves || outcome.fault) return;
       std::swap(arrays().position, arrays().next_position);
+      if (box != nullptr) {
+        box_ = box->shape;
+        arrays().tables.space = arrays().next_space;
+      }
       if (!is_stale_) costs_.building += seconds_for([&] { check_runners(); });
     });
   }
 
-  Totals observe() override {
-    const auto tally = [&](auto tally_interactions) {
-      team_.each([&](int part) {
-        Result& result = results_[part];
-        result.sums = {};
-        kernels_.tally_kinetic(arrays(), parts_[part], &result.sums[kKinetic]);
-        result.holds = tally_interactions(parts_[part], result.sums.data());
-      });
-      return std::ranges::all_of(results_, &Result::holds);
-    };
-    const auto from_lists = [&](const Part<Real>& part, reduce::Accumulator* sums) {
-      return kernels_.tally_interactions(arrays(), part, sums);
-    };
-    const auto from_wide_path = [&](const Part<Real>& part, reduce::Accumulator* sums) {
-      for (std::uint32_t slot = part.first; slot < part.real_end(arrays()); ++slot) wide_tally_at(arrays(), slot, sums);
-      return true;
-    };
-    const bool is_wide = arrays().is_wide_only || !tally(from_lists);
-    if (is_wide) tally(from_wide_path);
-    ChannelSums sums;
-    merge_sums(sums);
-    return round_totals(sums, is_wide);
-  }
+  Totals observe() override { return tally(true); }
 
   void store(Atoms& atoms) override { atoms_.store(atoms); }
 
@@ -144,6 +135,30 @@ class CpuBackend final : public Backend {
 
   Arrays<Real>& arrays() { return atoms_.arrays; }
 
+  Totals tally(bool with_kinetic) {
+    const auto tally_parts = [&](auto tally_interactions) {
+      team_.each([&](int part) {
+        Result& result = results_[part];
+        result.sums = {};
+        if (with_kinetic) kernels_.tally_kinetic(arrays(), parts_[part], &result.sums[kKinetic]);
+        result.holds = tally_interactions(parts_[part], result.sums.data());
+      });
+      return std::ranges::all_of(results_, &Result::holds);
+    };
+    const auto from_lists = [&](const Part<Real>& part, reduce::Accumulator* sums) {
+      return kernels_.tally_interactions(arrays(), part, sums);
+    };
+    const auto from_wide_path = [&](const Part<Real>& part, reduce::Accumulator* sums) {
+      for (std::uint32_t slot = part.first; slot < part.real_end(arrays()); ++slot) wide_tally_at(arrays(), slot, sums);
+      return true;
+    };
+    const bool is_wide = arrays().is_wide_only || !tally_parts(from_lists);
+    if (is_wide) tally_parts(from_wide_path);
+    ChannelSums sums;
+    merge_sums(sums);
+    return round_totals(sums, is_wide);
+  }
+
   void merge_sums(std::span<reduce::Accumulator> sums) const {
     std::copy_n(results_.front().sums.begin(), sums.size(), sums.begin());
     for (std::size_t part = 1; part < results_.size(); ++part) {
@@ -187,6 +202,8 @@ class CpuBackend final : public Backend {
 
   void build_lists() {
     divide_atoms();
+    follow_box(frame_, box_, settings_.geometry);
+    arrays().tables.images = settings_.geometry.images;
     arrays().grid = CellGrid::make(settings_.geometry, arrays().count, settings_.skin, 1);
     atoms_.sort(team_, parts_,
                 [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
@@ -194,7 +211,7 @@ class CpuBackend final : public Backend {
     is_stale_ = false;
     ++costs_.list_builds;
 
-    arrays().is_wide_only = tables_->is_thin();
+    arrays().is_wide_only = arrays().tables.is_thin();
     if (arrays().is_wide_only) return;
     team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part], atoms_.new_slots()); });
     // A guard could wrap around if an atom had twice kMostFastTerms pairs. Twenty-two balls of half the radius cover
@@ -206,6 +223,8 @@ class CpuBackend final : public Backend {
   }
 
   ListSettings settings_;
+  const Frame frame_;
+  BoxShape box_;
   const std::uint32_t most_bonds_;
   const Kernels<Real>& kernels_;
   const reduce::InstructionSet instruction_set_;

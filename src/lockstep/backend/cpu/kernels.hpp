@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/box_frame.hpp"
 #include "lockstep/backend/cpu/arrays.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
@@ -18,6 +19,8 @@ struct PassWork {
   const Operation* operations;
   double* cells;
   Pass pass;
+  const MovingBox* box;  ///< null if it is still
+  GroupMask carried;
 };
 
 /// The vectorised loops of one instruction set. Each works on one part.

@@ -20,6 +20,7 @@ class SortedAtoms {
  public:
   SortedAtoms(const ForceTables<Real>& tables, const Atoms& atoms) {
     arrays.tables = tables;
+    arrays.next_space = tables.space;
     arrays.count = static_cast<std::uint32_t>(atoms.size());
     arrays.padded_count = (arrays.count / kPage + 1) * kPage;
     for (int axis = 0; axis < 3; ++axis) {

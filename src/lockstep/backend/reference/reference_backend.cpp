@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "lockstep/backend/frame.hpp"
 #include "lockstep/backend/host_passes.hpp"
 #include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
@@ -16,18 +17,25 @@ template <class Real>
 class ReferenceBackend final : public Backend {
  public:
   ReferenceBackend(const Problem& problem, Atoms atoms)
-      : box_(problem.box), tables_(problem), atoms_(std::move(atoms)) {}
+      : box_(problem.box), frame_(frame_of(problem)), cutoff_(problem.cutoff), tables_(problem), atoms_(std::move(atoms)) {}
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
       if (pass.computes_forces) {
         follow_schedule(plan.fields, pass.clock.step, *tables_);
         compute_forces(outcome);
+        if (plan.motion.virial != BoxMotion::kNone) give_virial(observe(), plan);
       }
       sums = {};
+      const BoxShape shape = pass.moves && moving_box(plan) != nullptr ? moving_box(plan)->shape : box_.shape();
+      next_space_ = frame_.space<Real>(shape);
       Atoms next = atoms_;
       for (std::size_t index = 0; index < next.size(); ++index) visit(plan, pass, next[index], index, sums, outcome);
-      if (!outcome.fault) atoms_ = std::move(next);
+      if (outcome.fault) return;
+      atoms_ = std::move(next);
+      box_.set_shape(shape);
+      tables_->space = next_space_;
+      tables_->images = count_images(frame_, shape, cutoff_);
     });
   }
 
@@ -78,21 +86,27 @@ class ReferenceBackend final : public Backend {
   }
 
   void visit(StepPlan& plan, const Pass& pass, Atom& atom, std::size_t index, PassSums& sums, Outcome& outcome) const {
-    AtomState<double> state = operate_on(atom, index, tables_->masses[atom.type - 1], box_, plan, pass, sums);
-    for (int axis = 0; axis < 3 && pass.moves; ++axis) {
-      if (tables_->space.is_jump(axis, atom.position[axis], state.position[axis])) {
-        outcome.fault.keep_least(Fault(Fault::Kind::jump, atom.id));
+    AtomState<double> state =
+        operate_on(atom, index, tables_->masses[atom.type - 1], box_.unwrapping(atom.image), plan, pass, sums);
+    if (pass.moves && !pass.is_closing) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (next_space_.is_jump(axis, atom.position[axis], state.position[axis]))
+          outcome.fault.keep_least(Fault(Fault::Kind::jump, atom.id));
       }
-      outcome.has_left |= tables_->space.has_left(axis, state.position[axis]);
-      atom.image[axis] += tables_->space.wrap(axis, state.position[axis]);
-      atom.position[axis] = state.position[axis];
+      outcome.has_left |= next_space_.has_left(state.position);
+      bring_back(next_space_, moving_box(plan), (atom.groups & plan.motion.carried) != 0, state.position, state.velocity,
+                 atom.image);
     }
+    if (pass.moves) atom.position = state.position;
     atom.velocity = state.velocity;
     atom.force = state.force;
   }
 
   Box box_;
+  Frame frame_;
+  double cutoff_;
   HostTables<Real> tables_;
+  Space<Real> next_space_{};
   Atoms atoms_;
   HostSampler sampler_;
 };

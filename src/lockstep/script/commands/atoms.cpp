@@ -148,7 +148,7 @@ Action parse_mass(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kAtomCommands[] = {
     {"create_atoms",
      "TYPE box | region ID | single X Y Z | random N SEED REGION|NULL [basis M TYPE] [ratio FRACTION SEED] "
      "[subset N SEED] [var NAME] [set x|y|z NAME] [overlap DISTANCE] [maxtry N] [remap yes|no] [units lattice|box]",
@@ -159,7 +159,7 @@ constexpr Command kCommands[] = {
 }  // namespace
 
 std::vector<Command> atom_commands() {
-  return joined(kCommands, group_commands(), set_commands(), displace_commands(), delete_atom_commands(),
+  return joined(kAtomCommands, group_commands(), set_commands(), displace_commands(), delete_atom_commands(),
                 bond_commands());
 }
 

@@ -154,7 +154,7 @@ Action parse_delete_bonds(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kBondCommands[] = {
     {"create_bonds",
      "many GROUP GROUP TYPE RMIN RMAX | single/bond TYPE ATOM ATOM | single/angle TYPE ATOM ATOM ATOM [special yes|no]",
      parse_create_bonds},
@@ -163,6 +163,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> bond_commands() { return joined(kCommands); }
+std::vector<Command> bond_commands() { return joined(kBondCommands); }
 
 }  // namespace lockstep::script

@@ -106,7 +106,7 @@ Action parse_replicate(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kBoxCommands[] = {
     {"units", "lj|real|metal|si|cgs|micro|nano", parse_units},
     {"dimension", "2|3", parse_dimension},
     {"boundary", "X Y Z (each p, or one or two of f, s and m)", parse_boundary},
@@ -119,7 +119,7 @@ constexpr Command kCommands[] = {
 }  // namespace
 
 std::vector<Command> box_commands() {
-  return joined(kCommands, lattice_commands(), region_commands(), change_box_commands());
+  return joined(kBoxCommands, lattice_commands(), region_commands(), change_box_commands());
 }
 
 }  // namespace lockstep::script

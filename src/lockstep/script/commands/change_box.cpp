@@ -146,7 +146,7 @@ Action parse_change_box(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kChangeBoxCommands[] = {
     {"change_box",
      "GROUP [x|y|z final LO HI | delta DLO DHI | scale FACTOR | volume] [boundary X Y Z] [ortho] [set] [remap] "
      "[units lattice|box]",
@@ -155,6 +155,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> change_box_commands() { return joined(kCommands); }
+std::vector<Command> change_box_commands() { return joined(kChangeBoxCommands); }
 
 }  // namespace lockstep::script

@@ -155,7 +155,7 @@ class Print final : public ScriptFix {
   std::optional<io::OutputFile> file_;
 };
 
-FixMaker parse_print(Arguments& arguments) {
+FixMaker parse_fix_print(Arguments& arguments) {
   PrintSettings settings;
   if (arguments.peek().starts_with("v_")) {
     settings.variable = arguments.name("the variable").substr(2);
@@ -275,7 +275,7 @@ class Balance final : public ScriptFix {
   BalanceSettings settings_;
 };
 
-FixMaker parse_balance(Arguments& arguments) {
+FixMaker parse_fix_balance(Arguments& arguments) {
   arguments.steps("the interval");
   BalanceSettings settings{.is_below_one = arguments.non_negative("the threshold") < 1};
   if (arguments.one_of("balance style", {"shift", "rcb", "report"}) == "shift") {
@@ -295,9 +295,9 @@ std::vector<FixSyntax> control_fix_styles() {
        "N bondmax|tlimit|diskfree|v_NAME OPERATOR VALUE [error hard|soft|continue] [message|universe yes|no] [path "
        "PATH]",
        parse_halt},
-      {"print", "N|v_NAME TEXT [file|append FILE] [screen yes|no] [title TEXT]", parse_print},
+      {"print", "N|v_NAME TEXT [file|append FILE] [screen yes|no] [title TEXT]", parse_fix_print},
       {"vector", "N VALUE... [nmax ROWS]", parse_vector},
-      {"balance", "N THRESHOLD shift AXES ITERATIONS STOP|rcb|report [ARGUMENT...]", parse_balance},
+      {"balance", "N THRESHOLD shift AXES ITERATIONS STOP|rcb|report [ARGUMENT...]", parse_fix_balance},
   };
 }
 

@@ -138,7 +138,7 @@ Action parse_write_data(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kDataFileCommands[] = {
     {"read_data",
      "FILE [add append|merge|ID_OFFSET [MOLECULE_OFFSET]] [offset ATOM BOND ANGLE DIHEDRAL IMPROPER] [shift X Y Z] "
      "[group ID] [nocoeff] [extra/KIND/types N] [extra/KIND/per/atom N]",
@@ -148,6 +148,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> data_file_commands() { return joined(kCommands); }
+std::vector<Command> data_file_commands() { return joined(kDataFileCommands); }
 
 }  // namespace lockstep::script

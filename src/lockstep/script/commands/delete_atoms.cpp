@@ -60,7 +60,7 @@ Selection parse_porosity(Arguments& arguments) {
   return each_by_chance(select_in_both(group, region), fraction, parse_short_seed(arguments));
 }
 
-Selection parse_random(Arguments& arguments) {
+Selection parse_random_deletion(Arguments& arguments) {
   const bool is_fraction = arguments.one_of("kind of amount", {"fraction", "count"}) == "fraction";
   Arguments at_amount = arguments;
   const Share share(arguments, is_fraction);
@@ -88,7 +88,7 @@ Selection parse_victims(Arguments& arguments) {
   if (style == "region") return select_in_region(arguments.word("the region"));
   if (style == "variable") return select_by_variable(arguments.name("the variable"));
   if (style == "overlap") return parse_overlap(arguments);
-  return style == "random" ? parse_random(arguments) : parse_porosity(arguments);
+  return style == "random" ? parse_random_deletion(arguments) : parse_porosity(arguments);
 }
 
 void delete_and_report(Session& session, const Indices& chosen, NewIds new_ids) {
@@ -143,7 +143,7 @@ Action parse_reset_atoms(Arguments& arguments) {
   return parse_reset_atom_ids(arguments);
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kDeleteAtomsCommands[] = {
     {"delete_atoms",
      "group ID | region ID | variable NAME | overlap DISTANCE GROUP GROUP | porosity [GROUP] REGION FRACTION SEED | "
      "random fraction|count AMOUNT yes|no GROUP REGION|NULL SEED [compress|condense|bond|mol yes|no]",
@@ -154,6 +154,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> delete_atom_commands() { return joined(kCommands); }
+std::vector<Command> delete_atom_commands() { return joined(kDeleteAtomsCommands); }
 
 }  // namespace lockstep::script

@@ -15,9 +15,9 @@ namespace {
 using Motion = std::function<void(std::size_t, Atom&)>;
 
 /// Evaluates what a style needs, before anything moves.
-using Style = std::function<Motion(Session&, GroupMask, LengthUnits)>;
+using DisplacementStyle = std::function<Motion(Session&, GroupMask, LengthUnits)>;
 
-Style parse_move(Arguments& arguments) {
+DisplacementStyle parse_move(Arguments& arguments) {
   const auto component = [&] { return AtomNumbers(arguments, "a displacement"); };
   const std::array given{component(), component(), component()};
   return [=](Session& session, GroupMask group, LengthUnits units) -> Motion {
@@ -29,7 +29,7 @@ Style parse_move(Arguments& arguments) {
   };
 }
 
-Style parse_ramp(Arguments& arguments) {
+DisplacementStyle parse_ramp(Arguments& arguments) {
   const int component = parse_axis(arguments);
   const SpatialRamp ramp(arguments, component, "displacement");
   return [=](Session& session, GroupMask /*group*/, LengthUnits units) -> Motion {
@@ -39,7 +39,7 @@ Style parse_ramp(Arguments& arguments) {
   };
 }
 
-Style parse_random(Arguments& arguments) {
+DisplacementStyle parse_random(Arguments& arguments) {
   const Vec3<double> largest = parse_vector(arguments, "the largest displacement");
   const std::int32_t seed = arguments.seed();
   return [=](Session& session, GroupMask /*group*/, LengthUnits units) -> Motion {
@@ -52,7 +52,7 @@ Style parse_random(Arguments& arguments) {
   };
 }
 
-Style parse_rotate(Arguments& arguments) {
+DisplacementStyle parse_rotate(Arguments& arguments) {
   const Vec3<double> point = parse_vector(arguments, "a coordinate of the point");
   const Vec3<double> direction = parse_vector(arguments, "a component of the axis");
   const double angle = std::fmod(arguments.real("the angle"), 360) * std::numbers::pi / 180;
@@ -78,7 +78,7 @@ Style parse_rotate(Arguments& arguments) {
 Action parse_displace_atoms(Arguments& arguments) {
   constexpr std::array kParsers{parse_move, parse_ramp, parse_random, parse_rotate};
   const std::string group_name = arguments.word("the group");
-  const Style style =
+  const DisplacementStyle style =
       kParsers[arguments.index_among("displace_atoms style", {"move", "ramp", "random", "rotate"})](arguments);
   LengthUnits units;
   while (!arguments.empty()) {
@@ -101,7 +101,7 @@ Action parse_displace_atoms(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kDisplaceAtomsCommands[] = {
     {"displace_atoms",
      "GROUP move DX DY DZ | ramp x|y|z DLO DHI x|y|z LO HI | random DX DY DZ SEED | rotate X Y Z AX AY AZ DEGREES "
      "[units lattice|box]",
@@ -110,6 +110,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> displace_commands() { return joined(kCommands); }
+std::vector<Command> displace_commands() { return joined(kDisplaceAtomsCommands); }
 
 }  // namespace lockstep::script

@@ -81,7 +81,7 @@ Action parse_fix_modify(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kFixCommands[] = {
     {"fix", "ID GROUP STYLE ARGUMENT...", parse_fix},
     {"fix_modify", "ID [temp COMPUTE] [energy|virial|dynamic/dof yes|no]", parse_fix_modify},
     {"unfix", "ID", parse_unfix},
@@ -89,6 +89,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> fix_commands() { return joined(kCommands); }
+std::vector<Command> fix_commands() { return joined(kFixCommands); }
 
 }  // namespace lockstep::script

@@ -101,7 +101,7 @@ Action parse_pair_modify(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kForceFieldCommands[] = {
     {"neigh_modify",
      "[delay|every|page|one|binsize N] [check|once|cluster yes|no] [collection/type|collection/interval N VALUE...] "
      "[include all] [exclude type TYPE TYPE | group GROUP GROUP | molecule/intra|molecule/inter GROUP | none]",
@@ -113,6 +113,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> force_field_commands() { return joined(kCommands, link_commands()); }
+std::vector<Command> force_field_commands() { return joined(kForceFieldCommands, link_commands()); }
 
 }  // namespace lockstep::script

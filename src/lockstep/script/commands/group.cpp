@@ -138,7 +138,7 @@ Action parse_group(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kGroupCommands[] = {
     {"group",
      "ID type|id|molecule A[:B[:STRIDE]]... | type|id|molecule <|<=|>|>=|==|!=|<> A [B] | region ID | variable NAME | "
      "include molecule | union|subtract|intersect GROUP... | empty | static | clear | delete",
@@ -147,6 +147,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> group_commands() { return joined(kCommands); }
+std::vector<Command> group_commands() { return joined(kGroupCommands); }
 
 }  // namespace lockstep::script

@@ -86,7 +86,7 @@ Action parse_accelerator(Arguments& arguments) {
   return do_nothing;
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kHintCommands[] = {
     {"neighbor", "SKIN bin|nsq|multi", parse_neighbor},
     {"comm_modify", "[mode single|multi] [cutoff R] [cutoff/multi N R] [reduce/multi] [group ID] [vel yes|no]",
      parse_comm_modify},
@@ -108,6 +108,6 @@ void skip_balance_settings(Arguments& arguments) {
   }
 }
 
-std::vector<Command> hint_commands() { return joined(kCommands); }
+std::vector<Command> hint_commands() { return joined(kHintCommands); }
 
 }  // namespace lockstep::script

@@ -133,7 +133,7 @@ Action parse_quit(Arguments& arguments) {
   return [=](Session& session) { session.quit_status = status; };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kLanguageCommands[] = {
     {"if", "CONDITION then COMMAND... [elif CONDITION COMMAND...]... [else COMMAND...]", parse_if},
     {"jump", "FILE|SELF [LABEL]", parse_jump},
     {"label", "LABEL", parse_label},
@@ -148,6 +148,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> language_commands() { return joined(variable_commands(), kCommands, shell_commands()); }
+std::vector<Command> language_commands() { return joined(variable_commands(), kLanguageCommands, shell_commands()); }
 
 }  // namespace lockstep::script

@@ -66,7 +66,7 @@ Action parse_lattice(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kLatticeCommands[] = {
     {"lattice",
      "none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom SCALE [origin X Y Z] [orient x|y|z I J K] [spacing X Y Z] "
      "[a1|a2|a3|basis X Y Z]",
@@ -75,6 +75,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> lattice_commands() { return joined(kCommands); }
+std::vector<Command> lattice_commands() { return joined(kLatticeCommands); }
 
 }  // namespace lockstep::script

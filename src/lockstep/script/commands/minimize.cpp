@@ -87,7 +87,7 @@ std::function<void(Settings&)> choice(Choice Settings::*member, Arguments& argum
   return setting(member, static_cast<Choice>(arguments.index_among(what, names)));
 }
 
-std::function<void(Settings&)> parse_setting(Arguments& arguments) {
+std::function<void(Settings&)> parse_min_setting(Arguments& arguments) {
   const std::string_view keyword =
       arguments.keyword({"dmax", "line", "norm", "integrator", "tmax", "tmin", "delaystep", "dtgrow", "dtshrink",
                          "alpha0", "alphashrink", "vdfmax", "halfstepback", "initialdelay", "abcfire"});
@@ -113,14 +113,14 @@ std::function<void(Settings&)> parse_setting(Arguments& arguments) {
 }
 
 Action parse_min_modify(Arguments& arguments) {
-  Changes<Settings> changes{parse_setting(arguments)};
-  while (!arguments.empty()) changes.push_back(parse_setting(arguments));
+  Changes<Settings> changes{parse_min_setting(arguments)};
+  while (!arguments.empty()) changes.push_back(parse_min_setting(arguments));
   return [=](Session& session) {
     for (const auto& change : changes) change(session.workspace.minimizer);
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kMinimizeCommands[] = {
     {"minimize", "ETOL FTOL ITERATIONS EVALUATIONS", parse_minimize},
     {"min_style", "cg|sd|fire", parse_min_style},
     {"min_modify",
@@ -132,6 +132,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> minimize_commands() { return joined(kCommands); }
+std::vector<Command> minimize_commands() { return joined(kMinimizeCommands); }
 
 }  // namespace lockstep::script

@@ -9,7 +9,7 @@
 namespace lockstep::script {
 namespace {
 
-using Maker = std::function<Region(const Workspace&, LengthUnits)>;
+using RegionMaker = std::function<Region(const Workspace&, LengthUnits)>;
 
 /// The two ends of a solid along an axis.
 class Extent {
@@ -48,7 +48,7 @@ class Extent {
   std::array<End, 2> ends_;
 };
 
-Maker parse_block(Arguments& arguments) {
+RegionMaker parse_block(Arguments& arguments) {
   const std::array extents{Extent(arguments), Extent(arguments), Extent(arguments)};
   return [=](const Workspace& workspace, LengthUnits units) {
     Shape block;
@@ -57,7 +57,7 @@ Maker parse_block(Arguments& arguments) {
   };
 }
 
-Maker parse_sphere(Arguments& arguments) {
+RegionMaker parse_sphere(Arguments& arguments) {
   const Vec3<double> centre = parse_vector(arguments, "a coordinate of the centre");
   const double radius = arguments.non_negative("the radius");
   return [=](const Workspace& workspace, LengthUnits units) {
@@ -67,7 +67,7 @@ Maker parse_sphere(Arguments& arguments) {
   };
 }
 
-Maker parse_cylinder(Arguments& arguments) {
+RegionMaker parse_cylinder(Arguments& arguments) {
   const int axis = parse_axis(arguments);
   Vec3<double> centre{};
   for (int across = 0; across < 3; ++across) {
@@ -85,7 +85,7 @@ Maker parse_cylinder(Arguments& arguments) {
   };
 }
 
-Maker parse_plane(Arguments& arguments) {
+RegionMaker parse_plane(Arguments& arguments) {
   const Vec3<double> point = parse_vector(arguments, "a coordinate of the point");
   const Vec3<double> normal = parse_vector(arguments, "a component of the normal");
   return [=](const Workspace& workspace, LengthUnits units) {
@@ -95,7 +95,7 @@ Maker parse_plane(Arguments& arguments) {
   };
 }
 
-Maker parse_combination(Arguments& arguments, Shape::Kind how) {
+RegionMaker parse_combination(Arguments& arguments, Shape::Kind how) {
   // A count that is not known yet leaves open where the names end.
   if (arguments.peek().find(kSomeNumber) != std::string_view::npos) throw NotKnownYet();
   std::vector<std::string> names;
@@ -109,7 +109,7 @@ Maker parse_combination(Arguments& arguments, Shape::Kind how) {
   };
 }
 
-Maker parse_style(std::string_view style, Arguments& arguments) {
+RegionMaker parse_region_style(std::string_view style, Arguments& arguments) {
   if (style == "block") return parse_block(arguments);
   if (style == "sphere") return parse_sphere(arguments);
   if (style == "cylinder") return parse_cylinder(arguments);
@@ -127,7 +127,7 @@ Action parse_region(Arguments& arguments) {
       session.workspace.regions.erase(name);
     };
   }
-  const Maker make = parse_style(style, arguments);
+  const RegionMaker make = parse_region_style(style, arguments);
   bool inside = true;
   LengthUnits units;
   while (!arguments.empty()) {
@@ -145,7 +145,7 @@ Action parse_region(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kRegionCommands[] = {
     {"region",
      "ID block XLO XHI YLO YHI ZLO ZHI | sphere X Y Z RADIUS | cylinder x|y|z C1 C2 RADIUS LO HI | plane X Y Z NX NY "
      "NZ | union|intersect N REGION... [side in|out] [units lattice|box] | ID delete",
@@ -154,6 +154,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> region_commands() { return joined(kCommands); }
+std::vector<Command> region_commands() { return joined(kRegionCommands); }
 
 }  // namespace lockstep::script

@@ -128,7 +128,7 @@ Action parse_reset_timestep(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kRunCommands[] = {
     {"run", "N [upto] [start STEP] [stop STEP] [pre yes|no] [post yes|no] [every M COMMAND...|NULL]", parse_run},
     {"run_style", "verlet", parse_run_style},
     {"timestep", "DT", parse_timestep},
@@ -144,6 +144,6 @@ bool run_dynamics(Session& session, const RunRequest& request) {
   return true;
 }
 
-std::vector<Command> run_commands() { return joined(kCommands); }
+std::vector<Command> run_commands() { return joined(kRunCommands); }
 
 }  // namespace lockstep::script

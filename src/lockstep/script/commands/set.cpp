@@ -177,7 +177,7 @@ Action parse_set(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kSetCommands[] = {
     {"set",
      "atom|type|mol|group|region ID [type|mol|x|y|z|vx|vy|vz|charge VALUE] [type/fraction|type/ratio TYPE FRACTION "
      "SEED] "
@@ -187,6 +187,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> set_commands() { return joined(kCommands); }
+std::vector<Command> set_commands() { return joined(kSetCommands); }
 
 }  // namespace lockstep::script

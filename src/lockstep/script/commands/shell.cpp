@@ -16,7 +16,7 @@ namespace lockstep::script {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
+using ShellWords = std::vector<std::string>;
 
 void warn_of(Session& session, std::string_view command, std::string_view path, const std::error_code& error) {
   if (error) session.log.warn(fmt::format("`shell {} {}` failed: {}", command, io::excerpt(path), error.message()));
@@ -24,8 +24,8 @@ void warn_of(Session& session, std::string_view command, std::string_view path, 
 
 std::error_code error_of_call(int result) { return {result == 0 ? 0 : errno, std::generic_category()}; }
 
-Words one_or_more(Arguments& arguments, std::string_view what) {
-  Words words{arguments.word(what)};
+ShellWords one_or_more(Arguments& arguments, std::string_view what) {
+  ShellWords words{arguments.word(what)};
   while (!arguments.empty()) words.push_back(arguments.word(what));
   return words;
 }
@@ -77,7 +77,7 @@ Action parse_mv(Arguments& arguments) {
 }
 
 Action parse_putenv(Arguments& arguments) {
-  const Words settings = one_or_more(arguments, "NAME=VALUE");
+  const ShellWords settings = one_or_more(arguments, "NAME=VALUE");
   for (const std::string& setting : settings) {
     if (setting.empty() || setting[0] == '=') throw SyntaxError("`shell putenv` takes NAME=VALUE");
   }
@@ -91,7 +91,7 @@ Action parse_putenv(Arguments& arguments) {
 
 /// The child changes its own directory and environment, since those of this process are shared by a sweep's runs.
 void run_program(Session& session, const std::string& line) {
-  Words words{"/usr/bin/env", "--"};
+  ShellWords words{"/usr/bin/env", "--"};
   for (const auto& [name, value] : session.environment) words.push_back(fmt::format("{}={}", name, value));
   words.insert(words.end(),
                {"/bin/sh", "-c", "cd -- \"$1\" || exit; shift; " + line, "sh", session.files.for_programs()});

@@ -165,7 +165,7 @@ Action parse_thermo_modify(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kThermoCommands[] = {
     {"thermo", "N|v_NAME", parse_thermo},
     {"thermo_style", "one | multi | custom KEYWORD...", parse_thermo_style},
     {"thermo_modify",
@@ -177,6 +177,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> thermo_commands() { return joined(kCommands); }
+std::vector<Command> thermo_commands() { return joined(kThermoCommands); }
 
 }  // namespace lockstep::script

@@ -61,7 +61,7 @@ Maker parse_internal(Arguments& arguments) {
   return just({.style = Style::internal, .number = arguments.real("the value")});
 }
 
-Maker parse_timer(Arguments& /*arguments*/) {
+Maker parse_timer_variable(Arguments& /*arguments*/) {
   return [](Session& session) {
     const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - session.began;
     return Variable{.style = Style::internal, .number = seconds.count()};
@@ -124,7 +124,7 @@ constexpr VariableSyntax kStyles[] = {
     {"format", parse_formatted},
     {"getenv", parse_text<Style::getenv>},
     {"internal", parse_internal},
-    {"timer", parse_timer},
+    {"timer", parse_timer_variable},
     {"world", parse_world},
     {"universe", parse_index},
     {"uloop", parse_loop},

@@ -64,7 +64,7 @@ Operation parse_create(Arguments& arguments) {
   };
 }
 
-Operation parse_set(Arguments& arguments) {
+Operation parse_set_velocity(Arguments& arguments) {
   std::array<std::optional<AtomNumbers>, 3> components;
   for (auto& component : components) {
     if (!arguments.accept("NULL")) component.emplace(arguments, "a velocity component");
@@ -91,7 +91,7 @@ Operation parse_set(Arguments& arguments) {
   };
 }
 
-Operation parse_ramp(Arguments& arguments) {
+Operation parse_velocity_ramp(Arguments& arguments) {
   const auto component = static_cast<int>(arguments.index_among("velocity component", {"vx", "vy", "vz"}));
   const SpatialRamp ramp(arguments, component, "velocity");
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
@@ -107,8 +107,8 @@ Operation parse_ramp(Arguments& arguments) {
 Operation parse_operation(Arguments& arguments) {
   const std::string_view style = arguments.one_of("velocity style", {"create", "set", "scale", "ramp", "zero"});
   if (style == "create") return parse_create(arguments);
-  if (style == "set") return parse_set(arguments);
-  if (style == "ramp") return parse_ramp(arguments);
+  if (style == "set") return parse_set_velocity(arguments);
+  if (style == "ramp") return parse_velocity_ramp(arguments);
   if (style == "scale") {
     return [temperature = arguments.non_negative("the temperature")](Session& session, GroupMask group,
                                                                      const Keywords& keywords) {
@@ -132,7 +132,7 @@ Action parse_velocity(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kVelocityCommands[] = {
     {"velocity",
      "GROUP create TEMP SEED | set VX VY VZ | scale TEMP | ramp vx|vy|vz VLO VHI x|y|z LO HI | zero linear|angular "
      "[dist uniform|gaussian] [sum|mom|rot|bias yes|no] [temp COMPUTE] [loop all|local|geom] [units lattice|box]",
@@ -141,6 +141,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> velocity_commands() { return joined(kCommands); }
+std::vector<Command> velocity_commands() { return joined(kVelocityCommands); }
 
 }  // namespace lockstep::script

@@ -192,7 +192,7 @@ class ChunkProperties final : public PerChunkCompute {
 };
 
 template <class Made, class... Settings>
-ComputeMaker maker_of(const std::string& chunks, const Settings&... settings) {
+ComputeMaker chunk_maker_of(const std::string& chunks, const Settings&... settings) {
   return [=](Session& session, const Identity& identity) {
     ChunkAtom::find(session, chunks);
     return std::make_shared<Made>(identity, chunks, settings...);
@@ -203,14 +203,14 @@ std::string parse_chunks(Arguments& arguments) { return arguments.name("the chun
 
 template <AtomProperty First>
 ComputeMaker parse_centres(Arguments& arguments) {
-  return maker_of<ChunkCentres>(parse_chunks(arguments), First);
+  return chunk_maker_of<ChunkCentres>(parse_chunks(arguments), First);
 }
 
-ComputeMaker parse_msd_chunk(Arguments& arguments) { return maker_of<ChunkDisplacement>(parse_chunks(arguments)); }
+ComputeMaker parse_msd_chunk(Arguments& arguments) { return chunk_maker_of<ChunkDisplacement>(parse_chunks(arguments)); }
 
 ComputeMaker parse_gyration_chunk(Arguments& arguments) {
   const std::string chunks = parse_chunks(arguments);
-  return maker_of<ChunkGyration>(chunks, arguments.accept("tensor"));
+  return chunk_maker_of<ChunkGyration>(chunks, arguments.accept("tensor"));
 }
 
 ComputeMaker parse_property_chunk(Arguments& arguments) {

@@ -69,7 +69,7 @@ constexpr Command kCommands[] = {
 std::vector<Command> compute_commands() { return joined(kCommands); }
 
 std::vector<ComputeSyntax> compute_styles() {
-  return joined(temperature_styles(), energy_styles(), per_atom_styles(), motion_styles(), reduce_styles(),
+  return joined(temperature_styles(), profile_styles(), energy_styles(), per_atom_styles(), motion_styles(), reduce_styles(),
                 neighbour_styles(), rdf_styles(), chunk_atom_styles(), per_chunk_styles());
 }
 

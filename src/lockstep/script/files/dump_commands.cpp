@@ -94,7 +94,7 @@ Action parse_write_dump(Arguments& arguments) {
   };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kDumpCommands[] = {
     {"dump", "ID GROUP atom|xyz N FILE | ID GROUP custom N FILE PROPERTY|element|c_ID|f_ID|v_NAME...", parse_dump},
     {"dump_modify",
      "ID [sort id|off|COLUMN] [format line|int|float|COLUMN FORMAT] [format none] [colname COLUMN NAME] "
@@ -109,7 +109,7 @@ constexpr Command kCommands[] = {
 }  // namespace
 
 std::vector<Command> file_commands() {
-  return joined(kCommands, dump_reading_commands(), restart_commands(), data_file_commands());
+  return joined(kDumpCommands, dump_reading_commands(), restart_commands(), data_file_commands());
 }
 
 }  // namespace lockstep::script

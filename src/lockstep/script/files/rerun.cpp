@@ -155,7 +155,7 @@ Action parse_rerun(Arguments& arguments) {
   return [=](Session& session) { rerun(session, request); };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kRerunCommands[] = {
     {"read_dump",
      "FILE STEP x|y|z|vx|vy|vz|fx|fy|fz|ix|iy|iz|q... [box|timestep|replace|purge|trim|scaled|wrapped yes|no] "
      "[add yes|keep|no] [label FIELD COLUMN] [format native|xyz]",
@@ -168,6 +168,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> dump_reading_commands() { return joined(kCommands); }
+std::vector<Command> dump_reading_commands() { return joined(kRerunCommands); }
 
 }  // namespace lockstep::script

@@ -66,7 +66,7 @@ Action parse_read_restart(Arguments& arguments) {
   return [=](Session& session) { read_restart(session, path); };
 }
 
-constexpr Command kCommands[] = {
+constexpr Command kRestartCommands[] = {
     {"restart", "0 | N|v_NAME FILE [SECOND_FILE]", parse_restart},
     {"write_restart", "FILE [noinit]", parse_write_restart},
     {"read_restart", "FILE [remap|noremap]", parse_read_restart},
@@ -74,6 +74,6 @@ constexpr Command kCommands[] = {
 
 }  // namespace
 
-std::vector<Command> restart_commands() { return joined(kCommands); }
+std::vector<Command> restart_commands() { return joined(kRestartCommands); }
 
 }  // namespace lockstep::script

@@ -69,7 +69,7 @@ FixMaker parse_adapt(Arguments& arguments) {
   });
 }
 
-constexpr FixSyntax kStyles[] = {
+constexpr FixSyntax kAdaptStyles[] = {
     {"adapt",
      "N pair STYLE COEFFICIENT TYPES TYPES v_name | bond STYLE COEFFICIENT TYPES v_name ... [scale|reset yes|no]",
      parse_adapt},
@@ -77,6 +77,6 @@ constexpr FixSyntax kStyles[] = {
 
 }  // namespace
 
-std::vector<FixSyntax> adapt_fix_styles() { return joined(kStyles); }
+std::vector<FixSyntax> adapt_fix_styles() { return joined(kAdaptStyles); }
 
 }  // namespace lockstep::script

@@ -142,7 +142,7 @@ FixMaker parse_spring_self(Arguments& arguments) {
   });
 }
 
-constexpr FixSyntax kStyles[] = {
+constexpr FixSyntax kForceStyles[] = {
     {"setforce", "FX|NULL FY|NULL FZ|NULL [region ID]", parse_setforce},
     {"addforce", "FX FY FZ [every N] [region ID] [energy v_name]", parse_addforce},
     {"aveforce", "FX|NULL FY|NULL FZ|NULL [region ID]", parse_aveforce},
@@ -154,6 +154,6 @@ constexpr FixSyntax kStyles[] = {
 
 }  // namespace
 
-std::vector<FixSyntax> force_fix_styles() { return joined(kStyles, wall_fix_styles(), adapt_fix_styles()); }
+std::vector<FixSyntax> force_fix_styles() { return joined(kForceStyles, wall_fix_styles(), adapt_fix_styles()); }
 
 }  // namespace lockstep::script

@@ -135,7 +135,7 @@ FixMaker parse_enforce2d(Arguments& /*arguments*/) {
   });
 }
 
-constexpr FixSyntax kStyles[] = {
+constexpr FixSyntax kMotionStyles[] = {
     {"nve", "", parse_nve},
     {"nve/limit", "DISTANCE", parse_nve_limit},
     {"brownian", "T SEED gamma_t FRICTION [rng uniform|gaussian|none]", parse_brownian},
@@ -151,6 +151,6 @@ constexpr FixSyntax kStyles[] = {
 
 }  // namespace
 
-std::vector<FixSyntax> motion_fix_styles() { return joined(kStyles, thermostat_fix_styles()); }
+std::vector<FixSyntax> motion_fix_styles() { return joined(kMotionStyles, thermostat_fix_styles()); }
 
 }  // namespace lockstep::script

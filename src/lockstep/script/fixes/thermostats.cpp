@@ -94,7 +94,7 @@ FixMaker parse_temp_berendsen(Arguments& arguments) {
   });
 }
 
-constexpr FixSyntax kStyles[] = {
+constexpr FixSyntax kThermostatStyles[] = {
     {"nvt", "temp TSTART TSTOP DAMP [tchain N] [tloop N] [drag FACTOR]", parse_nvt},
     {"langevin", "TSTART|v_name TSTOP DAMP SEED [scale TYPE FACTOR] [tally|zero yes|no]", parse_langevin},
     {"temp/rescale", "N TSTART|v_name TSTOP WINDOW FRACTION", parse_temp_rescale},
@@ -103,6 +103,6 @@ constexpr FixSyntax kStyles[] = {
 
 }  // namespace
 
-std::vector<FixSyntax> thermostat_fix_styles() { return joined(kStyles); }
+std::vector<FixSyntax> thermostat_fix_styles() { return joined(kThermostatStyles); }
 
 }  // namespace lockstep::script

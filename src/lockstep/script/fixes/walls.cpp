@@ -151,7 +151,7 @@ FixMaker parse_indent(Arguments& arguments) {
 constexpr std::string_view kFaces =
     "xlo|xhi|ylo|yhi|zlo|zhi PLACE|EDGE EPSILON SIGMA CUTOFF ... [units lattice|box] [pbc yes|no]";
 
-constexpr FixSyntax kStyles[] = {
+constexpr FixSyntax kWallStyles[] = {
     {"wall/lj93", kFaces, parse_wall<WallKind::lj93>},
     {"wall/lj126", kFaces, parse_wall<WallKind::lj126>},
     {"wall/harmonic", kFaces, parse_wall<WallKind::harmonic>},
@@ -163,6 +163,6 @@ constexpr FixSyntax kStyles[] = {
 
 }  // namespace
 
-std::vector<FixSyntax> wall_fix_styles() { return joined(kStyles); }
+std::vector<FixSyntax> wall_fix_styles() { return joined(kWallStyles); }
 
 }  // namespace lockstep::script

@@ -165,7 +165,7 @@ Instruction bind_group_and_region_mask(Session& session, const Words& words) {
 constexpr std::string_view kWhole = "GROUP[,REGION]";
 constexpr std::string_view kAlongAxis = "GROUP,x|y|z[,REGION]";
 
-constexpr NamedFunction kFunctions[] = {
+constexpr NamedFunction kGroupFunctions[] = {
     {"count", kWhole, bind_amount<&Body::count>},
     {"mass", kWhole, bind_amount<&Body::total_mass>},
     {"charge", kWhole, bind_amount<&Body::total_charge>},
@@ -186,6 +186,6 @@ constexpr NamedFunction kFunctions[] = {
 
 }  // namespace
 
-std::span<const NamedFunction> group_functions() { return kFunctions; }
+std::span<const NamedFunction> group_functions() { return kGroupFunctions; }
 
 }  // namespace lockstep::script

@@ -90,7 +90,7 @@ Lowered lower_power(Formulas x) {
 Lowered lower_choice(Formulas x) { return AtomFormula::choose(x[0], x[1], x[2]); }
 
 // Values reach the state, so each function is exact or is the project's own: libm differs between machines.
-constexpr MathFunction kFunctions[] = {
+constexpr MathFunction kMathFunctions[] = {
     {"+", 2, [](Operands x) { return x[0] + x[1]; }, direct<add>},
     {"-", 2, [](Operands x) { return x[0] - x[1]; }, direct<subtract>},
     {"*", 2, [](Operands x) { return x[0] * x[1]; }, direct<multiply>},
@@ -134,7 +134,7 @@ constexpr MathFunction kFunctions[] = {
 }  // namespace
 
 std::span<const MathFunction> math_functions() {
-  static const std::vector<MathFunction> all = joined(kFunctions, step_functions());
+  static const std::vector<MathFunction> all = joined(kMathFunctions, step_functions());
   return all;
 }
 

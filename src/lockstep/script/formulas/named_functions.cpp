@@ -30,7 +30,7 @@ Names split(std::string_view text, char separator) {
 
 bool is_among(const Names& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
 
-Instruction truth(bool holds) { return Instruction::number(holds ? 1 : 0); }
+Instruction known_truth(bool holds) { return Instruction::number(holds ? 1 : 0); }
 
 double total(const Vector& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
@@ -94,52 +94,52 @@ Instruction bind_is_defined(Session& session, const Words& words) {
   const Workspace& workspace = session.workspace;
   const std::string& id = words[1];
   const auto has_id = [&](const auto& producer) { return producer->id() == id; };
-  if (words[0] == "compute") return truth(std::ranges::any_of(workspace.computes, has_id));
-  if (words[0] == "fix") return truth(std::ranges::any_of(workspace.fixes, has_id));
-  if (words[0] == "dump") return truth(workspace.outputs.dumps.contains(id));
-  if (words[0] == "region") return truth(workspace.regions.contains(id));
-  if (words[0] == "variable") return truth(session.variables.table().contains(id));
+  if (words[0] == "compute") return known_truth(std::ranges::any_of(workspace.computes, has_id));
+  if (words[0] == "fix") return known_truth(std::ranges::any_of(workspace.fixes, has_id));
+  if (words[0] == "dump") return known_truth(workspace.outputs.dumps.contains(id));
+  if (words[0] == "region") return known_truth(workspace.regions.contains(id));
+  if (words[0] == "variable") return known_truth(session.variables.table().contains(id));
   try {
-    return truth(workspace.groups.find(id) != 0);
+    return known_truth(workspace.groups.find(id) != 0);
   } catch (const Error&) {
-    return truth(false);
+    return known_truth(false);
   }
 }
 
 Instruction bind_is_available(Session& /*session*/, const Words& words) {
-  if (words[0] == "command") return truth(is_command(words[1]));
-  if (words[0] == "compute") return truth(is_among(names_in(compute_styles()), words[1]));
-  if (words[0] == "fix") return truth(is_among(names_in(fix_styles()), words[1]));
-  if (words[0] == "pair_style") return truth(find_style(pair_styles(), words[1]) != nullptr);
-  if (words[0] == "bond_style") return truth(find_style(bond_styles(), words[1]) != nullptr);
-  return truth(false);
+  if (words[0] == "command") return known_truth(is_command(words[1]));
+  if (words[0] == "compute") return known_truth(is_among(names_in(compute_styles()), words[1]));
+  if (words[0] == "fix") return known_truth(is_among(names_in(fix_styles()), words[1]));
+  if (words[0] == "pair_style") return known_truth(find_style(pair_styles(), words[1]) != nullptr);
+  if (words[0] == "bond_style") return known_truth(find_style(bond_styles(), words[1]) != nullptr);
+  return known_truth(false);
 }
 
 Instruction bind_is_active(Session& session, const Words& words) {
   const ForceField& field = session.workspace.definition().force_field;
-  const auto is_style = [&](const std::string& style) { return truth(words[1] == (style.empty() ? "none" : style)); };
+  const auto is_style = [&](const std::string& style) { return known_truth(words[1] == (style.empty() ? "none" : style)); };
   if (words[0] == "pair_style") return is_style(field.pair.style);
   if (words[0] == "bond_style") return is_style(field.bond.style);
   if (words[0] == "angle_style") return is_style(field.angle.style);
   if (words[0] == "run_style") return is_style("verlet");
   if (words[0].ends_with("_style")) return is_style("");
-  if (words[0] == "package") return truth(false);
-  return truth((words[1] == "tail" && field.pair.tail) || (words[1] == "shift" && field.pair.shift));
+  if (words[0] == "package") return known_truth(false);
+  return known_truth((words[1] == "tail" && field.pair.tail) || (words[1] == "shift" && field.pair.shift));
 }
 
 Instruction bind_setting(Session& session, const Words& words) {
   const System& system = session.workspace.definition();
   const std::string& name = words[0];
-  if (name == "box_exist") return truth(session.workspace.has_box);
+  if (name == "box_exist") return known_truth(session.workspace.has_box);
   if (name == "dimension") return Instruction::number(system.box.dimension);
   if (name == "ntypes") return Instruction::number(system.atom_types());
   if (name == "nbondtypes") return Instruction::number(system.bond_types);
   if (name == "nangletypes") return Instruction::number(system.angle_types);
   // One rank, whatever the threads: a script must not see the machine.
-  return truth(name.ends_with("_size") || name == "nthreads");
+  return known_truth(name.ends_with("_size") || name == "nthreads");
 }
 
-constexpr NamedFunction kFunctions[] = {
+constexpr NamedFunction kNamedFunctions[] = {
     {.name = "sum", .syntax = "", .of_vector = sum},
     {.name = "min", .syntax = "", .of_vector = least},
     {.name = "max", .syntax = "", .of_vector = largest},
@@ -179,7 +179,7 @@ void NamedFunction::check(const Words& words) const {
 }
 
 std::span<const NamedFunction> named_functions() {
-  static const std::vector<NamedFunction> all = joined(kFunctions, group_functions());
+  static const std::vector<NamedFunction> all = joined(kNamedFunctions, group_functions());
   return all;
 }
 

@@ -114,7 +114,7 @@ double next_of(Operands x, const Workspace& /*workspace*/, std::int64_t step) {
   return Sequence(whole, static_cast<double>(step));
 }
 
-constexpr MathFunction kFunctions[] = {
+constexpr MathFunction kStepFunctions[] = {
     {.name = "ramp", .arity = 2, .timed = ramp},
     {.name = "vdisplace", .arity = 2, .timed = displacement},
     {.name = "swiggle", .arity = 3, .timed = sine_wiggle},
@@ -129,6 +129,6 @@ constexpr MathFunction kFunctions[] = {
 
 }  // namespace
 
-std::span<const MathFunction> step_functions() { return kFunctions; }
+std::span<const MathFunction> step_functions() { return kStepFunctions; }
 
 }  // namespace lockstep::script
