@@ -17,10 +17,6 @@ Slant slant_for_grid(const ListGeometry& geometry, double radius) {
   return slant;
 }
 
-Vec3<float> as_floats(const Vec3<double>& v) {
-  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-}
-
 }  // namespace
 
 CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius) {
@@ -32,10 +28,10 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   const Slant slant = slant_for_grid(geometry, (true_cutoff + margin) * geometry.length_unit);
 
   CellGrid grid{};
-  grid.slope = as_floats(slant.slope);
+  grid.slope = converted<float>(slant.slope);
   grid.has_tilt = slant.slope != Vec3<double>{};
   const double magnification =
-      slant.slope == geometry.slope ? 1 : grid.magnification({1, 1, 1}, as_floats(geometry.slope));
+      slant.slope == geometry.slope ? 1 : grid.magnification({1, 1, 1}, converted<float>(geometry.slope));
   const double cutoff = true_cutoff * magnification;
   Vec3<double> length{};
   double coarsest = 0;
@@ -55,12 +51,12 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   grid.limits.cutoff = static_cast<float>(grid.touch / magnification);
   grid.limits.radius = static_cast<float>(grid.touch + margin);
   grid.limits.most_touch = static_cast<float>(grid.touch + kSkinForStrain * margin);
-  grid.limits.lengths = as_floats(length);
+  grid.limits.lengths = converted<float>(length);
 
   // The slack covers the margin in chord().
   Vec3<double> size{};
   for (int axis = 0; axis < 3; ++axis) size[axis] = std::max(radius * 1.001, 0.5) / slant.narrowing(axis);
-  grid.upright_reach = as_floats(size);
+  grid.upright_reach = converted<float>(size);
   grid.folds = {1, 1, 1};
   for (int axis = 0; axis < dimension; ++axis) {
     const double span = std::max(1.05 * geometry.occupied[axis] / geometry.length_unit + size[axis], 4 * size[axis]);

@@ -23,17 +23,10 @@ LOCKSTEP_INLINE Pull<T> evaluate_pull(const ForceTables<Real>& tables, const Lis
                                       const Vec3<double>& here, const Vec3<double>& partner,
                                       const Vec3<double>& third) {
   const auto column = static_cast<int>(listed.column);
-  Vec3<T> separation;
-  LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], partner[axis]);
+  const Vec3<T> separation = converted<T>(tables.space.bond_separation(here, partner));
   // At the vertex both arms are turned round, which gives the opposite of the force on the end.
   const bool is_end = listed.kind == ListedPull::kAtEnd;
-  Vec3<T> other_arm;
-  LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    other_arm[axis] =
-        tables.space.bond_separation(axis, is_end ? third[axis] : here[axis], is_end ? partner[axis] : third[axis]);
-  }
+  const Vec3<T> other_arm = converted<T>(tables.space.bond_separation(is_end ? third : here, is_end ? partner : third));
   const Corner<T> corner(separation, other_arm);
   return corner.pull(0, bend(tables.angles.style, tables.angles.template column<T>(column), corner));
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lockstep/backend/frame.hpp"
 #include "lockstep/backend/topology.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -20,6 +21,9 @@ void check_box(const Box& box) {
     if (!(box.length(axis) > 0) || !math::is_finite(box.length(axis))) {
       throw Error(fmt::format("the box has no finite, positive length in {}", "xyz"[axis]));
     }
+    const bool is_slanted = box.tilt[axis == 2 ? kXz : kXy] != 0 || box.tilt[axis == 0 ? kXz : kYz] != 0;
+    if (is_slanted && (box.follows_atoms(axis, 0) || box.follows_atoms(axis, 1)))
+      throw Error(fmt::format("a face in {0} cannot follow the atoms while a tilt with {0} is not 0", "xyz"[axis]));
   }
 }
 
@@ -59,20 +63,6 @@ void check_atoms(const System& system) {
   }
 }
 
-Vec3<int> count_images(const Box& box, double cutoff) {
-  Vec3<int> images{};
-  double total = 1;
-  for (int axis = 0; axis < box.dimension; ++axis) {
-    if (!box.is_periodic(axis)) continue;
-    // The margin covers the rounding of float32 separations.
-    const double periods = std::floor(cutoff / box.length(axis) * (1 + 1e-6) + 0.5);
-    total *= 2 * periods + 1;
-    if (total > kMostImages) throw Error(fmt::format("the cutoff {} reaches over a million images of the box", cutoff));
-    images[axis] = static_cast<int>(periods);
-  }
-  return images;
-}
-
 }  // namespace
 
 Problem::Problem(const System& system, Precision precision) : precision(precision), box(system.box) {
@@ -81,7 +71,7 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
   check_atoms(system);
 
   choose_scales(system);
-  images = count_images(box, cutoff);
+  images = count_images(frame_of(*this), box.shape(), cutoff);
   if (images != Vec3<int>{} && std::pow(2 * cutoff, box.dimension) * system.atoms.size() > kMostImages * box.volume()) {
     throw Error(
         fmt::format("the box is so small that the cutoff {} takes in about a million atoms around each", cutoff));

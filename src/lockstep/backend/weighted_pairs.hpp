@@ -23,9 +23,7 @@ LOCKSTEP_INLINE Pull<T> weighted_pull(int style, const Fetch& fetch, T weight, c
 template <class T, class Real>
 LOCKSTEP_INLINE Pull<T> evaluate_weighted(const ForceTables<Real>& tables, const ListedPull& listed,
                                           const Vec3<double>& here, const Vec3<double>& partner) {
-  Vec3<T> separation;
-  LOCKSTEP_UNROLL
-  for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], partner[axis]);
+  const Vec3<T> separation = converted<T>(tables.space.bond_separation(here, partner));
   const T weight = tables.special_weights[static_cast<int>(listed.kind - ListedPull::kWeighted)];
   return weighted_pull(tables.pairs.style, tables.pairs.template column<T>(static_cast<int>(listed.column)), weight,
                        separation);

@@ -27,9 +27,7 @@ LOCKSTEP_INLINE void for_each_bond(const ForceTables<Real>& tables, const View& 
   const Vec3<double> here = atoms.position(slot);
   for (std::uint32_t at = tables.bonded.first(index); at < tables.bonded.end(index); ++at) {
     const Vec3<double> there = atoms.position(atoms.slot_of(tables.bonded.partner[at]));
-    Vec3<Real> separation;
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) separation[axis] = tables.space.bond_separation(axis, here[axis], there[axis]);
+    const Vec3<Real> separation = tables.space.bond_separation(here, there);
     take(bond_terms(tables.bonds, static_cast<int>(tables.bond_type[at]), separation));
   }
 }

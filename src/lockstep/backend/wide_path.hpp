@@ -50,7 +50,9 @@ LOCKSTEP_INLINE void for_each_image(const ForceTables<Real>& tables, const View&
   for (int axis = 0; axis < 3; ++axis) nearest[axis] = space.far_pair_separation(axis, here[axis], there[axis]);
   const int column = atoms.type(slot) * tables.atom_types + atoms.type(other);
   const Real cutoff_squared = tables.pairs.row(0)[column];
-  if (!(math::norm_squared(nearest) < cutoff_squared)) return;
+  // Another image of a tilted box may be nearer in space.
+  const bool is_tilted_and_thin = space.is_tilted() && tables.is_thin();
+  if (!is_tilted_and_thin && !(math::norm_squared(space.leaning(nearest)) < cutoff_squared)) return;
   if (tables.shunning != nullptr && tables.shunning[atoms.index(slot)].shuns(tables.shunning[atoms.index(other)]))
     return;
 
@@ -58,13 +60,13 @@ LOCKSTEP_INLINE void for_each_image(const ForceTables<Real>& tables, const View&
   const auto along = [&](int axis, auto visit) LOCKSTEP_LAMBDA {
     for (int image = -tables.images[axis]; image <= tables.images[axis]; ++image) {
       const Real d = math::fma(static_cast<Real>(image), space.period(axis), nearest[axis]);
-      if (d * d < cutoff_squared) visit(d, image == 0);
+      if (d * d < cutoff_squared || space.is_tilted()) visit(d, image == 0);
     }
   };
   along(2, [&](Real z, bool is_nearest_z) LOCKSTEP_LAMBDA {
     along(1, [&](Real y, bool is_nearest_y) LOCKSTEP_LAMBDA {
       along(0, [&](Real x, bool is_nearest_x) LOCKSTEP_LAMBDA {
-        const Vec3<Real> separation{x, y, z};
+        const Vec3<Real> separation = space.leaning(Vec3<Real>{x, y, z});
         if (skips_nearest && is_nearest_x && is_nearest_y && is_nearest_z) return;
         if (math::norm_squared(separation) < cutoff_squared) take(pair_terms(tables.pairs, column, separation));
       });

@@ -23,10 +23,7 @@ std::string describe_broken_bond(const System& system, const Problem& problem, s
   const Atom& atom = system.atoms[index];
   for (std::uint32_t at = tables->bonded.first(index); at < tables->bonded.end(index); ++at) {
     const Atom& other = system.atoms[tables->bonded.partner[at]];
-    Vec3<Real> separation{};
-    for (int axis = 0; axis < 3; ++axis) {
-      separation[axis] = tables->space.bond_separation(axis, atom.position[axis], other.position[axis]);
-    }
+    const Vec3<Real> separation = tables->space.bond_separation(atom.position, other.position);
     const WideTerms terms = wide::bond_terms(tables->bonds, static_cast<int>(tables->bond_type[at]), separation);
     if (math::all_finite(terms.force.component)) continue;
     return fmt::format(

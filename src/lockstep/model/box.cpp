@@ -92,8 +92,7 @@ void Box::wrap(Vec3<double>& position, Vec3<std::int32_t>& image) const {
 
 Vec3<double> Box::unwrapping(const Vec3<std::int32_t>& image) const {
   if (!is_tilted()) return {image[0] * length(0), image[1] * length(1), image[2] * length(2)};
-  const Vec3<double> counts{static_cast<double>(image[0]), static_cast<double>(image[1]), static_cast<double>(image[2])};
-  return Slant{tilt, {}, 0, 0}.unwrapping(counts, {length(0), length(1), length(2)});
+  return Slant{tilt, {}, 0, 0}.unwrapping(converted<double>(image), {length(0), length(1), length(2)});
 }
 
 Vec3<double> Box::unwrapped(const Vec3<double>& position, const Vec3<std::int32_t>& image) const {

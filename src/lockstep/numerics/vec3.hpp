@@ -13,4 +13,9 @@ struct Vec3 {
   bool operator==(const Vec3&) const = default;
 };
 
+template <class To, class From>
+LOCKSTEP_INLINE Vec3<To> converted(const Vec3<From>& v) {
+  return {static_cast<To>(v[0]), static_cast<To>(v[1]), static_cast<To>(v[2])};
+}
+
 }  // namespace lockstep

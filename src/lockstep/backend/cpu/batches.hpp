@@ -100,9 +100,9 @@ class Separations {
     for (std::size_t at = 0; at < padded_bonds(count); at += kLanes<Doubles>) {
       const Vec3<Doubles> here{along(0, first + at), along(1, first + at), along(2, first + at)};
       const Vec3<Doubles> there{along(0, second + at), along(1, second + at), along(2, second + at)};
+      const auto separation = space.bond_separation(here, there);
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis)
-        store(values_[axis] + at, space.bond_separation(axis, here[axis], there[axis]));
+      for (int axis = 0; axis < 3; ++axis) store(values_[axis] + at, separation[axis]);
     }
   }
 

@@ -61,8 +61,7 @@ class PairEvaluator {
                       });
     }
     transpose(difference);
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) batch.separation[axis] = space_.pair_separation(axis, difference[axis]);
+    batch.separation = space_.pair_separation(Vec3<Bits>{difference[0], difference[1], difference[2]});
     batch.distance_squared = math::norm_squared(batch.separation);
     return difference[3];
   }

@@ -37,6 +37,7 @@ struct BlockState {
   std::uint32_t deferred;  // atoms that wait for the wide path
   std::uint32_t runners;
   std::uint32_t list_builds;
+  int virial_sums;  // the first so many of the block's sums hold a virial, which waits for the next gathering
   long long started;
   long long building_cycles;
   long long pair_cycles;
@@ -190,6 +191,11 @@ __device__ __forceinline__ void for_each_deferred(const Lists& lists, std::uint3
   __syncthreads();
   if (threadIdx.x == 0) block().deferred = 0;
 }
+
+static_assert(6 + kMostSums <= kChannels);
+
+/// Of the block's sums.
+__device__ __forceinline__ int first_gathered() { return kIsFullKernel ? block().virial_sums : 0; }
 
 /// Out of line, since it is long and has many callers.
 __device__ __noinline__ void add_to_block_sum(int channel, double term) { reduce::warp_add(block_sums[channel], term); }

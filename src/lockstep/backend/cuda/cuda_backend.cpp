@@ -21,6 +21,7 @@
 #include "lockstep/backend/cuda/resources.hpp"
 #include "lockstep/backend/cuda/shape.hpp"
 #include "lockstep/backend/cuda/spans.hpp"
+#include "lockstep/backend/frame.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -61,11 +62,11 @@ double list_volume(const CellGrid& grid, int dimension) {
 }
 
 template <class Real>
-const void* choose_kernel(const Problem& problem, const Shape& shape) {
+const void* choose_kernel(const Problem& problem, const Shape& shape, bool moves_box) {
   if constexpr (std::is_same_v<Real, float>) {
     bool is_lean = problem.has_lean_links() && problem.shunning.empty();
     PairStyles::visit_on_host(problem.pairs.style, [&](auto tag) { is_lean &= kIsLean<typename decltype(tag)::Type>; });
-    if (is_lean)
+    if (is_lean && !moves_box && !problem.box.is_tilted())
       return shape.is_resident ? step_kernel<Real, Resident, Scope::lean>()
                                : step_kernel<Real, Streaming, Scope::lean>();
   }
@@ -99,21 +100,23 @@ class CudaBackend final : public Backend {
         properties_(properties_of(card)),
         shape_(static_cast<std::uint32_t>(atoms.size()), problem,
                std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
-        kernel_(choose_kernel<Real>(problem, shape_)),
+        kernel_(choose_kernel<Real>(problem, shape_, false)),
+        kernel_for_moving_box_(choose_kernel<Real>(problem, shape_, true)),
+        box_(problem.box.shape()),
         // Half of a multiprocessor's memory is left to its cache.
         most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, kMostPlanBytes + sizeof(uint4))),
         geometry_(lists.geometry),
         next_lists_(lists),
         busy_cycles_(shape_.blocks) {
-    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(most_shared_bytes_)),
-          "loading the kernel, which needs sm_75 or later");
+    load_kernel();
     launch_.count = static_cast<std::uint32_t>(atoms.size());
     launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
       T* copy = allocate<T>(values.size());
       if (!values.empty()) stream_.copy(copy, values.data(), values.size() * sizeof(T));
       return copy;
     });
+    launch_.frame = frame_of(problem);
+    launch_.next_space = launch_.tables.space;
     copy_first_columns(problem);
     allocate_atoms();
     upload(atoms);
@@ -143,6 +146,7 @@ class CudaBackend final : public Backend {
     do {
       if (!keeps_lists) prepare_lists();
       launch(then_observe);
+      if (launch_.motion.box != BoxMotion::kNone && !outcome().fault) follow_reported_box();
       if (!shape_.is_resident) balance_blocks();
     } while (!launch_.progress.sequence.is_done() && !outcome().fault && !outcome().has_left && !plan.pauses);
     sequence = launch_.progress.sequence;
@@ -192,6 +196,20 @@ class CudaBackend final : public Backend {
   template <class T>
   T* allocate(std::size_t count) {
     return fixed_.emplace_back(Buffer::on_card(count * sizeof(T), stream_)).template as<T>();
+  }
+
+  void load_kernel() const {
+    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(most_shared_bytes_)),
+          "loading the kernel, which needs sm_75 or later");
+  }
+
+  /// Does what each block has done to its own copy.
+  void follow_reported_box() {
+    box_ = in_cells<MovingBox>(reported_cells(), launch_.motion.box).shape;
+    launch_.next_space = launch_.tables.space = launch_.frame.template space<Real>(box_);
+    const bool holds = launch_.frame.lets_follow(launch_.grid, launch_.next_space);
+    if (!next_lists_ && (!holds || report().findings.outgrown_at == launch_.number)) next_lists_ = {geometry_, skin_};
   }
 
   Report& report() const { return *report_.as<Report>(); }
@@ -301,6 +319,9 @@ class CudaBackend final : public Backend {
     const std::size_t bytes = replace(reported_operations(), plan.operations) + replace(reported_cells(), plan.cells);
     launch_.plan_size = static_cast<int>((bytes + sizeof(uint4) - 1) / sizeof(uint4));
     launch_.pauses = plan.pauses;
+    launch_.motion = plan.motion;
+    if (plan.motion.box != BoxMotion::kNone && std::exchange(kernel_, kernel_for_moving_box_) != kernel_for_moving_box_)
+      load_kernel();
     launch_.fields = plan.fields;
     if (plan.fields.pair_bytes > 0) launch_.pair_source = PairSource::table;
     // With one type of bond the kernel would not read the table. The zeroed list names that type.
@@ -315,7 +336,10 @@ class CudaBackend final : public Backend {
     if (!next_lists_ && length <= launch_.lists.crowded_length) return;
     if (next_lists_) {
       geometry_ = next_lists_->geometry;
-      launch_.grid = CellGrid::make(geometry_, launch_.count, next_lists_->skin, shape_.rows_per_radius);
+      skin_ = next_lists_->skin;
+      follow_box(launch_.frame, box_, geometry_);
+      launch_.tables.images = geometry_.images;
+      launch_.grid = CellGrid::make(geometry_, launch_.count, skin_, shape_.rows_per_radius);
       next_lists_.reset();
       if (old_volume > 0) length *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
       reserve_cells();
@@ -396,9 +420,12 @@ class CudaBackend final : public Backend {
   Stream stream_;
   const cudaDeviceProp properties_;
   const Shape shape_;
-  const void* const kernel_;
+  const void* kernel_;
+  const void* const kernel_for_moving_box_;
+  BoxShape box_;
   const std::size_t most_shared_bytes_;
   ListGeometry geometry_;
+  double skin_ = 0;
   std::optional<ListSettings> next_lists_;
   double list_budget_ = 0;      // in bytes
   double expected_length_ = 0;  // of the longest row

@@ -2,6 +2,7 @@
 
 // All of a visit to an atom that follows its force: the plan's operations, its move, and its terms of a sum.
 
+#include "lockstep/backend/cuda/box_phase.cuh"
 #include "lockstep/backend/cuda/runner_phase.cuh"
 #include "lockstep/backend/operating.hpp"
 
@@ -33,32 +34,47 @@ struct Body {
   TypeMass mass;
 };
 
+template <class Real>
+__device__ __forceinline__ void wrap(const Launch<Real>& launch, bool owns, std::uint32_t slot, Body<Real>& body) {
+  const Current<Real> current(launch);
+  const Space<Real>& space = next_space(launch);
+  if (owns && space.has_left(body.site.position)) {
+    atomicAdd(&launch.findings->leavers, 1);
+    vote(kVoteStop);
+  }
+  if (moving_box() == nullptr) {
+    const Vec3<int> periods = space.wrap(body.site.position);
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (periods[axis] != 0 && owns) atomicAdd(&current.records()[slot].image[axis], periods[axis]);
+    }
+    return;
+  }
+  Record record = load_whole(current.records() + slot);
+  bring_back(space, moving_box(), (body.site.groups & launch.motion.carried) != 0, body.site.position, body.velocity,
+             record.image);
+  if (!owns) return;
+  current.records()[slot] = record;
+  current.velocities().store(slot, body.velocity);
+}
+
 template <class Layout, class Real>
 __device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std::uint32_t slot, const Vec3<double>& to,
                                      Body<Real>& body, Point<Real>& point) {
   const Current<Real> current(launch);
-  const Space<Real>& space = launch.tables.space;
+  const Space<Real>& space = next_space(launch);
+  const Vec3<double> upright = space.upright(to);
   bool has_jumped = false;
-  bool is_outside = false;
+  bool is_outside = moving_box() != nullptr && moving_box()->has_flipped();
   LOCKSTEP_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
     has_jumped |= space.is_jump(axis, body.site.position[axis], to[axis]);
-    is_outside |= space.is_outside(axis, to[axis]);
+    is_outside |= space.is_outside(axis, upright[axis]);
   }
   body.site.position = to;
-  if (has_jumped || is_outside) {
+  if ((has_jumped || is_outside) && !(kIsFullKernel && block().pass.is_closing)) {
     if (has_jumped && owns) raise(launch, Fault(Fault::Kind::jump, body.site.id));
-    bool has_left = false;
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      has_left |= space.has_left(axis, to[axis]);
-      const int periods = space.wrap(axis, body.site.position[axis]);
-      if (periods != 0 && owns) atomicAdd(&current.records()[slot].image[axis], periods);
-    }
-    if (has_left && owns) {
-      atomicAdd(&launch.findings->leavers, 1);
-      vote(kVoteStop);
-    }
+    wrap(launch, owns, slot, body);
   }
   const Vec3<std::uint32_t> place = locate(space, body.site.position, point);
   if (!owns) return;
@@ -90,7 +106,7 @@ __device__ __forceinline__ void finish_atom(const Launch<Real>& launch, bool own
   gather_common_terms(operation, {pass.clock, cells(launch)}, atom[0], terms);
 #pragma unroll 1
   for (int sum = 0; sum < operation.sums; ++sum) {
-    reduce::warp_add(block_sums[sum], owns ? terms[0] : 0);
+    reduce::warp_add(block_sums[first_gathered() + sum], owns ? terms[0] : 0);
     LOCKSTEP_UNROLL
     for (int later = 1; later < kMostCommonSums; ++later) terms[later - 1] = terms[later];
   }
@@ -109,7 +125,7 @@ __device__ __forceinline__ void gather_general(const Operation& operation, Conte
   } else {
     gather_common_terms(operation, context, atom, terms[0]);
   }
-  for (int sum = 0; sum < operation.sums; ++sum) add_to_block_sum(sum, terms[0][sum]);
+  for (int sum = 0; sum < operation.sums; ++sum) add_to_block_sum(first_gathered() + sum, terms[0][sum]);
 }
 
 /// A general pass over the block's atoms, one to a lane, from their stored forces.
@@ -124,8 +140,7 @@ __device__ __noinline__ void visit_generally(const Launch<Real>& launch) {
     Body<Real> body(launch, slot, point.type);
     AtomState<double> atom[1] = {body.state(current.forces().load(slot))};
     if (!owns) atom[0].groups = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      atom[0].unwrapping[axis] = record.image[axis] * launch.tables.space.length[axis];
+    atom[0].unwrapping = launch.tables.space.unwrapping(converted<double>(record.image));
     atom[0].index = owns ? record.index : 0;
     atom[0].type = static_cast<std::uint32_t>(point.type);
 
@@ -133,6 +148,7 @@ __device__ __noinline__ void visit_generally(const Launch<Real>& launch) {
       if ((atom[0].groups & operation.group) != 0) run_program(operation, context, atom, nullptr);
     });
     __syncwarp();
+    body.velocity = atom[0].velocity;
     if (owns && !pass.only_reads()) {
       current.velocities().store(slot, atom[0].velocity);
       if (!pass.ends_step) current.forces().store(slot, atom[0].force);

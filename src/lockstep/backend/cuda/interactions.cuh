@@ -43,11 +43,9 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
   for (int field = 0; field < 2 + kFieldCount<Style> && Source == PairSource::like_and_unlike; ++field)
     own[field] = tables.pairs.row(field)[first_column + static_cast<int>(start.point.type)];
   const auto interact = [&](const Point<Real>& there, bool is_real) {
-    Vec3<Real> separation;
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      separation[axis] = tables.space.pair_separation(axis, start.point.coordinate[axis] - there.coordinate[axis]);
-    }
+    const Vec3<BitsOf<Real>>& here = start.point.coordinate;
+    const Vec3<Real> separation = tables.space.pair_separation(Vec3<BitsOf<Real>>{
+        here[0] - there.coordinate[0], here[1] - there.coordinate[1], here[2] - there.coordinate[2]});
     const auto potential = load_truncated<Style, Real>([&](int field) {
       if constexpr (Source == PairSource::table)
         return tables.pairs.row(field)[first_column + static_cast<int>(there.type)];

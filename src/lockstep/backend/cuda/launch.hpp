@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/box_frame.hpp"
 #include "lockstep/backend/cell_grid.hpp"
 #include "lockstep/backend/cuda/link_rows.hpp"
 #include "lockstep/backend/force_tables.hpp"
@@ -112,6 +113,7 @@ struct Findings {
   std::uint32_t longest;               ///< of an atom that was crowded
   std::uint32_t strains;
   std::uint32_t leavers;
+  std::uint32_t outgrown_at;  ///< the last launch in which the box changed too much for the grid
 };
 
 /// In pinned host memory, followed by the plan: its operations, and then its cells.
@@ -135,8 +137,11 @@ enum class PairSource : std::uint8_t {
 };
 
 template <class Real>
-struct Launch {
+struct alignas(16) Launch {
   ForceTables<Real> tables;
+  Space<Real> next_space;  ///< for the positions that a pass writes
+  Frame frame;
+  BoxMotion motion;
   PairSource pair_source;
   Real longest_cutoff;
   Real common_pair[kMostFields];  ///< this and the next are where the kernel can use them without a load
@@ -178,7 +183,8 @@ struct Launch {
   std::uint32_t number;
 };
 
-/// A lean kernel has only the lean pair styles, and no pulls or excluded groups. The rest would cost it registers.
+/// A lean kernel has only the lean pair styles, no pulls or excluded groups, and an orthogonal box that stands
+/// still. The rest would cost it registers.
 enum class Scope : std::uint8_t { lean, full };
 
 /// The kernel. Each form is compiled by itself, from step_kernel.cu. Only float has lean ones.

@@ -38,10 +38,7 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
       LOCKSTEP_UNROLL
       for (int k = 0; k < AtOnce; ++k) {
         if (first + k >= rows) break;
-        Vec3<Real> separation;
-        LOCKSTEP_UNROLL
-        for (int axis = 0; axis < 3; ++axis)
-          separation[axis] = tables.space.bond_separation(axis, here[axis], there[k][axis]);
+        const Vec3<Real> separation = tables.space.bond_separation(here, there[k]);
         auto potential = load_potential<Style, Real>([&](int field) { return launch.first_bond[field]; });
         if (lists.bond_type != nullptr) {
           const std::uint32_t type = seat.first_entry(lists.bond_type, lists.bond_rows)[(first + k) * kWarp];

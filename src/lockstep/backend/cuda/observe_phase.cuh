@@ -10,20 +10,21 @@ namespace lockstep::gpu {
 namespace {
 
 template <class Real>
-__device__ __noinline__ void tally_deferred(const Launch<Real>& launch) {
+__device__ __noinline__ void tally_deferred(const Launch<Real>& launch, int first) {
   const WideView<Real> view(Current<Real>{launch});
   for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
 #pragma unroll 1
-    for (int channel = 0; channel < kInteractionChannels && is_deferred; ++channel) {
+    for (int channel = first; channel < kInteractionChannels && is_deferred; ++channel) {
       reduce::Accumulator sum{};
       wide_tally(launch.tables, view, slot, channel, 1, &sum);
-      reduce::thread_merge(block_sums[channel], sum);
+      reduce::thread_merge(block_sums[channel - first], sum);
     }
   });
 }
 
+/// With `first` kVirial instead of 0, it takes the virial alone, into the block's first sums.
 template <class Layout, class Real>
-__device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
+__device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int first) {
   const Current<Real> current(launch);
   for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
     const RowStart<Real> start(launch, seat);
@@ -40,21 +41,22 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch) {
     const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
     const bool is_wide = (__ballot_sync(kAllLanes, start.shape.is_unlisted != 0 || !tally.holds()) & own_lanes) != 0;
     const auto add = [&](int channel, double part) {
-      if (__any_sync(kAllLanes, part != 0)) add_to_block_sum(channel, is_wide ? 0 : part);
+      if (channel >= first && __any_sync(kAllLanes, part != 0)) add_to_block_sum(channel - first, is_wide ? 0 : part);
     };
     pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
     links.for_each_part(add);
     tally.for_each_part(kBondEnergy, add);
 
     const bool owns = seat.share == 0 && seat.slot < launch.count;
+    if (owns && is_wide) defer(launch.lists, seat.slot);
+    if (first != 0) return;
     const Vec3<double> velocity = owns ? current.velocities().load(seat.slot) : Vec3<double>{};
     const double mass = current.mass(start.point.type).mass;
     for_each_product(scaled(mass, velocity), velocity,
                      [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
-    if (owns && is_wide) defer(launch.lists, seat.slot);
   });
   __syncthreads();
-  if (block().deferred != 0) tally_deferred(launch);
+  if (block().deferred != 0) tally_deferred(launch, first);
 }
 
 }  // namespace

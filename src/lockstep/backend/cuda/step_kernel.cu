@@ -64,6 +64,7 @@ __device__ __forceinline__ void plan_next_pass() {
   BlockState& state = block();
   state.before_pass = state.progress;
   state.progress.moved ^= state.pass.moves ? 1 : 0;
+  if (state.pass.moves) enter_next_space();
   state.progress.sequence.complete(state.pass);
   const Clock clock = state.progress.sequence.clock();
   if (clock.step < state.repeats_until) {
@@ -83,8 +84,26 @@ __device__ __forceinline__ void plan_next_pass() {
 template <class Real>
 __device__ __noinline__ void finish_gathering(const Launch<Real>& launch) {
   Operation& operation = operations()[block().pass.stop];
-  total_block_sums(launch.sums, launch.barrier_counters, operation.sums, plan_next_pass);
-  if (threadIdx.x == 0) resolve(operation, cells(launch), block().totals);
+  const int first = first_gathered();
+  total_block_sums(launch.sums, launch.barrier_counters, first + operation.sums, plan_next_pass);
+  if (threadIdx.x == 0) {
+    resolve(operation, cells(launch), block().totals + first);
+    block().virial_sums = 0;
+  }
+  if (const int component = static_cast<int>(threadIdx.x) - kWarp; component >= 0 && component < first)
+    cells(launch)[launch.motion.virial + component] = finish_total(kVirial, block().totals[component], true);
+  __syncthreads();
+}
+
+/// A full kernel tallies for a barostat too, so it has this once, out of line.
+template <class Layout>
+__device__ __noinline__ void tally_apart(int first) {
+  tally_atoms<Layout>(own_launch(), first);
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    block().next_tile = warps();
+    block().virial_sums = first == kVirial ? 6 : 0;
+  }
   __syncthreads();
 }
 
@@ -154,7 +173,7 @@ __device__ __forceinline__ bool run_passes(Resident /*layout*/, const Launch<Rea
     __syncthreads();
     if (state.deferred != 0 || !ends_step) return true;
     meet_other_blocks(launch.barrier_counters, plan_next_pass);
-    const bool is_plain = !state.pass.prepares && launch.fields.rows == nullptr;
+    const bool is_plain = !state.pass.prepares && launch.fields.rows == nullptr && moving_box() == nullptr;
     if (state.carried != 0 || !is_plain || ++passes == kMostPasses) return false;
   }
 }
@@ -162,8 +181,11 @@ __device__ __forceinline__ bool run_passes(Resident /*layout*/, const Launch<Rea
 template <class Layout, class Real>
 __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
   const Pass& pass = block().pass;
-  if (pass.prepares) {
-    if (threadIdx.x == 0) prepare(launch.operation_count);
+  const bool moves_box = moving_box() != nullptr && pass.moves;
+  if (pass.prepares || moves_box) {
+    if (threadIdx.x == 0 && pass.prepares) prepare(launch.operation_count);
+    __syncwarp();
+    if (warp() == 0 && moves_box) fit_next_space();
     __syncthreads();
   }
   if (pass.is_general) {
@@ -203,7 +225,8 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
 }
 
 template <class Real, class Layout>
-__global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_constant__ Launch<Real> launch) {
+__global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_constant__ Launch<Real> given) {
+  const Launch<Real>& launch = take_launch(given);
   BlockState& state = block();
   enter(launch);
   while (!state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
@@ -212,6 +235,9 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
       if (is_carried(kVoteStop)) break;
       if (is_carried(kVoteStale)) rebuild<Layout>(launch);
       if (launch.fields.rows != nullptr) follow_schedule(launch);
+      if constexpr (kIsFullKernel) {
+        if (launch.motion.virial != BoxMotion::kNone) tally_apart<Layout>(kVirial);
+      }
     }
     if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > kMostCyclesPerLaunch)) vote(kVoteStop);
     take_passes<Layout>(launch);
@@ -222,7 +248,11 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     atomicAdd(&launch.findings->pair_cycles, state.pair_cycles);
   }
   if (launch.observes && state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
-    tally_atoms<Layout>(launch);
+    if constexpr (kIsFullKernel) {
+      tally_apart<Layout>(0);
+    } else {
+      tally_atoms<Layout>(launch, 0);
+    }
     total_observations(launch);
   } else {
     grid_barrier(launch.barrier_counters);
