@@ -1,1 +1,1 @@
-lockstep_layer(numerics SOURCES elementary.cpp USES lockstep::reduce)
+lockstep_layer(numerics SOURCES curves.cpp elementary.cpp expression.cpp USES lockstep::reduce)
