@@ -155,7 +155,7 @@ TEST_F(BuildingRules, AFaultSaysWhyAndChangesNothing) {
            {"displace_atoms all move 1e30 0 0", "too far"},
            {"change_box all x scale 2 remap y final 3 1", "above 0"},
            {"change_box all x volume", "must follow"},
-           {"change_box all triclinic", "`triclinic` is not a supported"},
+           {"change_box all xy final 1", "`change_box all triclinic` first"},
            {"change_box all boundary pf p p", "`pf` is not a supported"},
            {"delete_bonds all multi", "atom_style bond"},
            {"create_atoms 1 box var h", "go together"},
@@ -182,8 +182,8 @@ TEST_F(BuildingRules, AbsurdSizesAndForeignFilesAreRefusedAtOnce) {
                                 "region r$(v_i+1) union 2 r$i r$i\nnext i\njump SELF a"),
                        "at most"));
   const std::string data = "title\n\n1 atoms\n1 atom types\n0 dihedrals\n\nAtoms\n\n1 1 1 0 0.7 0 0\n";
-  write_file("data", replaced(data, "0 dihedrals", "2 dihedrals"));
-  EXPECT_TRUE(contains(error_of("atom_style full\nread_data data"), "data:5: dihedrals are not supported"));
+  write_file("data", replaced(data, "0 dihedrals", "2 ellipsoids"));
+  EXPECT_TRUE(contains(error_of("atom_style full\nread_data data"), "data:5: ellipsoids are not supported"));
   write_file("data", data);
   EXPECT_TRUE(contains(error_of("atom_style full\nboundary f p p\nread_data data"), "data:9: this atom lies beyond"));
   EXPECT_TRUE(contains(error_of("dimension 2\nboundary p p f" + kGas), "must be `p`"));

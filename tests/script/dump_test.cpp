@@ -132,7 +132,8 @@ TEST_F(DumpOptions, FaultsAreNamed) {
       {"write_dump all xyz e modify thresh x > 0", "belongs to dump style custom"},
   };
   for (const auto& [commands, message] : faults) {
-    EXPECT_TRUE(contains(error_of(kDumpedMixture + "dump d all custom 1 d id element\n" + commands), message)) << commands;
+    EXPECT_TRUE(contains(error_of(kDumpedMixture + "dump d all custom 1 d id element\n" + commands), message))
+        << commands;
   }
 }
 
@@ -272,7 +273,9 @@ TEST_F(DumpReading, EachFaultNamesItsLine) {
       {"STEP\n10", "STEP\n1e1", "d:16: the step must be a whole number"},
       {"STEP\n10", "STEP\n11", "no frame of step 10; its 2 frames go from step 0 to 11"},
       {"-1 8", "8 8", "d:20: the upper bound"},
-      {"pp pp pp\n-1 8", "xy xz yz pp pp pp\n-1 8 1", "d:20: triclinic"},
+      {"pp pp pp\n-1 8", "xy xz yz pp pp pp\n-1 8 1",
+       "d:21: this line must hold the lower and the upper bound, and a tilt"},
+      {"pp pp pp\n-1 8", "abc origin pp pp pp\n-1 8", "d:19: general triclinic"},
       {"x y z\n7", "x y w\n7", "d:23: there is no column for `z`"},
       {"x y z\n7", "x y zu\n7", "d:23: x, y and z must be all"},
       {"7 1 2.5", "1 1 2.5", "d:25: atom id 1 is used on line 24"},

@@ -167,7 +167,7 @@ TEST_F(DataFile, EachFaultNamesItsLine) {
       {"\n900 0 0 0", "", "data:38: Velocities ends after 2 of the 3 rows"},
       {"900 0 0 0", "4 0 0 0", "data:39: this atom has a velocity already"},
       {"0 angles", "5 angles", "data:7: angles are not supported"},
-      {"0 0 0 xy", "1 0 0 xy", "data:11: triclinic boxes are not supported"},
+      {"0 0 0 xy xz yz", "8 0 0 avec", "data:11: general triclinic boxes are not supported"},
       {"0 8 ylo", "8 0 ylo", "data:4: the upper bound must be above the lower"},
       {"1 2.0 1.5", "1 2.0", "data:28: after the types, style harmonic takes"},
       {"Masses", "Mases", "data:21: section `Mases` is not supported"},

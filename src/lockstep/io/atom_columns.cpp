@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lockstep/numerics/error.hpp"
+
 namespace lockstep::io {
 namespace {
 
@@ -12,7 +14,7 @@ double position(const System& /*system*/, const Atom& atom) {
 
 template <int Axis>
 double fraction(const System& system, const Atom& atom) {
-  return (atom.position[Axis] - system.box.lo[Axis]) / system.box.length(Axis);
+  return (system.box.upright(atom.position)[Axis] - system.box.lo[Axis]) / system.box.length(Axis);
 }
 
 template <int Axis>
@@ -36,6 +38,12 @@ double member(const System& /*system*/, const Atom& atom) {
 }
 
 double mass(const System& system, const Atom& atom) { return system.mass_of(atom); }
+
+template <int Radii>
+double size(const System& system, const Atom& atom) {
+  if (system.spheres.empty()) throw Error("atoms have a `radius` and a `diameter` only under `atom_style sphere`");
+  return Radii * system.spheres[atom.sphere].radius;
+}
 
 template <int Value>
 double constant(const System& /*system*/, const Atom& /*atom*/) {
@@ -69,6 +77,8 @@ constexpr AtomColumn kColumns[] = {
     {"fy", false, component<&Atom::force, 1>},
     {"fz", false, component<&Atom::force, 2>},
     {"q", false, member<&Atom::charge>},
+    {"radius", false, size<1>},
+    {"diameter", false, size<2>},
     {"proc", true, constant<0>},
     {"procp1", true, constant<1>},
 };

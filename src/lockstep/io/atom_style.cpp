@@ -23,6 +23,17 @@ void require_angles(AtomStyle style) {
   if (!has_angles(style)) refuse("angles", style, has_charges(style) ? AtomStyle::full : AtomStyle::angle);
 }
 
+void require_links(AtomStyle style, LinkKind kind) {
+  if (has_links(style, kind)) return;
+  if (kind == LinkKind::bond) require_molecules(style);
+  if (kind == LinkKind::angle) require_angles(style);
+  refuse(fmt::format("{}s", name_of(kind)), style, has_charges(style) ? AtomStyle::full : AtomStyle::molecular);
+}
+
+void require_spheres(AtomStyle style) {
+  if (style != AtomStyle::sphere) refuse("masses and sizes of single atoms", style, AtomStyle::sphere);
+}
+
 void require_charges(AtomStyle style) {
   if (!has_charges(style)) refuse("charges", style, has_molecules(style) ? AtomStyle::full : AtomStyle::charge);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -13,15 +14,26 @@ struct TypeCounts {
   int atom = 0;
   int bond = 0;
   int angle = 0;
+  int dihedral = 0;
+  int improper = 0;
+
+  int& of(LinkKind kind) { return *std::array{&bond, &angle, &dihedral, &improper}[static_cast<int>(kind)]; }
+  int of(LinkKind kind) const { return std::array{bond, angle, dihedral, improper}[static_cast<int>(kind)]; }
+  bool operator==(const TypeCounts&) const = default;
 };
+
+/// For a system that is getting its box. No type has a mass yet, unless the atoms are spheres.
+void set_types(System& system, const TypeCounts& types, AtomStyle style);
+
+/// The name of a kind's section is this and an `s`.
+std::string capitalised_name_of(LinkKind kind);
 
 struct DataReading {
   AtomStyle atom_style = AtomStyle::atomic;
   TypeCounts extra_types;
-  bool pair_coefficients = true;  ///< false skips the section
-  bool bond_coefficients = true;
-  bool angle_coefficients = true;
-  GroupMask groups = kGroupAll;  ///< of the new atoms
+  bool pair_coefficients = true;                                  ///< false skips the section
+  std::array<bool, 4> link_coefficients{true, true, true, true};  ///< by kind
+  GroupMask groups = kGroupAll;                                   ///< of the new atoms
 
   /// The system has a box and its types already. The box grows to hold that of the file.
   bool adds = false;

@@ -13,9 +13,10 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::array kBoundsKeywords{"xlo xhi"sv, "ylo yhi"sv, "zlo zhi"sv};
+constexpr std::array kGeneralBoxKeywords{"avec"sv, "bvec"sv, "cvec"sv, "abc origin"sv};
 
 /// Counts of things that the engine lacks. Other programs write them as 0.
-constexpr std::array kAbsentCounts{"dihedrals"sv, "impropers"sv, "ellipsoids"sv, "lines"sv, "triangles"sv, "bodies"sv};
+constexpr std::array kAbsentCounts{"ellipsoids"sv, "lines"sv, "triangles"sv, "bodies"sv};
 
 std::int64_t any_count(const DataLines& lines, std::string_view what) {
   return to_integer(lines.words()[0], fmt::format("the number of {}", what), 0,
@@ -35,19 +36,22 @@ std::int64_t row_count(const DataLines& lines, std::string_view what) {
 void read_count(const DataLines& lines, const DataReading& how, DataHeader& header) {
   const std::string keyword = lines.words_from(1);
   const auto types = [&](int most) { return lines.whole(0, "the number of " + keyword, 0, most); };
+  for (const LinkKind kind : kLinkKinds) {
+    if (keyword == fmt::format("{}s", name_of(kind))) {
+      header.links[static_cast<int>(kind)] = row_count(lines, keyword);
+    } else if (keyword == fmt::format("{} types", name_of(kind))) {
+      header.types.of(kind) = types(kMostBondTypes - how.extra_types.of(kind));
+    } else {
+      continue;
+    }
+    if (header.links_of(kind) > 0 || header.types.of(kind) > 0) require_links(how.atom_style, kind);
+    return;
+  }
   if (keyword == "atoms") {
     header.atoms = row_count(lines, keyword);
     require_room_for_atoms(static_cast<double>(header.atoms));
-  } else if (keyword == "bonds" || keyword == "angles") {
-    (keyword == "bonds" ? header.bonds : header.angles) = row_count(lines, keyword);
   } else if (keyword == "atom types") {
     header.types.atom = types(kMostAtomTypes - how.extra_types.atom);
-  } else if (keyword == "bond types") {
-    header.types.bond = types(kMostBondTypes - how.extra_types.bond);
-  } else if (keyword == "angle types") {
-    header.types.angle = types(kMostBondTypes - how.extra_types.angle);
-  } else if (keyword == "dihedral types" || keyword == "improper types") {
-    (keyword[0] == 'd' ? header.dihedral_types : header.improper_types) = types(kMostBondTypes);
   } else if (std::ranges::find(kAbsentCounts, keyword) != kAbsentCounts.end()) {
     if (any_count(lines, keyword) > 0) throw Error(fmt::format("{} are not supported; the count must be 0", keyword));
   } else if (keyword.starts_with("extra ") && keyword.ends_with(" per atom")) {
@@ -67,14 +71,13 @@ void read_line(const DataLines& lines, const DataReading& how, DataHeader& heade
     return;
   }
   if (lines.words_from(3) == "xy xz yz") {
-    for (int i = 0; i < 3; ++i) {
-      if (lines.real(i, "a tilt") != 0) throw Error("triclinic boxes are not supported; the tilts must be 0");
-    }
+    header.tilt = {lines.real(0, "a tilt"), lines.real(1, "a tilt"), lines.real(2, "a tilt")};
     return;
   }
+  if (std::ranges::count(kGeneralBoxKeywords, lines.words_from(3)) > 0) {
+    throw Error("general triclinic boxes are not supported; give `xlo xhi`, `ylo yhi`, `zlo zhi` and `xy xz yz`");
+  }
   read_count(lines, how, header);
-  if (header.bonds > 0 || header.types.bond > 0) require_molecules(how.atom_style);
-  if (header.angles > 0 || header.types.angle > 0) require_angles(how.atom_style);
 }
 
 }  // namespace
@@ -86,8 +89,10 @@ DataHeader read_data_header(DataLines& lines, const DataReading& how) {
   if (header.types.atom + how.extra_types.atom == 0) {
     throw Error("the header ends here with no `N atom types` line; the first line is a title, and only a title");
   }
-  if (header.bonds > 0 && header.types.bond == 0) throw Error("the header has bonds but no `N bond types` line");
-  if (header.angles > 0 && header.types.angle == 0) throw Error("the header has angles but no `N angle types` line");
+  for (const LinkKind kind : kLinkKinds) {
+    if (header.links_of(kind) > 0 && header.types.of(kind) == 0)
+      throw Error(fmt::format("the header has {0}s but no `N {0} types` line", name_of(kind)));
+  }
   return header;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <set>
 #include <utility>
@@ -10,10 +11,12 @@
 #include "lockstep/io/data_header.hpp"
 #include "lockstep/io/link_coefficients.hpp"
 #include "lockstep/model/box_changes.hpp"
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/links.hpp"
 #include "lockstep/model/renumber.hpp"
+#include "lockstep/model/spheres.hpp"
 
 namespace lockstep::io {
 namespace {
@@ -21,7 +24,12 @@ namespace {
 using namespace std::string_view_literals;
 
 /// Atom styles whose columns are those of none of ours.
-constexpr std::array kOtherAtomStyles{"sphere"sv, "dipole"sv, "ellipsoid"sv, "hybrid"sv, "template"sv, "body"sv};
+constexpr std::array kOtherAtomStyles{"dipole"sv, "ellipsoid"sv, "hybrid"sv, "template"sv, "body"sv};
+
+std::string columns_of(AtomStyle style) {
+  return fmt::format("id {}type {}{}x y z [ix iy iz]", has_molecules(style) ? "molecule " : "",
+                     has_charges(style) ? "charge " : "", style == AtomStyle::sphere ? "diameter density " : "");
+}
 
 void check_atom_style_hint(std::string_view hint, AtomStyle style) {
   if (std::ranges::find(kOtherAtomStyles, hint) != kOtherAtomStyles.end()) {
@@ -30,18 +38,14 @@ void check_atom_style_hint(std::string_view hint, AtomStyle style) {
   const auto* const named = std::ranges::find(kAtomStyleNames, hint);
   if (named == kAtomStyleNames.end()) return;
   const auto theirs = static_cast<AtomStyle>(named - kAtomStyleNames.begin());
-  if (has_molecules(theirs) == has_molecules(style) && has_charges(theirs) == has_charges(style)) return;
+  if (columns_of(theirs) == columns_of(style)) return;
   throw Error(fmt::format("these atoms are in style `{0}`; put `atom_style {0}` before read_data", hint));
 }
 
 class DataReader {
  public:
   DataReader(const std::string& path, const DataReading& how, System& system)
-      : lines_(path),
-        how_(how),
-        system_(system),
-        atom_columns_(fmt::format("id {}type {}x y z [ix iy iz]", has_molecules(how.atom_style) ? "molecule " : "",
-                                  has_charges(how.atom_style) ? "charge " : "")) {}
+      : lines_(path), how_(how), system_(system), atom_columns_(columns_of(how.atom_style)) {}
 
   std::vector<std::string> read() {
     try {
@@ -50,10 +54,9 @@ class DataReader {
       how_.adds ? check_types() : make_types();
       make_box();
       while (!lines_.words().empty()) read_section();
-      for (const auto& [count, name] :
-           {std::pair{header_.atoms, "Atoms"}, {header_.bonds, "Bonds"}, {header_.angles, "Angles"}}) {
-        if (count > 0 && !seen_.contains(name)) throw Error(fmt::format("the file ends with no {} section", name));
-      }
+      require_section("Atoms", header_.atoms);
+      for (const LinkKind kind : kLinkKinds) require_section(capitalised_name_of(kind) + 's', header_.links_of(kind));
+      settle_masses(system_);
       shrink_box(system_);
       forget_removed_bonds(system_);
     } catch (const PlacedError&) {
@@ -73,10 +76,15 @@ class DataReader {
     }
   }
 
+  void require_section(const std::string& name, std::int64_t rows) const {
+    if (rows > 0 && !seen_.contains(name)) throw Error(fmt::format("the file ends with no {} section", name));
+  }
+
   void make_types() {
-    system_.masses.assign(header_.types.atom + how_.extra_types.atom, 0);
-    system_.bond_types = header_.types.bond + how_.extra_types.bond;
-    system_.angle_types = header_.types.angle + how_.extra_types.angle;
+    TypeCounts types = header_.types;
+    types.atom += how_.extra_types.atom;
+    for (const LinkKind kind : kLinkKinds) types.of(kind) += how_.extra_types.of(kind);
+    set_types(system_, types, how_.atom_style);
   }
 
   void check_types() const {
@@ -88,8 +96,8 @@ class DataReader {
                       count + offset, kind, room));
     };
     check("atom", header_.types.atom, how_.type_offsets.atom, system_.atom_types());
-    check("bond", header_.types.bond, how_.type_offsets.bond, system_.bond_types);
-    check("angle", header_.types.angle, how_.type_offsets.angle, system_.angle_types);
+    for (const LinkKind kind : kLinkKinds)
+      check(name_of(kind), header_.types.of(kind), how_.type_offsets.of(kind), system_.types_of(kind));
   }
 
   double shifted(double coordinate, int axis) const { return how_.adds ? coordinate + how_.shift[axis] : coordinate; }
@@ -102,6 +110,16 @@ class DataReader {
       box.lo[axis] = how_.adds ? std::min(box.lo[axis], lo) : lo;
       box.hi[axis] = how_.adds ? std::max(box.hi[axis], hi) : hi;
     }
+    if (!how_.adds) {
+      box.is_triclinic = header_.tilt.has_value();
+      box.tilt = header_.tilt.value_or(Vec3<double>{});
+    }
+    for (int which = 0; which < 3; ++which) {
+      const double tilt = header_.tilt ? (*header_.tilt)[which] : 0;
+      if (tilt == box.tilt[which]) continue;
+      throw Error(fmt::format("the file's tilt {} is {}, and that of the box is {}; they must be the same",
+                              kTiltNames[which], tilt, box.tilt[which]));
+    }
     open_box(box);
   }
 
@@ -113,20 +131,20 @@ class DataReader {
     if (name == "Masses") return read_masses();
     if (name == "Pair Coeffs") return read_pair_coefficients(name, 1, types);
     if (name == "PairIJ Coeffs") return read_pair_coefficients(name, 2, types * (types + 1) / 2);
-    if (name == "Bond Coeffs" || name == "Angle Coeffs") return read_bonded_coefficients(name);
-    if (name == "Dihedral Coeffs") return lines_.read_rows(name, header_.dihedral_types, [] {});
-    if (name == "Improper Coeffs") return lines_.read_rows(name, header_.improper_types, [] {});
-    if (name != "Velocities" && name != "Bonds" && name != "Angles") {
-      throw Error(
-          fmt::format("section `{}` is not supported; the sections are Masses, Atoms, Velocities, Bonds, Angles, "
-                      "Pair Coeffs, PairIJ Coeffs, Bond Coeffs and Angle Coeffs",
-                      excerpt(name)));
-    }
-    if (!seen_.contains("Atoms") && (!how_.adds || header_.atoms > 0)) {
-      throw Error(fmt::format("{} must come after the Atoms section", name));
-    }
     if (name == "Velocities") return read_velocities();
-    name == "Bonds" ? read_bonds() : read_angles();
+    for (const LinkKind kind : kLinkKinds) {
+      if (name == capitalised_name_of(kind) + 's') return read_links(name, kind);
+      if (name == capitalised_name_of(kind) + " Coeffs") return read_link_coefficients(name, kind);
+    }
+    throw Error(
+        fmt::format("section `{}` is not supported; the sections are Masses, Atoms, Velocities, Bonds, Angles, "
+                    "Dihedrals, Impropers, and the Coeffs of Pair, PairIJ, Bond, Angle, Dihedral and Improper",
+                    excerpt(name)));
+  }
+
+  void require_atoms_before(std::string_view section) const {
+    if (!seen_.contains("Atoms") && (!how_.adds || header_.atoms > 0))
+      throw Error(fmt::format("{} must come after the Atoms section", section));
   }
 
   /// A number of the file, which with the offset lies from 1 + offset to `most`.
@@ -139,6 +157,8 @@ class DataReader {
   }
 
   void read_masses() {
+    if (how_.atom_style == AtomStyle::sphere)
+      throw Error("spheres take their masses from the densities in the Atoms section; remove Masses");
     std::set<int> given;
     lines_.read_rows("Masses", header_.types.atom, [&] {
       lines_.require_columns(2, "type mass");
@@ -160,12 +180,21 @@ class DataReader {
     }
   }
 
+  Sphere sphere_from(std::size_t column) const {
+    const double diameter = lines_.real(column, "the diameter");
+    if (diameter < 0) throw Error("the diameter must not be negative");
+    const double mass = mass_at_density(diameter / 2, lines_.real(column + 1, "the density"));
+    if (!(mass > 0) || !std::isfinite(mass)) throw Error("the density must give a finite mass above 0");
+    return {diameter / 2, mass};
+  }
+
   Atom atom_from_row() {
     constexpr std::int64_t kLargestImage = 1'000'000'000;
     const bool with_molecule = has_molecules(how_.atom_style);
     const bool with_charge = has_charges(how_.atom_style);
+    const bool is_sphere = how_.atom_style == AtomStyle::sphere;
     const std::size_t type_column = with_molecule ? 2 : 1;
-    const std::size_t first_coordinate = type_column + (with_charge ? 2 : 1);
+    const std::size_t first_coordinate = type_column + 1 + (with_charge ? 1 : 0) + (is_sphere ? 2 : 0);
     const bool with_image = lines_.words().size() == first_coordinate + 6;
     if (!with_image) lines_.require_columns(first_coordinate + 3, atom_columns_);
     Atom atom{.id = offset_number(0, "the atom id", how_.id_offset, kLargestAtomId), .groups = how_.groups};
@@ -174,6 +203,7 @@ class DataReader {
     }
     atom.type = offset_number(type_column, "the atom type", how_.type_offsets.atom, system_.atom_types());
     if (with_charge) atom.charge = lines_.real(type_column + 1, "the charge");
+    if (is_sphere) give_sphere(system_, atom, sphere_from(type_column + 1));
     for (int axis = 0; axis < 3; ++axis) {
       atom.position[axis] = shifted(lines_.real(first_coordinate + axis, "a coordinate"), axis);
       if (!with_image) continue;
@@ -219,9 +249,15 @@ class DataReader {
   }
 
   void read_velocities() {
+    require_atoms_before("Velocities");
+    const bool with_spin = how_.atom_style == AtomStyle::sphere;
     std::vector<bool> given(system_.atoms.size());
     lines_.read_rows("Velocities", header_.atoms, [&] {
-      lines_.require_columns(4, "id vx vy vz");
+      lines_.require_columns(with_spin ? 7 : 4, with_spin ? "id vx vy vz wx wy wz" : "id vx vy vz");
+      for (std::size_t column = 4; column < lines_.words().size(); ++column) {
+        if (lines_.real(column, "an angular velocity") != 0)
+          lines_.warn("spheres do not rotate, so every angular velocity is read as 0");
+      }
       Atom& atom = atom_in_column(0);
       auto is_given = given[&atom - system_.atoms.data()];
       if (is_given) throw Error("this atom has a velocity already");
@@ -232,31 +268,20 @@ class DataReader {
     });
   }
 
-  void check_row_id(std::string_view what) const {
-    to_integer(lines_.words()[0], what, 0, std::numeric_limits<std::int64_t>::max());
-  }
-
-  void read_bonds() {
-    lines_.read_rows("Bonds", header_.bonds, [&] {
-      lines_.require_columns(4, "id type atom atom");
-      check_row_id("the bond id");
-      const Bond bond{offset_number(1, "the bond type", how_.type_offsets.bond, system_.bond_types),
-                      atom_in_column(2).id, atom_in_column(3).id};
-      if (bond.first == bond.second) throw Error("a bond must join two different atoms");
-      system_.bonds.push_back(bond);
-    });
-  }
-
-  void read_angles() {
-    lines_.read_rows("Angles", header_.angles, [&] {
-      lines_.require_columns(5, "id type atom atom atom");
-      check_row_id("the angle id");
-      const Angle angle{offset_number(1, "the angle type", how_.type_offsets.angle, system_.angle_types),
-                        atom_in_column(2).id, atom_in_column(3).id, atom_in_column(4).id};
-      if (angle.first == angle.vertex || angle.vertex == angle.last || angle.first == angle.last) {
-        throw Error("an angle must join three different atoms");
-      }
-      system_.angles.push_back(angle);
+  void read_links(std::string_view section, LinkKind kind) {
+    require_atoms_before(section);
+    std::string columns = "id type";
+    for (int end = 0; end < atoms_in(kind); ++end) columns += " atom";
+    const std::string id = fmt::format("the {} id", name_of(kind));
+    const std::string what_type = fmt::format("the {} type", name_of(kind));
+    lines_.read_rows(section, header_.links_of(kind), [&] {
+      lines_.require_columns(2 + atoms_in(kind), columns);
+      to_integer(lines_.words()[0], id, 0, std::numeric_limits<std::int64_t>::max());
+      const int type = offset_number(1, what_type, how_.type_offsets.of(kind), system_.types_of(kind));
+      LinkAtoms atoms{};
+      for (int end = 0; end < atoms_in(kind); ++end) atoms[end] = atom_in_column(2 + end).id;
+      require_distinct(kind, atoms);
+      add_link(system_, kind, type, atoms);
     });
   }
 
@@ -287,18 +312,15 @@ class DataReader {
     });
   }
 
-  void read_bonded_coefficients(std::string_view section) {
-    const bool of_bonds = section == "Bond Coeffs";
-    const auto kind = of_bonds ? &TypeCounts::bond : &TypeCounts::angle;
-    const int rows = header_.types.*kind;
-    if (!(of_bonds ? how_.bond_coefficients : how_.angle_coefficients)) return lines_.read_rows(section, rows, [] {});
-    BondField& field = of_bonds ? system_.force_field.bond : system_.force_field.angle;
+  void read_link_coefficients(std::string_view section, LinkKind kind) {
+    const int rows = header_.types.of(kind);
+    if (!how_.link_coefficients[static_cast<int>(kind)]) return lines_.read_rows(section, rows, [] {});
+    BondField& field = system_.force_field.of(kind);
     check_style_hint(field.style);
     lines_.read_rows(section, rows, [&] {
-      const int type = lines_.whole(0, of_bonds ? "the bond type" : "the angle type", 1, rows);
-      const int own = type + how_.type_offsets.*kind;
+      const int type = lines_.whole(0, fmt::format("the {} type", name_of(kind)), 1, rows) + how_.type_offsets.of(kind);
       const std::vector<std::string> words(lines_.words().begin() + 1, lines_.words().end());
-      set_link_coefficients(of_bonds ? LinkKind::bond : LinkKind::angle, field, own, own, words);
+      set_link_coefficients(kind, field, type, type, words);
     });
   }
 

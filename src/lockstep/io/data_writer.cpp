@@ -1,45 +1,36 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
+#include <array>
+#include <optional>
 #include <type_traits>
 
 #include "lockstep/io/data_file.hpp"
+#include "lockstep/io/link_coefficients.hpp"
 #include "lockstep/io/number_format.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/coefficients.hpp"
+#include "lockstep/model/links.hpp"
+#include "lockstep/model/spheres.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::io {
 namespace {
 
-/// The format cannot say that a bond or an angle is switched off.
-template <class Link>
-std::vector<Link> all_of(std::vector<Link> active, const std::vector<Link>& idle) {
-  std::ranges::copy_if(idle, std::back_inserter(active), [](const Link& link) { return link.type != 0; });
-  return active;
-}
-
 class DataWriter {
  public:
   DataWriter(const std::string& path, const DataWriting& how, const System& system)
-      : file_(path),
-        how_(how),
-        system_(system),
-        bonds_(all_of(system.bonds, system.idle_bonds)),
-        angles_(all_of(system.angles, system.idle_angles)) {}
+      : file_(path), how_(how), system_(system) {}
 
   void write() {
     write_header();
     write_masses();
     if (how_.coefficients) {
       write_pair_coefficients();
-      write_bonded_coefficients("Bond Coeffs", system_.force_field.bond, system_.bond_types);
-      write_bonded_coefficients("Angle Coeffs", system_.force_field.angle, system_.angle_types);
+      for (const LinkKind kind : kLinkKinds) write_link_coefficients(kind);
     }
     write_atoms();
-    write_bonds();
-    write_angles();
+    for (const LinkKind kind : kLinkKinds) write_links(kind);
     file_.close();
   }
 
@@ -85,21 +76,21 @@ class DataWriter {
     file_.write(
         fmt::format("LAMMPS data file via lockstep write_data, timestep = {}, units = {}\n\n{} atoms\n{} atom types\n",
                     how_.step, system_.units.name, system_.atoms.size(), system_.atom_types()));
-    if (system_.bond_types > 0) {
-      file_.write(fmt::format("{} bonds\n{} bond types\n", bonds_.size(), system_.bond_types));
-    }
-    if (system_.angle_types > 0) {
-      file_.write(fmt::format("{} angles\n{} angle types\n", angles_.size(), system_.angle_types));
+    for (const LinkKind kind : kLinkKinds) {
+      if (system_.types_of(kind) == 0) continue;
+      file_.write(
+          fmt::format("{1} {0}s\n{2} {0} types\n", name_of(kind), count_links(system_, kind), system_.types_of(kind)));
     }
     file_.write("\n");
     const Box box = shrunk_box();
     for (int axis = 0; axis < 3; ++axis) {
       file_.write(fmt::format("{0} {1} {2}lo {2}hi\n", box.lo[axis], box.hi[axis], "xyz"[axis]));
     }
+    if (box.is_triclinic) file_.write(fmt::format("{} {} {} xy xz yz\n", box.tilt[0], box.tilt[1], box.tilt[2]));
   }
 
   void write_masses() {
-    if (std::ranges::count(system_.masses, 0.0) > 0) return;
+    if (!system_.spheres.empty() || std::ranges::count(system_.masses, 0.0) > 0) return;
     begin_section("Masses");
     for (int type = 1; type <= system_.atom_types(); ++type) write_row(type, system_.masses[type - 1]);
   }
@@ -121,10 +112,17 @@ class DataWriter {
     file_.write(rows);
   }
 
-  void write_bonded_coefficients(std::string_view section, const BondField& field, int types) {
-    if (field.coefficients.empty() || std::ssize(field.coefficients) < types) return;
-    begin_section(section, field.style);
-    for (const auto& [type, values] : field.coefficients) write_row(type, values);
+  void write_link_coefficients(LinkKind kind) {
+    const BondField& field = system_.force_field.of(kind);
+    std::string rows;
+    for (int type = 1; type <= system_.types_of(kind); ++type) {
+      const std::optional<std::string> words = link_coefficient_words(kind, field, type);
+      if (!words) return;
+      rows += fmt::format("{}{}\n", type, *words);
+    }
+    if (rows.empty()) return;
+    begin_section(capitalised_name_of(kind) + " Coeffs", field.style);
+    file_.write(rows);
   }
 
   void write_atoms() {
@@ -136,31 +134,38 @@ class DataWriter {
       if (has_molecules(how_.atom_style)) append(atom.molecule);
       append(atom.type);
       if (has_charges(how_.atom_style)) append(atom.charge);
+      if (!system_.spheres.empty()) {
+        const Sphere& sphere = system_.spheres[atom.sphere];
+        append(std::array{2 * sphere.radius, density_of(sphere)});
+      }
       write_row(atom.position.component, atom.image.component);
     }
     begin_section("Velocities");
-    for (const Atom& atom : system_.atoms) write_row(atom.id, atom.velocity.component);
+    const std::vector<int> spin(system_.spheres.empty() ? 0 : 3);
+    for (const Atom& atom : system_.atoms) write_row(atom.id, atom.velocity.component, spin);
   }
 
-  void write_bonds() {
-    if (bonds_.empty()) return;
-    begin_section("Bonds");
+  /// The format cannot say that a link is switched off.
+  void write_links(LinkKind kind) {
+    if (count_links(system_, kind) == 0) return;
+    begin_section(capitalised_name_of(kind) + 's');
     std::int64_t number = 0;
-    for (const Bond& bond : bonds_) write_row(++number, bond.type, bond.first, bond.second);
-  }
-
-  void write_angles() {
-    if (angles_.empty()) return;
-    begin_section("Angles");
-    std::int64_t number = 0;
-    for (const Angle& angle : angles_) write_row(++number, angle.type, angle.first, angle.vertex, angle.last);
+    visit_links(system_, kind, [&](const auto& active, const auto& idle) {
+      for (const auto* const links : {&active, &idle}) {
+        for (const auto& link : *links) {
+          if (link.type == 0) continue;
+          append(++number);
+          append(link.type);
+          for (const auto end : listed_ends_of(link)) append(link.*end);
+          write_row();
+        }
+      }
+    });
   }
 
   OutputFile file_;
   const DataWriting& how_;
   const System& system_;
-  std::vector<Bond> bonds_;
-  std::vector<Angle> angles_;
   std::string row_;
 };
 

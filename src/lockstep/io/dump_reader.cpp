@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -139,25 +140,39 @@ void DumpReader::read_native_header() {
 }
 
 void DumpReader::read_box() {
-  constexpr std::string_view kTriclinic = "triclinic boxes are not supported";
   require_item("BOX BOUNDS");
   const std::size_t count = words_.size();
-  if (count > 3 && words_[3] == "abc") lines_.fail(kTriclinic);
-  const bool has_tilts = count > 3 && words_[3] == "xy";
-  header_.boundary = count >= (has_tilts ? 9 : 6)
+  if (count > 3 && words_[3] == "abc")
+    lines_.fail("general triclinic boxes are not supported; write the dump with `triclinic/general no`");
+  Box box;
+  box.is_triclinic = count > 3 && words_[3] == "xy";
+  header_.boundary = count >= (box.is_triclinic ? 9 : 6)
                          ? fmt::format("{} {} {}", words_[count - 3], words_[count - 2], words_[count - 1])
                          : "";
+  const auto require_length = [&](int axis) {
+    if (!(box.length(axis) > 0) || !std::isfinite(box.length(axis)))
+      lines_.fail(box.is_triclinic ? "the upper bound must be above the lower, by more than the tilts"
+                                   : "the upper bound must be above the lower");
+  };
   for (int axis = 0; axis < 3; ++axis) {
     require_words("the bounds of the box");
-    if (words_.size() != (has_tilts ? 3 : 2)) lines_.fail("this line must hold the lower and the upper bound");
+    if (words_.size() != (box.is_triclinic ? 3 : 2))
+      lines_.fail(
+          fmt::format("this line must hold the lower and the upper bound{}", box.is_triclinic ? ", and a tilt" : ""));
     at_line([&] {
-      header_.lo[axis] = to_real(words_[0], "a bound");
-      header_.hi[axis] = to_real(words_[1], "a bound");
-      const double length = header_.hi[axis] - header_.lo[axis];
-      if (length <= 0 || !std::isfinite(length)) throw Error("the upper bound must be above the lower");
-      if (has_tilts && to_real(words_[2], "a tilt") != 0) throw Error(std::string(kTriclinic));
+      box.lo[axis] = to_real(words_[0], "a bound");
+      box.hi[axis] = to_real(words_[1], "a bound");
+      if (box.is_triclinic) box.tilt[axis] = to_real(words_[2], "a tilt");
     });
+    require_length(axis);
   }
+  // The file has the block around the box.
+  for (int which = 2; which >= 0; --which) {
+    const int axis = kTiltAxes[which][0];
+    (box.tilt[which] < 0 ? box.lo : box.hi)[axis] -= box.tilt[which];
+    require_length(axis);
+  }
+  header_.box = box;
 }
 
 void DumpReader::read_xyz_header() {
@@ -224,6 +239,12 @@ DumpReader::Columns DumpReader::find_columns(DumpFrame& frame) const {
     kind = suffix;
   }
   columns.are_scaled = kind.value_or("").starts_with('s');
+  const auto reads = [&](int axis) { return std::ranges::count(how_.fields, &kFields[axis]) > 0; };
+  for (int which = 0; which < 3 && columns.are_scaled; ++which) {
+    const auto [moved, leaned] = kTiltAxes[which];
+    if (header_.box.tilt[which] == 0 || !reads(moved) || reads(leaned)) continue;
+    lines_.fail(fmt::format("in this tilted box a scaled {} needs {} among the fields", "xyz"[moved], "xyz"[leaned]));
+  }
   frame.is_unwrapped = kind.value_or("").ends_with('u');
   return columns;
 }
@@ -238,11 +259,12 @@ Atom DumpReader::parse_row(const Columns& columns, std::int64_t row) const {
   if (how_.atom_types > 0)
     atom.type = static_cast<int>(to_integer(words_[columns.type], "the atom type", 1, how_.atom_types));
   for (std::size_t index = 0; index < how_.fields.size(); ++index) {
-    const DumpField& field = *how_.fields[index];
-    field.parse(words_[columns.of_fields[index]], atom);
-    if (!columns.are_scaled || !field.is_coordinate()) continue;
-    double& x = atom.position[field.axis];
-    x = x * (header_.hi[field.axis] - header_.lo[field.axis]) + header_.lo[field.axis];
+    how_.fields[index]->parse(words_[columns.of_fields[index]], atom);
+  }
+  if (!columns.are_scaled) return atom;
+  const Vec3<double> position = position_at(header_.box, atom.position);
+  for (const DumpField* const field : how_.fields) {
+    if (field->is_coordinate()) atom.position[field->axis] = position[field->axis];
   }
   return atom;
 }

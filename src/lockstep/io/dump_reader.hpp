@@ -39,10 +39,9 @@ struct DumpReading {
 
 struct DumpFrame {
   std::int64_t step = 0;  ///< xyz frames count from 0
-  Vec3<double> lo{};
-  Vec3<double> hi{};
-  std::string boundary;  ///< as boundary_flags() spells it; empty if the file does not say
-  std::string units;     ///< likewise
+  Box box;                ///< only its bounds and tilts
+  std::string boundary;   ///< as boundary_flags() spells it; empty if the file does not say
+  std::string units;      ///< likewise
   bool is_unwrapped = false;
   std::vector<Atom> atoms;  ///< in the file's order, with distinct ids and unscaled positions
 };

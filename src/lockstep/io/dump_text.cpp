@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "lockstep/model/box_changes.hpp"
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::io {
@@ -26,9 +27,13 @@ std::string frame_header(const DumpLayout& layout, const FrameHeading& heading, 
   if (layout.with_units && is_first) header += fmt::format("ITEM: UNITS\n{}\n", heading.units);
   if (layout.with_time) header += fmt::format("ITEM: TIME\n{:.16g}\n", heading.time);
   const Box& box = heading.box;
-  header += fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS {}\n", heading.step, rows,
-                        boundary_flags(box));
-  for (int axis = 0; axis < 3; ++axis) header += fmt::format("{:.16e} {:.16e}\n", box.lo[axis], box.hi[axis]);
+  header += fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS {}{}\n", heading.step, rows,
+                        box.is_triclinic ? "xy xz yz " : "", boundary_flags(box));
+  const auto [lo, hi] = bounds_of(box);
+  for (int axis = 0; axis < 3; ++axis) {
+    header += fmt::format("{:.16e} {:.16e}", lo[axis], hi[axis]);
+    header += box.is_triclinic ? fmt::format(" {:.16e}\n", box.tilt[axis]) : "\n";
+  }
   header += "ITEM: ATOMS";
   for (const DumpColumn& column : layout.columns) header.append(" ").append(column.heading);
   return header + '\n';

@@ -10,7 +10,7 @@
 namespace lockstep::io {
 
 /// Raised only by a change that earlier releases must not pass over. They skip the sections that they do not know.
-inline constexpr std::uint32_t kRestartFormatVersion = 1;
+inline constexpr std::uint32_t kRestartFormatVersion = 2;
 
 /// The bytes of each section, by name.
 using Sections = std::map<std::string, std::string, std::less<>>;

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 
+#include "lockstep/io/link_coefficients.hpp"
 #include "lockstep/io/text.hpp"
+#include "lockstep/model/box_changes.hpp"
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/model/limits.hpp"
+#include "lockstep/model/links.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/physics/style_info.hpp"
 
@@ -24,6 +28,8 @@ void check_box(const Box& box) {
     require(box.lo[axis] < box.hi[axis] && box.margin[axis] >= 0 && box.open_reach >= 0, "box");
     require(box.is_periodic(axis) == (box.faces[axis][1] == Face::periodic), "boundaries");
   }
+  require(box.is_triclinic || !box.is_tilted(), "tilts");
+  check_tilts(box);
 }
 
 void check_atoms(const System& system) {
@@ -34,30 +40,32 @@ void check_atoms(const System& system) {
     require(atom.id > previous, "atom ids");
     require(is_type(atom.type, system.atom_types()), "atom types");
     require((atom.groups & kGroupAll) != 0, "groups");
+    require(atom.sphere == 0 || atom.sphere < system.spheres.size(), "spheres");
     previous = atom.id;
   }
+  for (const Sphere& sphere : system.spheres) require(sphere.radius >= 0 && sphere.mass > 0, "spheres");
   for (const auto& [name, column] : system.columns) require(column.size() <= system.atoms.size(), "columns");
 }
 
-void check_topology(const System& system) {
-  for (const int types : {system.bond_types, system.angle_types}) {
-    require(types >= 0 && types <= kMostBondTypes, "number of bond or angle types");
-  }
-  const auto joins = [&](AtomId first, AtomId second) {
-    return first != second && find_atom(system.atoms, first) && find_atom(system.atoms, second);
-  };
-  for (const Bond& bond : system.bonds) {
-    require(is_type(bond.type, system.bond_types) && joins(bond.first, bond.second), "bonds");
-  }
-  for (const Bond& bond : system.idle_bonds) {
-    require((bond.type == 0 || is_type(bond.type, system.bond_types)) && joins(bond.first, bond.second), "bonds");
-  }
-  for (const auto* const angles : {&system.angles, &system.idle_angles}) {
-    for (const Angle& angle : *angles) {
-      require(is_type(angle.type, system.angle_types), "angle types");
-      require(joins(angle.first, angle.vertex) && joins(angle.vertex, angle.last), "angles");
+void check_links(const System& system, LinkKind kind) {
+  const int types = system.types_of(kind);
+  const std::string what = fmt::format("{}s", name_of(kind));
+  require(types >= 0 && types <= kMostBondTypes, what);
+  const auto check = [&](const auto& link, bool may_be_removed) {
+    require(is_type(link.type, types) || (may_be_removed && link.type == 0), what);
+    LinkAtoms atoms{};
+    AtomId* id = atoms.data();
+    for (const auto end : listed_ends_of(link)) {
+      require(find_atom(system.atoms, link.*end).has_value(), what);
+      *id++ = link.*end;
     }
-  }
+    require_distinct(kind, atoms);
+  };
+  visit_links(system, kind, [&](const auto& active, const auto& idle) {
+    for (const auto& link : active) check(link, false);
+    for (const auto& link : idle) check(link, kind == LinkKind::bond);
+  });
+  check_link_field(kind, system.force_field.of(kind), types);
 }
 
 /// Null for no name.
@@ -69,13 +77,6 @@ const StyleInfo* known_style(const std::string& name, std::span<const StyleInfo>
 
 bool takes(const StyleInfo* style, std::span<const double> values) {
   return style != nullptr && values.size() == style->coefficients.size();
-}
-
-void check_bond_field(const BondField& field, int types, std::span<const StyleInfo> styles, std::string_view kind) {
-  const StyleInfo* const style = known_style(field.style, styles, kind);
-  for (const auto& [type, values] : field.coefficients) {
-    require(is_type(type, types) && takes(style, values), "bond or angle coefficients");
-  }
 }
 
 void check_force_field(const System& system) {
@@ -90,8 +91,6 @@ void check_force_field(const System& system) {
             "pair coefficients");
   }
   require(std::ranges::all_of(forces.exclusions.types, is_pair), "exclusions");
-  check_bond_field(forces.bond, system.bond_types, bond_styles(), "bond");
-  check_bond_field(forces.angle, system.angle_types, angle_styles(), "angle");
 }
 
 }  // namespace
@@ -99,7 +98,7 @@ void check_force_field(const System& system) {
 void check_system(const System& system) {
   check_box(system.box);
   check_atoms(system);
-  check_topology(system);
+  for (const LinkKind kind : kLinkKinds) check_links(system, kind);
   check_force_field(system);
 }
 

@@ -31,6 +31,10 @@ constexpr auto kAtom = [](auto& bytes, auto& atom) {
 constexpr auto kBond = [](auto& bytes, auto& bond) { bytes(bond.type, bond.first, bond.second); };
 constexpr auto kAngle = [](auto& bytes, auto& angle) { bytes(angle.type, angle.first, angle.vertex, angle.last); };
 
+constexpr auto kDihedral = [](auto& bytes, auto& link) {
+  bytes(link.type, link.first, link.second, link.third, link.fourth);
+};
+
 constexpr auto kKeyAndNumbers = [](auto& bytes, auto& entry) {
   bytes(entry.first);
   bytes.list(entry.second);
@@ -59,12 +63,45 @@ constexpr auto kExclusions = [](auto& bytes, auto& exclusions) {
 };
 
 template <class Visitor, class AnySystem>
+void visit_link_sections(const Visitor& section, AnySystem& system) {
+  auto& forces = system.force_field;
+  section.optional("dihedrals", [&](auto& bytes) {
+    bytes(system.dihedral_types);
+    bytes.list(system.dihedrals, kDihedral);
+    bytes.list(system.idle_dihedrals, kDihedral);
+  });
+  section.optional("impropers", [&](auto& bytes) {
+    bytes(system.improper_types);
+    bytes.list(system.impropers, kDihedral);
+    bytes.list(system.idle_impropers, kDihedral);
+  });
+  section.optional("dihedral_style", [&](auto& bytes) { kBondField(bytes, forces.dihedral); });
+  section.optional("improper_style", [&](auto& bytes) { kBondField(bytes, forces.improper); });
+  section.optional("link_settings", [&](auto& bytes) {
+    for (const LinkKind kind : kLinkKinds) {
+      bytes.list(forces.of(kind).settings);
+      bytes.list(forces.of(kind).sub_styles);
+    }
+  });
+  section.optional("special_coulomb",
+                   [&](auto& bytes) { bytes(forces.coulomb_weights, forces.special_needs_dihedral); });
+}
+
+template <class Visitor, class AnySystem>
 void visit_sections(const Visitor& section, AnySystem& system, std::string& unit_name) {
   auto& forces = system.force_field;
   section("units", [&](auto& bytes) { bytes(unit_name); });
   section("box", [&](auto& bytes) { kBox(bytes, system.box); });
+  section.optional("box_shape", [&](auto& bytes) {
+    bytes(system.box.is_triclinic, system.box.tilt.component, system.box.is_loose);
+  });
   section("masses", [&](auto& bytes) { bytes.list(system.masses); });
   section("atoms", [&](auto& bytes) { bytes.list(system.atoms, kAtom); });
+  section.optional("spheres", [&](auto& bytes) {
+    bytes.list(system.spheres, [](auto& sphere_bytes, auto& sphere) { sphere_bytes(sphere.radius, sphere.mass); });
+    if (system.spheres.empty()) return;
+    for (auto& atom : system.atoms) bytes(atom.sphere);
+  });
   section("columns", [&](auto& bytes) { bytes.list(system.columns, kKeyAndNumbers); });
   section("bonds", [&](auto& bytes) {
     bytes(system.bond_types);
@@ -81,6 +118,7 @@ void visit_sections(const Visitor& section, AnySystem& system, std::string& unit
   section("angle_style", [&](auto& bytes) { kBondField(bytes, forces.angle); });
   section("special_bonds", [&](auto& bytes) { bytes(forces.special_weights, forces.special_needs_angle); });
   section("exclusions", [&](auto& bytes) { kExclusions(bytes, forces.exclusions); });
+  visit_link_sections(section, system);
 }
 
 }  // namespace
@@ -98,6 +136,7 @@ System get_system(const Sections& sections) {
   const auto units = std::ranges::find(known, unit_name, &Units::name);
   if (units == known.end()) throw Error(fmt::format("this release has no units `{}`", excerpt(unit_name)));
   system.units = *units;
+  if (!sections.contains("special_coulomb")) system.force_field.coulomb_weights = system.force_field.special_weights;
   check_system(system);
   return system;
 }

@@ -19,6 +19,12 @@ struct SectionWriter {
     layout(writer);
     sections[std::string(name)] = std::move(writer.bytes);
   }
+
+  /// A section that files of earlier versions lack.
+  template <class Layout>
+  void optional(std::string_view name, const Layout& layout) const {
+    (*this)(name, layout);
+  }
 };
 
 struct SectionReader {
@@ -35,6 +41,11 @@ struct SectionReader {
     } catch (const Error& error) {
       throw Error("section `" + std::string(name) + "` is faulty: " + error.what());
     }
+  }
+
+  template <class Layout>
+  void optional(std::string_view name, const Layout& layout) const {
+    if (sections.contains(name)) (*this)(name, layout);
   }
 };
 

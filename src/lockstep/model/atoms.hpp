@@ -15,6 +15,14 @@ using AtomId = std::int32_t;
 using GroupMask = std::uint32_t;
 inline constexpr GroupMask kGroupAll = 1;
 
+/// The size and mass of an atom under `atom_style sphere`. It does not rotate.
+struct Sphere {
+  double radius = 0.5;
+  double mass = 0.52359877559829882;  ///< at density 1
+
+  bool operator==(const Sphere&) const = default;
+};
+
 struct Atom {
   AtomId id = 0;          ///< positive; gaps are allowed
   std::int32_t type = 1;  ///< from 1
@@ -24,6 +32,7 @@ struct Atom {
   Vec3<double> velocity{};
   Vec3<double> force{};  ///< of the last step or set-up, with what the fixes added
   Vec3<std::int32_t> image{};
+  std::uint32_t sphere = 0;  ///< its entry in System::spheres, if there are any
   double charge = 0;
 };
 

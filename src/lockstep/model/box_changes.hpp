@@ -11,6 +11,13 @@ constexpr char letter_of(Face face) { return "pfsm"[static_cast<int>(face)]; }
 /// by it, and a bounded face takes its present place as its least. Throws Error if the bounds or faces make no box.
 void open_box(Box& box);
 
+/// Throws Error if the tilts do not suit the dimension, the lengths or the faces.
+void check_tilts(const Box& box);
+
+/// Wraps the atoms and lets the faces follow them. Those of a loose box stay: they cross a face with a change of
+/// velocity, which only the fix that moves the box knows.
+void ready_for_search(System& system);
+
 /// Brings every atom into the box along the periodic axes.
 void wrap_atoms(System& system);
 

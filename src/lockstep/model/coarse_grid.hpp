@@ -5,12 +5,12 @@
 #include <cmath>
 #include <cstddef>
 
-#include "lockstep/model/box.hpp"
+#include "lockstep/model/box_shape.hpp"
 
 namespace lockstep {
 
 /// Cells at least as wide as the cutoff, and not many more of them than atoms. They wrap on open axes too, which
-/// only adds candidates, and the outermost take in what lies beyond the faces.
+/// only adds candidates, and the outermost take in what lies beyond such faces. They lean with the box.
 class CoarseGrid {
  public:
   using Cell = std::array<int, 3>;
@@ -19,7 +19,7 @@ class CoarseGrid {
     constexpr double kRoundingMargin = 1 + 1e-9;
     constexpr double kMostPerAxis = 1 << 20;
     for (int axis = 0; axis < box.dimension; ++axis) {
-      const double fitting = std::floor(box.length(axis) / (cutoff * kRoundingMargin));
+      const double fitting = std::floor(box.width(axis) / (cutoff * kRoundingMargin));
       counts_[axis] = static_cast<int>(std::clamp(fitting, 1.0, kMostPerAxis));
     }
     while (size() > 4 * atoms + 1) {
@@ -31,9 +31,11 @@ class CoarseGrid {
   std::size_t size() const { return static_cast<std::size_t>(counts_[0]) * counts_[1] * counts_[2]; }
 
   Cell cell_of(const Vec3<double>& position) const {
+    const Vec3<double> fractions = fractions_in(box_, position);
     Cell cell{};
     for (int axis = 0; axis < box_.dimension; ++axis) {
-      const double place = (position[axis] - box_.lo[axis]) / box_.length(axis) * counts_[axis];
+      const double periods = box_.is_loose && box_.is_periodic(axis) ? std::floor(fractions[axis]) : 0;
+      const double place = (fractions[axis] - periods) * counts_[axis];
       cell[axis] = static_cast<int>(std::clamp(place, 0.0, counts_[axis] - 1.0));
     }
     return cell;

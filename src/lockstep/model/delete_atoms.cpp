@@ -7,6 +7,7 @@
 #include "lockstep/model/links.hpp"
 #include "lockstep/model/near_pairs.hpp"
 #include "lockstep/model/renumber.hpp"
+#include "lockstep/model/spheres.hpp"
 
 namespace lockstep {
 
@@ -32,6 +33,7 @@ std::vector<bool> overlapping_atoms(const System& system, GroupMask first, Group
 
 void delete_atoms(System& system, const std::vector<bool>& is_deleted, NewIds new_ids) {
   erase_atoms(system, is_deleted);
+  settle_masses(system);
   if (new_ids == NewIds::none) return;
   std::vector<AtomId> ids(system.atoms.size());
   std::iota(ids.begin(), ids.end(), 1);

@@ -33,7 +33,8 @@ void require_room_for_atoms(double count) {
 void require_room_for_bonds(double count) {
   constexpr double kBytesEach = 32;  // with what a run needs for it
   if (count <= static_cast<double>(kLargestAtomId) && count * kBytesEach <= usable_bytes()) return;
-  throw Error(fmt::format("there is no room for {:.3g} bonds or angles; check the sizes and distances", count));
+  throw Error(fmt::format(
+      "there is no room for {:.3g} bonds, angles, dihedrals or impropers; check the sizes and distances", count));
 }
 
 }  // namespace lockstep

@@ -1,6 +1,38 @@
 #include "lockstep/model/links.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lockstep/numerics/error.hpp"
+
 namespace lockstep {
+
+std::size_t count_links(const System& system, LinkKind kind) {
+  return visit_links(system, kind, [](const auto& active, const auto& idle) {
+    std::size_t count = active.size();
+    for (const auto& link : idle) count += link.type != 0 ? 1 : 0;
+    return count;
+  });
+}
+
+void require_distinct(LinkKind kind, const LinkAtoms& atoms) {
+  for (int end = 1; end < atoms_in(kind); ++end) {
+    if (std::count(atoms.begin(), atoms.begin() + end, atoms[end]) == 0) continue;
+    const bool takes_an = kind == LinkKind::angle || kind == LinkKind::improper;
+    throw Error(fmt::format("{} {} must join {} different atoms", takes_an ? "an" : "a", name_of(kind),
+                            std::array{"two", "three", "four"}[atoms_in(kind) - 2]));
+  }
+}
+
+void add_link(System& system, LinkKind kind, int type, const LinkAtoms& atoms) {
+  visit_links(system, kind, [&](auto& active, auto& /*idle*/) {
+    auto& link = active.emplace_back();
+    link.type = type;
+    const AtomId* id = atoms.data();
+    for (const auto end : listed_ends_of(link)) link.*end = *id++;
+  });
+}
 
 BondDistances::BondDistances(const System& system) {
   if (system.bonds.empty() && system.idle_bonds.empty()) return;

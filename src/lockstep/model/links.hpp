@@ -19,6 +19,38 @@ constexpr std::array<AtomId Dihedral::*, 4> ends_of(const Dihedral& /*dihedral*/
   return {&Dihedral::second, &Dihedral::first, &Dihedral::third, &Dihedral::fourth};
 }
 
+/// The same, in the order of scripts and files.
+constexpr std::array<AtomId Bond::*, 2> listed_ends_of(const Bond& bond) { return ends_of(bond); }
+constexpr std::array<AtomId Angle::*, 3> listed_ends_of(const Angle& /*angle*/) {
+  return {&Angle::first, &Angle::vertex, &Angle::last};
+}
+constexpr std::array<AtomId Dihedral::*, 4> listed_ends_of(const Dihedral& /*dihedral*/) {
+  return {&Dihedral::first, &Dihedral::second, &Dihedral::third, &Dihedral::fourth};
+}
+
+constexpr int atoms_in(LinkKind kind) { return kind == LinkKind::improper ? 4 : static_cast<int>(kind) + 2; }
+
+/// Calls `visit(active, idle)` with the two lists of a kind.
+template <class AnySystem, class Visit>
+auto visit_links(AnySystem& system, LinkKind kind, const Visit& visit) {
+  if (kind == LinkKind::bond) return visit(system.bonds, system.idle_bonds);
+  if (kind == LinkKind::angle) return visit(system.angles, system.idle_angles);
+  const bool are_proper = kind == LinkKind::dihedral;
+  return visit(are_proper ? system.dihedrals : system.impropers,
+               are_proper ? system.idle_dihedrals : system.idle_impropers);
+}
+
+/// With those that are switched off.
+std::size_t count_links(const System& system, LinkKind kind);
+
+/// As many as a link of some kind has, in the order of scripts and files.
+using LinkAtoms = std::array<AtomId, 4>;
+
+/// Throws Error if it names an atom twice.
+void require_distinct(LinkKind kind, const LinkAtoms& atoms);
+
+void add_link(System& system, LinkKind kind, int type, const LinkAtoms& atoms);
+
 /// How many of its atoms pass `test(index)`.
 template <class Link, class Test>
 std::size_t count_ends(const Atoms& atoms, const Link& link, const Test& test) {

@@ -25,8 +25,11 @@ struct Region {
   }
 };
 
-/// The inside of a block, sphere, cylinder or plane.
+/// The inside of a solid.
 Region region_of(const Shape& solid);
+
+/// The planes of a prism's faces, but for those at infinity.
+std::vector<Shape> faces_of(const Shape& prism);
 
 // Neither of these takes all of space.
 

@@ -9,7 +9,7 @@ namespace lockstep {
 /// Restores the order of ids, and takes the columns along.
 void sort_atoms(System& system);
 
-/// Gives each atom, in its present order, a new id. Bonds, angles and columns follow.
+/// Gives each atom, in its present order, a new id. Links and columns follow.
 void renumber_atoms(System& system, std::span<const AtomId> ids);
 
 }  // namespace lockstep

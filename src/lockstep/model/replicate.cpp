@@ -5,8 +5,11 @@
 #include <utility>
 
 #include "lockstep/model/box_changes.hpp"
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/links.hpp"
+#include "lockstep/model/matrix3.hpp"
+#include "lockstep/model/vector_sums.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -34,15 +37,15 @@ struct Tiling {
 Vec3<int> copies_spanned(const System& system, AtomId from, AtomId to, const Vec3<int>& copies) {
   const auto unwrapped = [&](AtomId id) {
     const auto index = find_atom(system.atoms, id);
-    if (!index) throw Error("a bond or an angle names an atom that does not exist");
+    if (!index) throw Error("a bond, angle, dihedral or improper names an atom that does not exist");
     return system.box.unwrapped(system.atoms[*index].position, system.atoms[*index].image);
   };
-  const Vec3<double> first = unwrapped(from);
-  const Vec3<double> second = unwrapped(to);
+  Vec3<double> apart = minus(unwrapped(from), unwrapped(to));
   Vec3<int> spanned{};
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 2; axis >= 0; --axis) {
     if (!system.box.is_periodic(axis)) continue;
-    const auto periods = static_cast<std::int64_t>(std::round((first[axis] - second[axis]) / system.box.length(axis)));
+    const auto periods = static_cast<std::int64_t>(std::round(apart[axis] / system.box.length(axis)));
+    apart = minus(apart, scaled(edge_of(system.box, axis), static_cast<double>(periods)));
     spanned[axis] = static_cast<int>((periods % copies[axis] + copies[axis]) % copies[axis]);
   }
   return spanned;
@@ -83,7 +86,7 @@ void replicate(System& system, const Vec3<int>& copies) {
   for (int axis = 0; axis < 3; ++axis) {
     if (copies[axis] > 1) box.hi[axis] = box.lo[axis] + copies[axis] * system.box.length(axis);
   }
-
+  for (int which = 0; which < 3; ++which) box.tilt[which] *= copies[kTiltAxes[which][1]];
   open_box(box);
 
   const Tiling tiling{copies, system.atoms.empty() ? 0 : static_cast<int>(total), largest_id};
@@ -91,11 +94,11 @@ void replicate(System& system, const Vec3<int>& copies) {
   atoms.reserve(system.atoms.size() * tiling.count);
   for (int copy = 0; copy < tiling.count; ++copy) {
     const Vec3<int> place = tiling.place_of(copy);
+    const Vec3<double> shift = system.box.unwrapped({}, place);
     for (Atom atom : system.atoms) {
       atom.id += copy * largest_id;
       if (atom.molecule > 0) atom.molecule += copy * largest_molecule;
-      atom.position = system.box.unwrapped(atom.position, std::exchange(atom.image, {}));
-      for (int axis = 0; axis < 3; ++axis) atom.position[axis] += place[axis] * system.box.length(axis);
+      atom.position = plus(system.box.unwrapped(atom.position, std::exchange(atom.image, {})), shift);
       box.wrap(atom.position, atom.image);
       atoms.push_back(atom);
     }
@@ -103,6 +106,7 @@ void replicate(System& system, const Vec3<int>& copies) {
   forget_removed_bonds(system);
   for_each_link_list(system, [&](auto& links) { links = tiled_links(system, links, tiling); });
   system.box = box;
+  system.box.is_loose = false;
   system.atoms = std::move(atoms);
 }
 

@@ -40,7 +40,8 @@ struct System {
   Units units;
   Box box;
   Atoms atoms;
-  std::vector<double> masses;  ///< by atom type - 1, so its size is the number of types; 0 where not yet set
+  std::vector<double> masses;   ///< by atom type - 1, so its size is the number of types; 0 where not yet set
+  std::vector<Sphere> spheres;  ///< none, or that of new atoms and then others; see model/spheres.hpp
   std::vector<Bond> bonds;
   int bond_types = 0;
   std::vector<Angle> angles;
@@ -65,7 +66,7 @@ struct System {
   int types_of(LinkKind kind) const {
     return std::array{bond_types, angle_types, dihedral_types, improper_types}[static_cast<int>(kind)];
   }
-  double mass_of(const Atom& atom) const { return masses[atom.type - 1]; }
+  double mass_of(const Atom& atom) const { return spheres.empty() ? masses[atom.type - 1] : spheres[atom.sphere].mass; }
 };
 
 /// Removes the atoms whose flag is set, with their links and their entries in the columns.

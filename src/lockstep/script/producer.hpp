@@ -128,6 +128,9 @@ class ScriptFix : public Producer, public Participant {
   /// Before a fix of the same id and style takes its place.
   virtual void make_way(Session& session) { remove(session); }
 
+  /// Whether it changes the size or the shape of the box during a run or a minimisation.
+  virtual bool moves_box() const { return false; }
+
   /// Returns false if the style has no such setting.
   virtual bool modify(Session& /*session*/, const FixSetting& /*setting*/) { return false; }
 };

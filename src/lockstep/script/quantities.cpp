@@ -4,8 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "lockstep/io/text.hpp"
+#include "lockstep/model/box_shape.hpp"
+#include "lockstep/model/links.hpp"
+#include "lockstep/model/matrix3.hpp"
+#include "lockstep/numerics/elementary.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 #include "lockstep/script/session.hpp"
@@ -65,26 +70,47 @@ double steps_since(const Workspace& workspace, std::int64_t step) {
   return static_cast<double>(step - workspace.progress.*Origin);
 }
 
-template <auto Member>
-double count(Session& s) {
-  return static_cast<double>((s.workspace.definition().*Member).size());
+double atom_count(Session& s) { return static_cast<double>(s.workspace.definition().atoms.size()); }
+
+template <LinkKind Kind>
+double link_count(Session& s) {
+  return static_cast<double>(count_links(s.workspace.definition(), Kind));
+}
+
+template <int Which>
+double tilt(Session& s) {
+  return box(s).tilt[Which];
+}
+
+template <int Axis>
+double edge_length(Session& s) {
+  const Vec3<double> edge = edge_of(box(s), Axis);
+  return box(s).is_tilted() ? std::sqrt(dot(edge, edge)) : edge[Axis];
+}
+
+template <int First, int Second>
+double edge_angle(Session& s) {
+  const double cosine =
+      dot(edge_of(box(s), First), edge_of(box(s), Second)) / (edge_length<First>(s) * edge_length<Second>(s));
+  return cosine == 0 ? 90 : math::acos(cosine) * 180 / std::numbers::pi;
 }
 
 Reads fixed(const Workspace& /*workspace*/) { return Reads::nothing; }
 Reads with_atoms(const Workspace& workspace) { return may_lose_atoms(workspace) ? Reads::state : Reads::nothing; }
 
-/// Along one axis, or along any.
+/// Faces that follow the atoms count along these axes.
 template <int... Axes>
 Reads with_box(const Workspace& workspace) {
-  const Box& box = workspace.definition().box;
-  return ((box.follows_atoms(Axes, 0) || box.follows_atoms(Axes, 1)) || ...) ? Reads::state : Reads::nothing;
+  [[maybe_unused]] const Box& box = workspace.definition().box;
+  const bool follows_atoms = ((box.follows_atoms(Axes, 0) || box.follows_atoms(Axes, 1)) || ...);
+  return follows_atoms || moves_box(workspace) ? Reads::state : Reads::nothing;
 }
 
-/// For terms and tilts that no supported style or box has.
+/// For terms that no supported style has.
 double zero(Session& /*s*/) { return 0; }
-double right_angle(Session& /*s*/) { return 90; }
 
 double potential_energy(Session& s) { return observed(s).potential_energy(); }
+double van_der_waals_energy(Session& s) { return observed(s).pair_energy - observed(s).coulomb_energy; }
 double total_energy(Session& s) { return potential_energy(s) + kinetic_energy(s); }
 double molecular_energy(Session& s) { return observed(s).molecular_energy(); }
 double conserved_energy(Session& s) { return total_energy(s) + observed(s).thermostat_energy; }
@@ -148,20 +174,20 @@ constexpr Quantity kQuantities[] = {
     {"cpuremain", "CPULeft", intensive, seconds_left},
     {"part", "Part", integer, zero, fixed},
     {"timeremain", "TimeoutLeft", intensive, [](Session& s) { return s.timer.seconds_left(); }},
-    {"atoms", "Atoms", integer, count<&System::atoms>, with_atoms},
+    {"atoms", "Atoms", integer, atom_count, with_atoms},
     {"temp", "Temp", intensive, temperature},
     {"press", "Press", intensive, pressure},
     {"pe", "PotEng", extensive, potential_energy},
     {"ke", "KinEng", extensive, kinetic_energy},
     {"etotal", "TotEng", extensive, total_energy},
     {"enthalpy", "Enthalpy", extensive, enthalpy},
-    {"evdwl", "E_vdwl", extensive, observable<&Observables::pair_energy>},
-    {"ecoul", "E_coul", extensive, zero, fixed},
+    {"evdwl", "E_vdwl", extensive, van_der_waals_energy},
+    {"ecoul", "E_coul", extensive, observable<&Observables::coulomb_energy>},
     {"epair", "E_pair", extensive, observable<&Observables::pair_energy>},
     {"ebond", "E_bond", extensive, observable<&Observables::bond_energy>},
     {"eangle", "E_angle", extensive, observable<&Observables::angle_energy>},
-    {"edihed", "E_dihed", extensive, zero, fixed},
-    {"eimp", "E_impro", extensive, zero, fixed},
+    {"edihed", "E_dihed", extensive, observable<&Observables::dihedral_energy>},
+    {"eimp", "E_impro", extensive, observable<&Observables::improper_energy>},
     {"emol", "E_mol", extensive, molecular_energy},
     {"elong", "E_long", extensive, zero, fixed},
     {"etail", "E_tail", extensive, observable<&Observables::tail_energy>},
@@ -178,22 +204,22 @@ constexpr Quantity kQuantities[] = {
     {"yhi", "Yhi", intensive, face<&Box::hi, 1>, with_box<1>},
     {"zlo", "Zlo", intensive, face<&Box::lo, 2>, with_box<2>},
     {"zhi", "Zhi", intensive, face<&Box::hi, 2>, with_box<2>},
-    {"xy", "Xy", intensive, zero, fixed},
-    {"xz", "Xz", intensive, zero, fixed},
-    {"yz", "Yz", intensive, zero, fixed},
+    {"xy", "Xy", intensive, tilt<0>, with_box<>},
+    {"xz", "Xz", intensive, tilt<1>, with_box<>},
+    {"yz", "Yz", intensive, tilt<2>, with_box<>},
     {"xlat", "Xlat", intensive, spacing<0>, fixed},
     {"ylat", "Ylat", intensive, spacing<1>, fixed},
     {"zlat", "Zlat", intensive, spacing<2>, fixed},
-    {"cella", "Cella", intensive, length<0>, with_box<0>},
-    {"cellb", "Cellb", intensive, length<1>, with_box<1>},
-    {"cellc", "Cellc", intensive, length<2>, with_box<2>},
-    {"cellalpha", "CellAlpha", intensive, right_angle, fixed},
-    {"cellbeta", "CellBeta", intensive, right_angle, fixed},
-    {"cellgamma", "CellGamma", intensive, right_angle, fixed},
-    {"bonds", "Bonds", integer, count<&System::bonds>, with_atoms},
-    {"angles", "Angles", integer, count<&System::angles>, with_atoms},
-    {"dihedrals", "Diheds", integer, zero, fixed},
-    {"impropers", "Impros", integer, zero, fixed},
+    {"cella", "Cella", intensive, edge_length<0>, with_box<0>},
+    {"cellb", "Cellb", intensive, edge_length<1>, with_box<1>},
+    {"cellc", "Cellc", intensive, edge_length<2>, with_box<2>},
+    {"cellalpha", "CellAlpha", intensive, edge_angle<1, 2>, with_box<>},
+    {"cellbeta", "CellBeta", intensive, edge_angle<0, 2>, with_box<>},
+    {"cellgamma", "CellGamma", intensive, edge_angle<0, 1>, with_box<>},
+    {"bonds", "Bonds", integer, link_count<LinkKind::bond>},
+    {"angles", "Angles", integer, link_count<LinkKind::angle>},
+    {"dihedrals", "Diheds", integer, link_count<LinkKind::dihedral>},
+    {"impropers", "Impros", integer, link_count<LinkKind::improper>},
     {"pxx", "Pxx", intensive, pressure_element<0>},
     {"pyy", "Pyy", intensive, pressure_element<1>},
     {"pzz", "Pzz", intensive, pressure_element<2>},
@@ -208,6 +234,10 @@ constexpr Quantity kQuantities[] = {
 };
 
 }  // namespace
+
+bool moves_box(const Workspace& workspace) {
+  return std::any_of(workspace.fixes.begin(), workspace.fixes.end(), [](const auto& fix) { return fix->moves_box(); });
+}
 
 double require_finite(std::string_view name, double value) {
   if (std::isfinite(value)) return value;

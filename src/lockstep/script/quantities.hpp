@@ -38,6 +38,9 @@ const Quantity* find_quantity(std::string_view name);
 /// Throws Error if there is none.
 const Quantity& quantity_named(std::string_view name);
 
+/// Whether a fix does.
+bool moves_box(const Workspace& workspace);
+
 /// Gives the value back, or throws an Error so that no NaN is printed.
 double require_finite(std::string_view name, double value);
 

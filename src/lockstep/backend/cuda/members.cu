@@ -27,12 +27,13 @@ __global__ void visit_members(const __grid_constant__ Sorting sorting) {
   const AtomsOnCard& atoms = sorting.atoms;
   const auto site = math::bit_cast<Site>(TwoHalves{{atoms.sites[slot], atoms.sites[slot + atoms.stride]}});
   if ((site.groups & sorting.group) == 0) return;
-  const std::uint32_t cell = sorting.grid.index_of(sorting.grid.cell_of(site.position));
+  const Vec3<double> position = sorting.grid.wrapped(site.position);
+  const std::uint32_t cell = sorting.grid.index_of(sorting.grid.cell_of(position));
   if constexpr (Places) {
     const std::uint32_t place = sorting.starts[cell] + atomicSub(sorting.counts + cell, 1U) - 1;
     const std::uint32_t index = atoms.records[slot].index;
     const std::uint32_t type = sorting.types.first[std::size_t{slot} * sorting.types.stride];
-    sorting.members[place] = {site.position, index, static_cast<std::int32_t>(type)};
+    sorting.members[place] = {position, index, static_cast<std::int32_t>(type)};
     sorting.slots[index] = place;
   } else {
     atomicAdd(sorting.counts + cell, 1U);

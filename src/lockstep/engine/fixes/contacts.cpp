@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <span>
+#include "lockstep/numerics/error.hpp"
 
 namespace lockstep::formulas {
 namespace {
@@ -46,10 +47,18 @@ Contact from_without(const Shape& solid) {
   return {1, distance, ratio(1, distance) * gap};
 }
 
+Contact with_plane(const Shape& plane, bool is_outside) {
+  const Triple normal = F(is_outside ? -1 : 1) * numbers(plane.normal);
+  return {1, dot(property(x) - numbers(plane.centre), normal), normal};
+}
+
 std::vector<Contact> of_solid(const Shape& solid, bool is_outside) {
-  if (solid.kind != Kind::plane) return is_outside ? std::vector{from_without(solid)} : from_within(solid);
-  const Triple normal = F(is_outside ? -1 : 1) * numbers(solid.normal);
-  return {{1, dot(property(x) - numbers(solid.centre), normal), normal}};
+  if (solid.kind == Kind::plane) return {with_plane(solid, is_outside)};
+  if (solid.kind != Kind::prism) return is_outside ? std::vector{from_without(solid)} : from_within(solid);
+  if (is_outside) throw Error("a wall on the outside of a prism is not supported; use a block, or planes");
+  std::vector<Contact> contacts;
+  for (const Shape& face : faces_of(solid)) contacts.push_back(with_plane(face, false));
+  return contacts;
 }
 
 /// The terms that make the last one.

@@ -1,8 +1,7 @@
-// Commands that make and delete bonds and angles.
+// Commands that make and delete bonds, angles, dihedrals and impropers.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/create_bonds.hpp"
@@ -12,23 +11,19 @@
 namespace lockstep::script {
 namespace {
 
-template <class Link>
-Action parse_single(Arguments& arguments, const Link& link, std::vector<Link> System::*list,
-                    void (*require_type)(const Workspace&, int)) {
+Action parse_single(Arguments& arguments, LinkKind kind) {
+  const int type = arguments.count("the type");
+  LinkAtoms atoms{};
+  for (int end = 0; end < atoms_in(kind); ++end) atoms[end] = arguments.count("an atom id");
   if (arguments.accept("special")) arguments.yes_or_no("special");
-  std::set<AtomId> ids;
-  for (const auto end : ends_of(link)) ids.insert(link.*end);
-  if (ids.size() < ends_of(link).size()) {
-    throw Error(ends_of(link).size() == 2 ? "a bond must join two different atoms"
-                                          : "an angle must join three different atoms");
-  }
+  require_distinct(kind, atoms);
   return [=](Session& session) {
-    require_type(session.workspace, link.type);
-    for (const AtomId id : ids) {
+    require_link_type(session.workspace, kind, type);
+    for (const AtomId id : std::span(atoms).first(atoms_in(kind))) {
       if (!find_atom(session.workspace.definition().atoms, id)) throw Error(fmt::format("there is no atom {}", id));
     }
     System& system = session.workspace.edit();
-    (system.*list).push_back(link);
+    add_link(system, kind, type, atoms);
     forget_removed_bonds(system);
   };
 }
@@ -42,12 +37,11 @@ Action parse_many(Arguments& arguments) {
   if (shortest > longest) throw Error("the shortest distance is above the longest");
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
-    require_bond_type(workspace, type);
+    require_link_type(workspace, LinkKind::bond, type);
     const BondRule rule{workspace.groups.find(first), workspace.groups.find(second), type, shortest, longest};
     System& system = workspace.edit();
     const std::size_t before = system.bonds.size();
-    wrap_atoms(system);
-    shrink_box(system);
+    ready_for_search(system);
     bond_near_pairs(system, rule);
     forget_removed_bonds(system);
     session.log.write(
@@ -56,12 +50,10 @@ Action parse_many(Arguments& arguments) {
 }
 
 Action parse_create_bonds(Arguments& arguments) {
-  const std::string_view style = arguments.one_of("create_bonds style", {"many", "single/bond", "single/angle"});
-  if (style == "many") return parse_many(arguments);
-  const int type = arguments.count("the type");
-  const auto id = [&] { return arguments.count("an atom id"); };
-  if (style == "single/bond") return parse_single(arguments, Bond{type, id(), id()}, &System::bonds, require_bond_type);
-  return parse_single(arguments, Angle{type, id(), id(), id()}, &System::angles, require_angle_type);
+  const std::string_view style = arguments.one_of(
+      "create_bonds style", {"many", "single/bond", "single/angle", "single/dihedral", "single/improper"});
+  const std::optional<LinkKind> kind = link_kind_in(style);
+  return kind ? parse_single(arguments, *kind) : parse_many(arguments);
 }
 
 struct Deletion {
@@ -122,25 +114,29 @@ void delete_bonds(Session& session, const Deletion& deletion) {
   io::require_molecules(workspace.atom_style);
   const int largest = deletion.types.last.value_or(0);
   if (largest > 0 && deletion.style == "atom") workspace.require_atom_type(largest);
-  if (largest > 0 && deletion.style == "bond") require_bond_type(workspace, largest);
-  if (largest > 0 && deletion.style == "angle") require_angle_type(workspace, largest);
+  if (const std::optional<LinkKind> kind = link_kind_in(deletion.style); kind && largest > 0)
+    require_link_type(workspace, *kind, largest);
 
   // Asking for the counts must not renew the forces.
   const bool only_counts = deletion.style == "stats" && !deletion.remove && !deletion.special;
   System copy = only_counts ? workspace.definition() : System{};
   System& system = only_counts ? copy : workspace.edit();
-  session.log.write("Deleting bonds ...\n" + deletion.apply(system.atoms, system.bonds, system.idle_bonds, "bond"));
-  if (io::has_angles(workspace.atom_style)) {
-    session.log.write(deletion.apply(system.atoms, system.angles, system.idle_angles, "angle"));
+  session.log.write("Deleting bonds ...\n");
+  for (const LinkKind kind : kLinkKinds) {
+    if (!io::has_links(workspace.atom_style, kind)) continue;
+    visit_links(system, kind, [&](auto& active, auto& idle) {
+      session.log.write(deletion.apply(system.atoms, active, idle, name_of(kind)));
+      if (kind != LinkKind::bond) std::erase_if(idle, [](const auto& link) { return link.type == 0; });
+    });
   }
-  std::erase_if(system.idle_angles, [](const Angle& angle) { return angle.type == 0; });
   if (deletion.special) forget_removed_bonds(system);
 }
 
 Action parse_delete_bonds(Arguments& arguments) {
   const std::string group = arguments.word("the group");
   Deletion request;
-  request.style = arguments.one_of("delete_bonds style", {"multi", "atom", "bond", "angle", "stats"});
+  request.style =
+      arguments.one_of("delete_bonds style", {"multi", "atom", "bond", "angle", "dihedral", "improper", "stats"});
   if (request.style != "multi" && request.style != "stats") request.types = parse_types_from_zero(arguments);
   while (!arguments.empty()) {
     const std::array flags{&request.any, &request.undo, &request.remove, &request.special};
@@ -156,9 +152,11 @@ Action parse_delete_bonds(Arguments& arguments) {
 
 constexpr Command kBondCommands[] = {
     {"create_bonds",
-     "many GROUP GROUP TYPE RMIN RMAX | single/bond TYPE ATOM ATOM | single/angle TYPE ATOM ATOM ATOM [special yes|no]",
+     "many GROUP GROUP TYPE RMIN RMAX | single/bond TYPE ATOM ATOM | single/angle TYPE ATOM ATOM ATOM | "
+     "single/dihedral|single/improper TYPE ATOM ATOM ATOM ATOM [special yes|no]",
      parse_create_bonds},
-    {"delete_bonds", "GROUP multi | atom|bond|angle TYPES | stats [any] [undo] [remove] [special]", parse_delete_bonds},
+    {"delete_bonds", "GROUP multi | atom|bond|angle|dihedral|improper TYPES | stats [any] [undo] [remove] [special]",
+     parse_delete_bonds},
 };
 
 }  // namespace

@@ -47,6 +47,7 @@ Action parse_dimension(Arguments& arguments) {
 Action parse_atom_style(Arguments& arguments) {
   const Names names(io::kAtomStyleNames.begin(), io::kAtomStyleNames.end());
   const auto style = static_cast<io::AtomStyle>(arguments.index_among("atom style", names, true));
+  if (style == io::AtomStyle::sphere && !arguments.empty()) arguments.integer("the flag for radii that change", 0, 1);
   return [=](Session& session) {
     session.workspace.require_no_box();
     session.workspace.atom_style = style;
@@ -73,14 +74,15 @@ Action parse_create_box(Arguments& arguments) {
       throw Error(fmt::format("region `{}` must have a finite extent above 0 along {}", region, "xyz"[axis]));
     }
     Box box = workspace.definition().box;
-    box.lo = block.lo;
-    box.hi = block.hi;
+    const Shape& solid = block.shapes.back();
+    box.is_triclinic = solid.kind == Shape::Kind::prism;
+    box.lo = box.is_triclinic ? solid.lo : block.lo;
+    box.hi = box.is_triclinic ? solid.hi : block.hi;
+    if (box.is_triclinic) box.tilt = solid.normal;
     open_box(box);
     System& system = workspace.edit();
     system.box = box;
-    system.masses.assign(types.atom, 0);
-    system.bond_types = types.bond;
-    system.angle_types = types.angle;
+    io::set_types(system, types, workspace.atom_style);
     workspace.has_box = true;
     log_box(session, "Created ");
   };
@@ -110,7 +112,7 @@ constexpr Command kBoxCommands[] = {
     {"units", "lj|real|metal|si|cgs|micro|nano", parse_units},
     {"dimension", "2|3", parse_dimension},
     {"boundary", "X Y Z (each p, or one or two of f, s and m)", parse_boundary},
-    {"atom_style", "atomic|charge|bond|angle|molecular|full", parse_atom_style},
+    {"atom_style", "atomic|charge|bond|angle|molecular|full | sphere [0|1]", parse_atom_style},
     {"create_box", "TYPES REGION [bond/types|angle/types|dihedral/types|improper/types N] [extra/KIND/per/atom N]",
      parse_create_box},
     {"replicate", "NX NY NZ [bbox] [bond/periodic]", parse_replicate},

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "lockstep/model/limits.hpp"
+#include "lockstep/model/links.hpp"
 #include "lockstep/model/setup_random.hpp"
 #include "lockstep/numerics/ranmar.hpp"
 #include "lockstep/script/variable_values.hpp"
@@ -14,16 +15,19 @@ namespace lockstep::script {
 
 void log_box(Session& session, std::string_view prefix) {
   const Box& box = session.workspace.definition().box;
-  session.log.write(fmt::format("{}orthogonal box = ({:.8g} {:.8g} {:.8g}) to ({:.8g} {:.8g} {:.8g})\n", prefix,
-                                box.lo[0], box.lo[1], box.lo[2], box.hi[0], box.hi[1], box.hi[2]));
+  const auto text = [](const Vec3<double>& v) { return fmt::format("({:.8g} {:.8g} {:.8g})", v[0], v[1], v[2]); };
+  session.log.write(fmt::format("{}{} box = {} to {}{}\n", prefix, box.is_triclinic ? "triclinic" : "orthogonal",
+                                text(box.lo), text(box.hi), box.is_triclinic ? " with tilt " + text(box.tilt) : ""));
 }
 
 void log_contents(Session& session) {
   const System& system = session.workspace.definition();
   log_box(session, "  ");
   session.log.write(fmt::format("  {} atoms\n", system.atoms.size()));
-  if (!system.bonds.empty()) session.log.write(fmt::format("  {} bonds\n", system.bonds.size()));
-  if (!system.angles.empty()) session.log.write(fmt::format("  {} angles\n", system.angles.size()));
+  for (const LinkKind kind : kLinkKinds) {
+    const std::size_t count = count_links(system, kind);
+    if (count > 0) session.log.write(fmt::format("  {} {}s\n", count, name_of(kind)));
+  }
 }
 
 Faces parse_faces(Arguments& arguments) {
@@ -50,15 +54,14 @@ void parse_type_count(Arguments& arguments, std::string_view keyword, io::TypeCo
   const bool of_atoms = keyword.ends_with("atom/types");
   const auto count =
       static_cast<int>(arguments.integer("the number of types", 0, of_atoms ? kMostAtomTypes : kMostBondTypes));
-  // Types of dihedrals and impropers do no harm, since nothing can have one.
-  if (of_atoms) counts.atom = count;
-  if (keyword.ends_with("bond/types")) counts.bond = count;
-  if (keyword.ends_with("angle/types")) counts.angle = count;
+  const std::optional<LinkKind> kind = link_kind_in(keyword.substr(0, keyword.rfind('/')));
+  (kind ? counts.of(*kind) : counts.atom) = count;
 }
 
 void require_style_for(const Workspace& workspace, const io::TypeCounts& counts) {
-  if (counts.bond > 0) io::require_molecules(workspace.atom_style);
-  if (counts.angle > 0) io::require_angles(workspace.atom_style);
+  for (const LinkKind kind : kLinkKinds) {
+    if (counts.of(kind) > 0) io::require_links(workspace.atom_style, kind);
+  }
 }
 
 double parse_fraction(Arguments& arguments) {
@@ -85,16 +88,17 @@ Indices Share::draw(std::size_t count, std::int32_t seed) const {
   return random_subset(count, wanted, seed);
 }
 
-void require_bond_type(const Workspace& workspace, int type) {
+void require_link_type(const Workspace& workspace, LinkKind kind, int type) {
   workspace.require_box();
-  io::require_molecules(workspace.atom_style);
-  TypeRange{type, type}.within(workspace.definition().bond_types, "bond type");
+  io::require_links(workspace.atom_style, kind);
+  TypeRange{type, type}.within(workspace.definition().types_of(kind), fmt::format("{} type", name_of(kind)));
 }
 
-void require_angle_type(const Workspace& workspace, int type) {
-  workspace.require_box();
-  io::require_angles(workspace.atom_style);
-  TypeRange{type, type}.within(workspace.definition().angle_types, "angle type");
+std::optional<LinkKind> link_kind_in(std::string_view word) {
+  for (const LinkKind kind : kLinkKinds) {
+    if (word.ends_with(name_of(kind))) return kind;
+  }
+  return std::nullopt;
 }
 
 Selection select_in_group(const std::string& name) {

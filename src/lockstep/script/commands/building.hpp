@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,7 @@ std::vector<Command> bond_commands();
 
 void log_box(Session& session, std::string_view prefix);
 
-/// The box and the counts of atoms, bonds and angles.
+/// The box and the counts of atoms, bonds, angles, dihedrals and impropers.
 void log_contents(Session& session);
 
 using Faces = Vec3<std::array<Face, 2>>;
@@ -76,9 +77,11 @@ class Share {
   double amount_;
 };
 
-/// These throw Error unless the atom style and the box have such a type.
-void require_bond_type(const Workspace& workspace, int type);
-void require_angle_type(const Workspace& workspace, int type);
+/// Throws Error unless the atom style and the box have such a type.
+void require_link_type(const Workspace& workspace, LinkKind kind, int type);
+
+/// The kind whose name ends the word, as in `single/bond`.
+std::optional<LinkKind> link_kind_in(std::string_view word);
 
 /// first, first + stride, ... up to last.
 struct Sequence {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lockstep/model/box_changes.hpp"
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 
@@ -77,15 +78,35 @@ Step changing_faces(const Faces& faces) {
   };
 }
 
+Step parse_tilt(Arguments& arguments, int which) {
+  const bool is_added = arguments.one_of("change of a tilt", {"final", "delta"}) == "delta";
+  return [=, value = arguments.real("the tilt")](Reshaping& change) {
+    Box& box = change.box;
+    if (!box.is_triclinic) throw Error("an orthogonal box has no tilts; put `change_box all triclinic` first");
+    box.tilt[which] =
+        (is_added ? box.tilt[which] : 0) + change.units.to_box(change.session.workspace, kTiltAxes[which][0], value);
+    open_box(box);
+  };
+}
+
+void make_triclinic(Reshaping& change) { change.box.is_triclinic = true; }
+
+void make_orthogonal(Reshaping& change) {
+  if (change.box.is_tilted())
+    throw Error("a tilted box cannot be `ortho`; take its tilts to 0 first, as in `xy final 0`");
+  change.box.is_triclinic = false;
+}
+
 void save_box(Reshaping& change) { change.saved = change.box; }
 
 void remap_atoms(Reshaping& change) {
   for (const std::size_t index : Groups::members(change.atoms, change.group)) {
-    for (int axis = 0; axis < 3; ++axis) {
-      double& x = change.atoms[index].position[axis];
-      const double fraction = (x - change.saved.lo[axis]) * (1 / change.saved.length(axis));
-      x = fraction * change.box.length(axis) + change.box.lo[axis];
-    }
+    Vec3<double>& position = change.atoms[index].position;
+    Vec3<double> fractions = change.saved.upright(position);
+    // Not fractions_in(): the reciprocal rounds as LAMMPS does, and `loop geom` seeds from these bits.
+    for (int axis = 0; axis < 3; ++axis)
+      fractions[axis] = (fractions[axis] - change.saved.lo[axis]) * (1 / change.saved.length(axis));
+    position = position_at(change.box, fractions);
   }
   save_box(change);
 }
@@ -96,9 +117,15 @@ class StepParser {
   LengthUnits units;
 
   void parse_next(Arguments& arguments) {
-    const std::string_view keyword = arguments.keyword({"x", "y", "z", "boundary", "ortho", "set", "remap", "units"});
+    const std::string_view keyword =
+        arguments.keyword({"x", "y", "z", "xy", "xz", "yz", "boundary", "ortho", "triclinic", "set", "remap", "units"});
     if (keyword.size() == 1) return parse_axis_step(arguments, keyword[0] - 'x');
     resized_.clear();
+    for (int which = 0; which < 3; ++which) {
+      if (keyword == kTiltNames[which]) steps.push_back(parse_tilt(arguments, which));
+    }
+    if (keyword == "triclinic") steps.emplace_back(make_triclinic);
+    if (keyword == "ortho") steps.emplace_back(make_orthogonal);
     if (keyword == "boundary") steps.push_back(changing_faces(parse_faces(arguments)));
     if (keyword == "set") steps.emplace_back(save_box);
     if (keyword == "remap") steps.emplace_back(remap_atoms);
@@ -138,6 +165,7 @@ Action parse_change_box(Arguments& arguments) {
     Reshaping change{session, workspace.groups.find(group), parser.units, present.box, present.atoms};
     for (const Step& step : parser.steps) step(change);
     for (Atom& atom : change.atoms) change.box.wrap(atom.position, atom.image);
+    change.box.is_loose = false;
     System& system = workspace.edit();
     system.box = change.box;
     system.atoms = std::move(change.atoms);
@@ -148,8 +176,8 @@ Action parse_change_box(Arguments& arguments) {
 
 constexpr Command kChangeBoxCommands[] = {
     {"change_box",
-     "GROUP [x|y|z final LO HI | delta DLO DHI | scale FACTOR | volume] [boundary X Y Z] [ortho] [set] [remap] "
-     "[units lattice|box]",
+     "GROUP [x|y|z final LO HI | delta DLO DHI | scale FACTOR | volume] [xy|xz|yz final|delta TILT] "
+     "[boundary X Y Z] [ortho|triclinic] [set] [remap] [units lattice|box]",
      parse_change_box},
 };
 

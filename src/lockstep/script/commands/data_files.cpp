@@ -33,7 +33,7 @@ void parse_addition(Arguments& arguments, ReadRequest& request) {
 io::TypeCounts parse_type_offsets(Arguments& arguments) {
   std::array<int, 5> offsets{};
   for (int& offset : offsets) offset = static_cast<int>(arguments.integer("an offset of types", 0, kMostBondTypes));
-  return {offsets[0], offsets[1], offsets[2]};
+  return {offsets[0], offsets[1], offsets[2], offsets[3], offsets[4]};
 }
 
 io::DataReading reading_for(const Workspace& workspace, const ReadRequest& request) {
@@ -41,8 +41,11 @@ io::DataReading reading_for(const Workspace& workspace, const ReadRequest& reque
   io::DataReading how = request.how;
   how.atom_style = workspace.atom_style;
   if (workspace.skips_pair_coefficients) how.pair_coefficients = false;
-  if (workspace.skips_bond_coefficients) how.bond_coefficients = false;
-  if (workspace.skips_angle_coefficients) how.angle_coefficients = false;
+  const std::array skips{workspace.skips_bond_coefficients, workspace.skips_angle_coefficients,
+                         workspace.skips_dihedral_coefficients, workspace.skips_improper_coefficients};
+  for (std::size_t kind = 0; kind < skips.size(); ++kind) {
+    if (skips[kind]) how.link_coefficients[kind] = false;
+  }
   if (request.lacks_molecule_offset && io::has_molecules(how.atom_style)) {
     throw Error("these atoms have molecules, so `add` takes two offsets: of the ids and of the molecules");
   }
@@ -90,12 +93,15 @@ Action parse_read_data(Arguments& arguments) {
     if (keyword == "offset") how.type_offsets = parse_type_offsets(arguments);
     if (keyword == "shift") how.shift = parse_vector(arguments, "a component of the shift");
     if (keyword == "group") request.group = arguments.word("the group");
-    if (keyword == "nocoeff") how.pair_coefficients = how.bond_coefficients = how.angle_coefficients = false;
+    if (keyword == "nocoeff") {
+      how.pair_coefficients = false;
+      how.link_coefficients = {};
+    }
     if (keyword.ends_with("/types")) parse_type_count(arguments, keyword, how.extra_types);
     needs_add = needs_add || keyword == "offset" || keyword == "shift";
   }
   if (needs_add && !how.adds) throw SyntaxError("`offset` and `shift` need `add`, and a box to add to");
-  if (how.adds && how.extra_types.atom + how.extra_types.bond + how.extra_types.angle > 0) {
+  if (how.adds && how.extra_types != io::TypeCounts{}) {
     throw Error("the numbers of types are fixed with the box; give `extra/.../types` to the first read_data");
   }
   return [=](Session& session) { read_data(session, request); };

@@ -5,6 +5,7 @@
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/delete_atoms.hpp"
+#include "lockstep/model/links.hpp"
 #include "lockstep/numerics/ranmar.hpp"
 #include "lockstep/script/commands/building.hpp"
 
@@ -19,8 +20,7 @@ Selection parse_overlap(Arguments& arguments) {
     const Groups& groups = session.workspace.groups;
     const std::array masks{groups.find(first), groups.find(second)};
     System& system = session.workspace.edit();
-    wrap_atoms(system);
-    shrink_box(system);
+    ready_for_search(system);
     const std::vector<bool> goes = overlapping_atoms(system, masks[0], masks[1], distance);
     return indices_where(goes.size(), [&](std::size_t index) { return goes[index]; });
   };
@@ -93,8 +93,8 @@ Selection parse_victims(Arguments& arguments) {
 
 void delete_and_report(Session& session, const Indices& chosen, NewIds new_ids) {
   System& system = session.workspace.edit();
-  const std::size_t bonds = system.bonds.size();
-  const std::size_t angles = system.angles.size();
+  std::vector<std::pair<LinkKind, std::size_t>> links;
+  for (const LinkKind kind : kLinkKinds) links.emplace_back(kind, count_links(system, kind));
   std::vector<bool> is_deleted(system.atoms.size());
   for (const std::size_t index : chosen) is_deleted[index] = true;
   delete_atoms(system, is_deleted, new_ids);
@@ -102,8 +102,9 @@ void delete_and_report(Session& session, const Indices& chosen, NewIds new_ids) 
     session.log.write(fmt::format("Deleted {} {}, new total = {}\n", before - after, what, after));
   };
   report("atoms", is_deleted.size(), system.atoms.size());
-  if (bonds > 0) report("bonds", bonds, system.bonds.size());
-  if (angles > 0) report("angles", angles, system.angles.size());
+  for (const auto& [kind, before] : links) {
+    if (before > 0) report(fmt::format("{}s", name_of(kind)), before, count_links(system, kind));
+  }
 }
 
 Action parse_delete_atoms(Arguments& arguments) {

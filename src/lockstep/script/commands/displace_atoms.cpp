@@ -94,7 +94,10 @@ Action parse_displace_atoms(Arguments& arguments) {
     // A copy, since a position may prove too far to wrap.
     Atoms atoms = workspace.simulation.system().atoms;
     for (const std::size_t index : Groups::members(atoms, group)) move(index, atoms[index]);
-    for (Atom& atom : atoms) workspace.definition().box.wrap(atom.position, atom.image);
+    const Box& box = workspace.definition().box;
+    for (Atom& atom : atoms) {
+      if (!box.is_loose || (atom.groups & group) != 0) box.wrap(atom.position, atom.image);
+    }
     System& system = workspace.edit();
     system.atoms = std::move(atoms);
     shrink_box(system);

@@ -27,6 +27,14 @@ Action parse_comm_modify(Arguments& arguments) {
   return do_nothing;
 }
 
+Action parse_box(Arguments& arguments) {
+  do {
+    arguments.keyword({"tilt"});
+    arguments.one_of("limit of the tilts", {"small", "large"});
+  } while (!arguments.empty());
+  return do_nothing;
+}
+
 Action parse_comm_style(Arguments& arguments) {
   arguments.one_of("comm style", {"brick", "tiled"});
   return do_nothing;
@@ -90,6 +98,7 @@ constexpr Command kHintCommands[] = {
     {"neighbor", "SKIN bin|nsq|multi", parse_neighbor},
     {"comm_modify", "[mode single|multi] [cutoff R] [cutoff/multi N R] [reduce/multi] [group ID] [vel yes|no]",
      parse_comm_modify},
+    {"box", "tilt small|large", parse_box},
     {"comm_style", "brick|tiled", parse_comm_style},
     {"atom_modify", "[id yes|no] [map yes|array|hash] [first GROUP] [sort N SIZE]", parse_atom_modify},
     {"newton", "on|off [on|off]", parse_newton},

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 
@@ -17,8 +18,8 @@ class Extent {
   explicit Extent(Arguments& arguments) : ends_{parse_end(arguments), parse_end(arguments)} {}
 
   void apply(const Workspace& workspace, LengthUnits units, int axis, Shape& shape) const {
-    shape.lo[axis] = place(workspace, units, axis, 0);
-    shape.hi[axis] = place(workspace, units, axis, 1);
+    shape.lo[axis] = place(workspace, units, shape, axis, 0);
+    shape.hi[axis] = place(workspace, units, shape, axis, 1);
     if (shape.lo[axis] <= shape.hi[axis]) return;
     throw Error(fmt::format("the region's lower {} bound is above its upper one", "xyz"[axis]));
   }
@@ -37,12 +38,12 @@ class Extent {
     return {Kind::number, arguments.real("a bound of the region")};
   }
 
-  double place(const Workspace& workspace, LengthUnits units, int axis, int side) const {
+  double place(const Workspace& workspace, LengthUnits units, const Shape& shape, int axis, int side) const {
     if (ends_[side].kind == Kind::number) return units.to_box(workspace, axis, ends_[side].number);
     if (ends_[side].kind == Kind::infinity) return side == 0 ? -Region::kFar : Region::kFar;
     workspace.require_box();
     const Box& box = workspace.definition().box;
-    return (side == 0 ? box.lo : box.hi)[axis];
+    return (shape.kind == Shape::Kind::prism ? std::array{box.lo, box.hi} : bounds_of(box))[side][axis];
   }
 
   std::array<End, 2> ends_;
@@ -54,6 +55,26 @@ RegionMaker parse_block(Arguments& arguments) {
     Shape block;
     for (int axis = 0; axis < 3; ++axis) extents[axis].apply(workspace, units, axis, block);
     return region_of(block);
+  };
+}
+
+RegionMaker parse_prism(Arguments& arguments) {
+  const std::array extents{Extent(arguments), Extent(arguments), Extent(arguments)};
+  const Vec3<double> tilts = parse_vector(arguments, "a tilt");
+  return [=](const Workspace& workspace, LengthUnits units) {
+    Shape prism{.kind = Shape::Kind::prism};
+    for (int axis = 0; axis < 3; ++axis) {
+      extents[axis].apply(workspace, units, axis, prism);
+      if (prism.lo[axis] == prism.hi[axis]) throw Error(fmt::format("the prism has no extent along {}", "xyz"[axis]));
+    }
+    for (int which = 0; which < 3; ++which) {
+      prism.normal[which] = units.to_box(workspace, kTiltAxes[which][0], tilts[which]);
+      for (const int axis : kTiltAxes[which]) {
+        if (tilts[which] == 0 || prism.hi[axis] - prism.lo[axis] < Region::kFar / 2) continue;
+        throw Error(fmt::format("a prism with the tilt {} must be finite along {}", kTiltNames[which], "xyz"[axis]));
+      }
+    }
+    return region_of(prism);
   };
 }
 
@@ -111,6 +132,7 @@ RegionMaker parse_combination(Arguments& arguments, Shape::Kind how) {
 
 RegionMaker parse_region_style(std::string_view style, Arguments& arguments) {
   if (style == "block") return parse_block(arguments);
+  if (style == "prism") return parse_prism(arguments);
   if (style == "sphere") return parse_sphere(arguments);
   if (style == "cylinder") return parse_cylinder(arguments);
   if (style == "plane") return parse_plane(arguments);
@@ -119,8 +141,8 @@ RegionMaker parse_region_style(std::string_view style, Arguments& arguments) {
 
 Action parse_region(Arguments& arguments) {
   const std::string name = arguments.word("the region's id");
-  const std::string_view style =
-      arguments.one_of("region style", {"block", "sphere", "cylinder", "plane", "union", "intersect", "delete"});
+  const std::string_view style = arguments.one_of(
+      "region style", {"block", "prism", "sphere", "cylinder", "plane", "union", "intersect", "delete"});
   if (style == "delete") {
     return [=](Session& session) {
       session.workspace.region(name);
@@ -147,7 +169,8 @@ Action parse_region(Arguments& arguments) {
 
 constexpr Command kRegionCommands[] = {
     {"region",
-     "ID block XLO XHI YLO YHI ZLO ZHI | sphere X Y Z RADIUS | cylinder x|y|z C1 C2 RADIUS LO HI | plane X Y Z NX NY "
+     "ID block XLO XHI YLO YHI ZLO ZHI | prism XLO XHI YLO YHI ZLO ZHI XY XZ YZ | "
+     "sphere X Y Z RADIUS | cylinder x|y|z C1 C2 RADIUS LO HI | plane X Y Z NX NY "
      "NZ | union|intersect N REGION... [side in|out] [units lattice|box] | ID delete",
      parse_region},
 };

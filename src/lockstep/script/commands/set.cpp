@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <utility>
 
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/links.hpp"
 #include "lockstep/model/setup_random.hpp"
+#include "lockstep/model/spheres.hpp"
 #include "lockstep/script/commands/atom_numbers.hpp"
 #include "lockstep/script/commands/building.hpp"
 
@@ -61,20 +63,46 @@ Setting parse_type_share(Arguments& arguments, bool is_fraction) {
   };
 }
 
-template <class Link>
-Setting parse_link_type(Arguments& arguments, std::vector<Link> System::*list,
-                        void (*require_type)(const Workspace&, int)) {
+Setting parse_link_type(Arguments& arguments, LinkKind kind) {
   return [=, type = arguments.count("the type")](Session& session, const Indices& chosen) {
-    require_type(session.workspace, type);
+    require_link_type(session.workspace, kind, type);
     System& system = session.workspace.edit();
     const auto is_chosen = [&](std::size_t index) { return std::ranges::binary_search(chosen, index); };
     std::size_t changed = 0;
-    for (Link& link : system.*list) {
-      if (count_ends(system.atoms, link, is_chosen) < ends_of(link).size()) continue;
-      link.type = type;
-      ++changed;
-    }
+    visit_links(system, kind, [&](auto& active, auto& /*idle*/) {
+      for (auto& link : active) {
+        if (count_ends(system.atoms, link, is_chosen) < ends_of(link).size()) continue;
+        link.type = type;
+        ++changed;
+      }
+    });
     return changed;
+  };
+}
+
+Sphere changed_sphere(Sphere sphere, std::string_view keyword, double value) {
+  const bool is_size = keyword == "diameter";
+  if (is_size) sphere.radius = value / 2;
+  if (keyword == "mass") sphere.mass = value;
+  if (keyword == "density") sphere.mass = mass_at_density(sphere.radius, value);
+  if (keyword == "density/disc")
+    sphere.mass = sphere.radius > 0 ? std::numbers::pi * sphere.radius * sphere.radius * value : value;
+  if (sphere.radius >= 0 && sphere.mass > 0 && std::isfinite(sphere.radius + sphere.mass)) return sphere;
+  throw Error(
+      fmt::format("`{}` cannot be {}; it must be finite and {}", keyword, value, is_size ? "0 or more" : "above 0"));
+}
+
+Setting parse_sphere_setting(std::string_view keyword, Arguments& arguments) {
+  return [=, numbers = AtomNumbers(arguments, "the value")](Session& session, const Indices& chosen) {
+    Workspace& workspace = session.workspace;
+    io::require_spheres(workspace.atom_style);
+    if (keyword == "density/disc" && workspace.definition().box.dimension != 2)
+      throw Error("`density/disc` is for two dimensions; use `density`");
+    const AtomNumbers::Values values = numbers.evaluate(session);
+    std::vector<Sphere> spheres = spheres_by_atom(workspace.definition());
+    for (const std::size_t index : chosen) spheres[index] = changed_sphere(spheres[index], keyword, values[index]);
+    set_spheres(workspace.edit(), spheres);
+    return chosen.size();
   };
 }
 
@@ -150,19 +178,30 @@ Setting parse_properties(std::string_view keyword, Arguments& arguments) {
 Setting parse_setting(std::string_view keyword, Arguments& arguments) {
   if (keyword == "type/fraction") return parse_type_fraction(arguments);
   if (keyword.starts_with("type/")) return parse_type_share(arguments, keyword == "type/ratio");
-  if (keyword == "bond") return parse_link_type(arguments, &System::bonds, require_bond_type);
-  if (keyword == "angle") return parse_link_type(arguments, &System::angles, require_angle_type);
+  if (const std::optional<LinkKind> kind = link_kind_in(keyword)) return parse_link_type(arguments, *kind);
+  if (keyword == "mass" || keyword == "diameter" || keyword.starts_with("density"))
+    return parse_sphere_setting(keyword, arguments);
   return parse_properties(keyword, arguments);
 }
 
 Action parse_set(Arguments& arguments) {
   const Selection select = parse_set_selection(arguments);
   std::vector<std::pair<std::string_view, Setting>> settings;
+  bool moves = false;
   do {
-    const std::string_view keyword =
-        arguments.keyword({"type", "type/fraction", "type/ratio", "type/subset", "mol", "x", "y", "z", "vx", "vy", "vz",
-                           "charge", "image", "bond", "angle"});
+    const std::string_view keyword = arguments.keyword({"type",        "type/fraction",
+                                                        "type/ratio",  "type/subset",
+                                                        "mol",         "x",
+                                                        "y",           "z",
+                                                        "vx",          "vy",
+                                                        "vz",          "charge",
+                                                        "image",       "bond",
+                                                        "angle",       "dihedral",
+                                                        "improper",    "mass",
+                                                        "diameter",    "density",
+                                                        "density/disc"});
     settings.emplace_back(keyword, parse_setting(keyword, arguments));
+    moves = moves || keyword.size() == 1;
   } while (!arguments.empty());
   return [=](Session& session) {
     session.workspace.require_box();
@@ -170,9 +209,11 @@ Action parse_set(Arguments& arguments) {
     session.log.write("Setting atom values ...\n");
     for (const auto& [keyword, setting] : settings) {
       session.log.write(fmt::format("  {} settings made for {}\n", setting(session, chosen), keyword));
+      settle_masses(session.workspace.edit());
     }
     // Left to the next forces, the wrap would let a `print` of the energy change what later commands see.
     System& system = session.workspace.edit();
+    if (system.box.is_loose && !moves) return;
     for (const std::size_t index : chosen) system.box.wrap(system.atoms[index].position, system.atoms[index].image);
   };
 }
@@ -181,7 +222,8 @@ constexpr Command kSetCommands[] = {
     {"set",
      "atom|type|mol|group|region ID [type|mol|x|y|z|vx|vy|vz|charge VALUE] [type/fraction|type/ratio TYPE FRACTION "
      "SEED] "
-     "[type/subset TYPE N SEED] [image NX NY NZ] [bond|angle TYPE]",
+     "[type/subset TYPE N SEED] [image NX NY NZ] [bond|angle|dihedral|improper TYPE] "
+     "[mass|diameter|density|density/disc VALUE]",
      parse_set},
 };
 

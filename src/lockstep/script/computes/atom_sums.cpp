@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "lockstep/backend/host_sampler.hpp"
+#include "lockstep/model/spheres.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -26,13 +27,7 @@ std::optional<Formulas> formulas_of(std::span<const AtomValues> terms) {
 
 Formulas along_axes(AtomProperty first) { return {first, along(first, 1), along(first, 2)}; }
 
-void require_masses(const Session& session) {
-  const std::vector<double>& masses = session.workspace.definition().masses;
-  for (std::size_t type = 1; type <= masses.size(); ++type) {
-    if (masses[type - 1] == 0)
-      throw Error(fmt::format("atom type {0} has no mass; put `mass {0} VALUE` before this", type));
-  }
-}
+void require_masses(const Session& session) { lockstep::require_masses(session.workspace.definition()); }
 
 std::vector<double> weighted_means(Session& session, const AtomSelection& selection, const AtomFormula& weight,
                                    const Formulas& formulas) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 
 namespace lockstep::script {
@@ -39,6 +40,19 @@ BinRequest::Shells parse_shells(Arguments& arguments, int axis_of_cylinder) {
   shells.count = static_cast<int>(arguments.integer("the number of shells", 1, kMostBins));
   if (shells.inner >= shells.outer) throw Error("the inner radius must be less than the outer");
   return shells;
+}
+
+/// Of the box's edge.
+AtomFormula fraction_along(const Box& box, int axis) {
+  std::array<AtomFormula, 3> fractions;
+  for (int k = 2; k >= axis; --k) {
+    AtomFormula height = AtomFormula(along(AtomProperty::x, k)) - box.lo[k];
+    for (int leaned = 2; leaned > k; --leaned) {
+      if (const double tilt = edge_of(box, leaned)[k]; tilt != 0) height = height - fractions[leaned] * tilt;
+    }
+    fractions[k] = height * (1 / box.length(k));
+  }
+  return fractions[axis];
 }
 
 [[noreturn]] void refuse_count() {
@@ -95,6 +109,7 @@ BinRequest BinRequest::resolved(const Box& box, const Vec3<double>& spacing) con
 
 Bins::Bins(const BinRequest& request, const Box& box, Discard discard)
     : is_periodic_(request.is_periodic), is_reduced_(request.unit == BinRequest::Unit::reduced) {
+  if (box.is_triclinic && !is_reduced_) throw Error("bins in a triclinic box need `units reduced`");
   if (request.shells) add_shells(*request.shells, box, discard);
   for (const BinRequest::Layers& layers : request.layers) {
     add_layers(layers, request.bounds[layers.axis], box, discard);
@@ -107,8 +122,8 @@ void Bins::add_shells(const BinRequest::Shells& shells, const Box& box, Discard 
   const double inner = shells.inner * unit;
   const double outer = shells.outer * unit;
   radial_axes_ = shells.axes;
+  centre_ = is_reduced_ ? position_at(box, shells.centre) : shells.centre;
   for (const int axis : shells.axes) {
-    centre_[axis] = is_reduced_ ? box.lo[axis] + shells.centre[axis] * box.length(axis) : shells.centre[axis];
     if (is_periodic_ && axis < box.dimension && box.is_periodic(axis) && outer > 0.5 * box.length(axis))
       throw Error("with `pbc yes` the outer radius can be at most half the box");
   }
@@ -149,16 +164,26 @@ std::size_t Bins::count() const {
 
 AtomFormula Bins::place_on(const Scale& scale, const Box& box) const {
   if (scale.axis) {
-    const AtomFormula position = along(AtomProperty::x, *scale.axis);
-    return is_reduced_ ? (position - box.lo[*scale.axis]) * (1 / box.length(*scale.axis)) : position;
+    const int axis = *scale.axis;
+    const AtomFormula fraction = fraction_along(box, axis);
+    const AtomFormula place = is_reduced_ ? fraction : AtomFormula(along(AtomProperty::x, axis));
+    if (!box.is_loose || !box.is_periodic(axis)) return place;
+    return place - floor_of(fraction) * (is_reduced_ ? 1 : box.length(axis));
+  }
+  std::array<AtomFormula, 3> offsets;
+  for (const int axis : radial_axes_) offsets[axis] = AtomFormula(along(AtomProperty::x, axis)) - centre_[axis];
+  for (int axis = 2; axis >= 0; --axis) {
+    if (!box.is_periodic(axis) || !(is_periodic_ || box.is_loose) || std::ranges::count(radial_axes_, axis) == 0)
+      continue;
+    const AtomFormula periods = is_periodic_ ? AtomFormula::apply(Opcode::round, offsets[axis] / box.length(axis))
+                                             : floor_of(fraction_along(box, axis));
+    const Vec3<double> edge = edge_of(box, axis);
+    for (const int moved : radial_axes_) {
+      if (edge[moved] != 0) offsets[moved] = offsets[moved] - periods * edge[moved];
+    }
   }
   AtomFormula distance_squared = 0.0;
-  for (const int axis : radial_axes_) {
-    AtomFormula offset = AtomFormula(along(AtomProperty::x, axis)) - centre_[axis];
-    if (is_periodic_ && box.is_periodic(axis))
-      offset = offset - AtomFormula::apply(Opcode::round, offset / box.length(axis)) * box.length(axis);
-    distance_squared = distance_squared + offset * offset;
-  }
+  for (const int axis : radial_axes_) distance_squared = distance_squared + offsets[axis] * offsets[axis];
   return root_of(distance_squared);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lockstep/script/computes/styles.hpp"
+#include "lockstep/script/quantities.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -26,6 +27,10 @@ class Entry {
  private:
   bool& is_inside_;
 };
+
+bool is_box_still(const Session& session) {
+  return !session.workspace.definition().box.follows_atoms() && !moves_box(session.workspace);
+}
 
 void parse_limit(Arguments& arguments, ChunkRequest& request) {
   request.limit = arguments.integer("the limit", 0, kMostBins);
@@ -96,23 +101,22 @@ ChunkAtom& ChunkAtom::find(Session& session, std::string_view id) {
   throw Error(fmt::format("compute `{}` ({}) is not a chunk/atom", id, compute.identity().style));
 }
 
-bool ChunkAtom::counts_once(const Box& box) const {
+bool ChunkAtom::counts_once(const Session& session) const {
   if (request_.ids == Ids::once) return true;
   if (request_.counts_once) return *request_.counts_once;
   if (request_.compresses) return false;
-  if (!request_.source) return request_.bins.unit == BinRequest::Unit::reduced || !box.follows_atoms();
+  if (!request_.source) return request_.bins.unit == BinRequest::Unit::reduced || is_box_still(session);
   return request_.source->property == "type" || (request_.source->property == "mol" && request_.region.empty());
 }
 
 void ChunkAtom::begin(Session& session) {
   // Bins are cheap to lay out, so a fault in them shows before the run.
-  if (counts_once(session.workspace.definition().box) ? !is_counted_ : !request_.source) assign(session);
+  if (counts_once(session) ? !is_counted_ : !request_.source) assign(session);
 }
 
 std::optional<AtomFormula> ChunkAtom::atom_formula(Session& session, int /*column*/) {
   // A formula may be used for a whole run, so it must not hold what changes during one.
-  const Box& box = session.workspace.definition().box;
-  if (!counts_once(box) || box.follows_atoms() || request_.ids == Ids::nfreq) return std::nullopt;
+  if (!counts_once(session) || !is_box_still(session) || request_.ids == Ids::nfreq) return std::nullopt;
   return assign(session).ids.formula();
 }
 
@@ -135,7 +139,7 @@ Chunks ChunkAtom::assign(Session& session) {
   AtomSelection selection{group()};
   if (!request_.region.empty()) selection.region = session.workspace.region(request_.region);
   const Box& box = session.workspace.definition().box;
-  const bool recounts = !is_counted_ || !(counts_once(box) || stays_for_holders);
+  const bool recounts = !is_counted_ || !(counts_once(session) || stays_for_holders);
   if (recounts && !request_.source) bins_.emplace(request_.bins, box, request_.discard);
   const AtomValues raw = raw_ids(session, selection);
   if (recounts) count_chunks(session, selection, raw);

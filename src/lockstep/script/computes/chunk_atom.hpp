@@ -68,7 +68,7 @@ class ChunkAtom final : public Compute, public Participant {
   std::vector<double> volumes(const Box& box) const;
 
  private:
-  bool counts_once(const Box& box) const;
+  bool counts_once(const Session& session) const;
   AtomValues raw_ids(Session& session, const AtomSelection& selection) const;
   void count_chunks(Session& session, const AtomSelection& selection, const AtomValues& raw);
   AtomValues final_ids(Session& session, const AtomSelection& selection, const AtomValues& raw) const;

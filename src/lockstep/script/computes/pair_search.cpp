@@ -25,7 +25,7 @@ PairGrid search_grid(const System& system, double cutoff) {
   constexpr double kMostPeriods = 20;
   const Box& box = system.box;
   for (int axis = 0; axis < box.dimension; ++axis) {
-    if (box.is_periodic(axis) && cutoff > kMostPeriods * box.length(axis))
+    if (box.is_periodic(axis) && cutoff > kMostPeriods * box.width(axis))
       throw Error(fmt::format("a cutoff of {} spans the box more than {} times", cutoff, kMostPeriods));
   }
   return PairGrid::make(box, system.atoms.size(), cutoff);

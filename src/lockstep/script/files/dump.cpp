@@ -27,8 +27,14 @@ void gather(Session& session, const Dump& dump, const std::vector<std::size_t>& 
   // One pass over the atoms for all their properties, since the run waits for this.
   const System& system = session.workspace.simulation.system();
   double* row = room.data();
+  const bool wraps = dump.wraps && system.box.is_loose;
+  Atom wrapped;
   for (const std::size_t index : members) {
-    const Atom& atom = system.atoms[index];
+    if (wraps) {
+      wrapped = system.atoms[index];
+      system.box.wrap(wrapped.position, wrapped.image);
+    }
+    const Atom& atom = wraps ? wrapped : system.atoms[index];
     for (const auto& [column, property] : properties) {
       row[column] = property->value(system, atom);
       if (std::isfinite(row[column])) continue;

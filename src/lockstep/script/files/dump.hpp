@@ -21,6 +21,7 @@ struct Dump {
   std::vector<AtomAttribute> custom_attributes;
   bool scaled = true;  ///< this and the next choose the columns of the atom style
   bool with_image = false;
+  bool wraps = false;                           ///< the atoms of a loose box, which alone can be outside
   std::map<std::size_t, std::string> headings;  ///< those that the user gave, by column from 0
   std::vector<std::string> elements;            ///< likewise, by atom type - 1
 

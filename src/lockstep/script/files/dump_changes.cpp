@@ -89,6 +89,10 @@ DumpChange parse_delay(Arguments& arguments, std::string_view /*keyword*/) {
   return setting<&Dump::delay>(arguments.steps("the first step", -kLargestInt));
 }
 
+DumpChange parse_pbc(Arguments& arguments, std::string_view keyword) {
+  return setting<&Dump::wraps>(arguments.yes_or_no(keyword));
+}
+
 DumpChange parse_pad(Arguments& arguments, std::string_view /*keyword*/) {
   return setting<&io::DumpLayout::step_digits>(static_cast<int>(arguments.integer("the number of digits", 0, 99)));
 }
@@ -185,7 +189,7 @@ constexpr Keyword kKeywords[] = {
     {"image", parse_atom_switch<&Dump::with_image>},
     {"maxfiles", parse_maxfiles},
     {"pad", parse_pad},
-    {"pbc", parse_hint},
+    {"pbc", parse_pbc},
     {"region", parse_region},
     {"scale", parse_atom_switch<&Dump::scaled>},
     {"skip", parse_skip},

@@ -8,6 +8,7 @@
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/renumber.hpp"
+#include "lockstep/model/spheres.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -60,6 +61,15 @@ void add_atoms(System& system, const std::vector<Atom>& atoms, bool with_new_ids
   sort_atoms(system);
 }
 
+Box with_shape_of(const Box& read, Box box) {
+  box.lo = read.lo;
+  box.hi = read.hi;
+  box.tilt = read.tilt;
+  box.is_triclinic = box.is_triclinic || read.is_triclinic;
+  open_box(box);
+  return box;
+}
+
 }  // namespace
 
 FrameLoading FrameLoading::parse(Arguments& arguments) {
@@ -94,6 +104,8 @@ io::DumpReader FrameLoading::open(Session& session, const std::vector<std::strin
 }
 
 FrameLoading::Counts FrameLoading::load(Session& session, const io::DumpFrame& frame) const {
+  const Box box =
+      sets_box ? with_shape_of(frame.box, session.workspace.definition().box) : session.workspace.definition().box;
   System& system = session.workspace.edit();
   Counts counts{.before = system.atoms.size(), .purged = purges ? system.atoms.size() : 0};
   if (purges) erase_atoms(system, std::vector<bool>(counts.before, true));
@@ -112,11 +124,8 @@ FrameLoading::Counts FrameLoading::load(Session& session, const io::DumpFrame& f
   if (counts.trimmed > 0) erase_atoms(system, is_absent);
   counts.added = new_atoms.size();
   add_atoms(system, new_atoms, adding == Adding::with_new_ids);
-  if (sets_box) {
-    system.box.lo = frame.lo;
-    system.box.hi = frame.hi;
-    open_box(system.box);
-  }
+  system.box = box;
+  settle_masses(system);
   wrap_atoms(system);
   shrink_box(system);
   return counts;

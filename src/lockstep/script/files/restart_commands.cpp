@@ -61,7 +61,7 @@ void read_restart(Session& session, const std::string& name) {
 
 Action parse_read_restart(Arguments& arguments) {
   const std::string path = parse_restart_path(arguments);
-  // Positions are stored wrapped, so there is nothing to remap.
+  // Positions are stored as the next step needs them, so there is nothing to remap.
   if (!arguments.empty()) arguments.keyword({"remap", "noremap"});
   return [=](Session& session) { read_restart(session, path); };
 }

@@ -21,7 +21,8 @@ struct Progress {
   std::int32_t numerics_version = kNumericsVersion;
   Precision precision = Precision::mixed;
   io::AtomStyle atom_style = io::AtomStyle::atomic;
-  std::array<bool, 3> skips_coefficients{};  // of pairs, bonds and angles
+  std::array<bool, 3> skips_coefficients{};          // of pairs, bonds and angles
+  std::array<bool, 2> skips_torsion_coefficients{};  // of dihedrals and impropers
   std::vector<std::string> groups;
   std::int64_t step = 0;
   double timestep = 0;
@@ -38,6 +39,7 @@ void visit_sections(const Visitor& section, Progress& progress) {
   });
   section("atom_style", [&](auto& bytes) { bytes.choice(progress.atom_style, io::kAtomStyleNames); });
   section("nocoeff", [&](auto& bytes) { bytes(progress.skips_coefficients); });
+  section.optional("nocoeff_dihedral", [&](auto& bytes) { bytes(progress.skips_torsion_coefficients); });
   section("groups", [&](auto& bytes) { bytes.list(progress.groups); });
   section("clock", [&](auto& bytes) {
     bytes(progress.step, progress.timestep, progress.time_origin.step, progress.time_origin.time);
@@ -78,15 +80,17 @@ io::Sections restart_sections(Session& session) {
   const Simulation& simulation = workspace.simulation;
   io::Sections sections;
   io::put_system(simulation.system(), sections);
-  Progress progress{.precision = simulation.options().precision,
-                    .atom_style = workspace.atom_style,
-                    .skips_coefficients = {workspace.skips_pair_coefficients, workspace.skips_bond_coefficients,
-                                           workspace.skips_angle_coefficients},
-                    .groups = workspace.groups.names(),
-                    .step = simulation.step(),
-                    .timestep = simulation.timestep(),
-                    .time_origin = workspace.time_origin,
-                    .memory = simulation.memory()};
+  Progress progress{
+      .precision = simulation.options().precision,
+      .atom_style = workspace.atom_style,
+      .skips_coefficients = {workspace.skips_pair_coefficients, workspace.skips_bond_coefficients,
+                             workspace.skips_angle_coefficients},
+      .skips_torsion_coefficients = {workspace.skips_dihedral_coefficients, workspace.skips_improper_coefficients},
+      .groups = workspace.groups.names(),
+      .step = simulation.step(),
+      .timestep = simulation.timestep(),
+      .time_origin = workspace.time_origin,
+      .memory = simulation.memory()};
   // The next run of this session would not keep such forces either.
   if (workspace.forces_are_provisional) progress.memory.force_digest = 0;
   visit_sections(io::SectionWriter{sections}, progress);
@@ -96,6 +100,8 @@ io::Sections restart_sections(Session& session) {
 void restore_from(Session& session, const io::Sections& sections, bool with_exclusions) {
   System system = io::get_system(sections);
   Progress progress = get_progress(sections);
+  if (system.spheres.empty() == (progress.atom_style == io::AtomStyle::sphere))
+    throw Error("there is a fault in its spheres");
   Workspace& workspace = session.workspace;
   workspace.groups.restore(std::move(progress.groups));
   warn_of_other_numerics(session, progress);
@@ -107,6 +113,8 @@ void restore_from(Session& session, const io::Sections& sections, bool with_excl
   workspace.skips_pair_coefficients = progress.skips_coefficients[0];
   workspace.skips_bond_coefficients = progress.skips_coefficients[1];
   workspace.skips_angle_coefficients = progress.skips_coefficients[2];
+  workspace.skips_dihedral_coefficients = progress.skips_torsion_coefficients[0];
+  workspace.skips_improper_coefficients = progress.skips_torsion_coefficients[1];
   workspace.set_timestep(progress.timestep);
   workspace.reset_step(progress.step);
   workspace.time_origin = progress.time_origin;
