@@ -216,7 +216,7 @@ TEST_F(Fixes, FaultsAreRefusedWithTheirCause) {
       {"fix f all wall/lj93 zlo EDGE 1 1 2 zlo 0 1 1 2", "given twice"},
       {"fix f all nvt temp 1 1 1 iso 1 1 1", "`iso`"},
       {"fix f all nvt tchain 3", "needs `temp"},
-      {"fix f all langevin 1 1 1 1 gjf vhalf", "gjf"},
+      {"fix f all langevin 1 1 1 1 omega yes", "omega"},
       {"fix f all brownian 1 1", "gamma_t"},
       {"fix f all viscous 1 scale 3 1", "atom type"},
       {"fix f all gravity 1 vector 0 0 0\nrun 0", "direction of gravity"},

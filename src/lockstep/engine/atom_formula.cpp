@@ -38,6 +38,14 @@ AtomFormula AtomFormula::by_type(const std::vector<double>& values) {
 
 AtomFormula AtomFormula::cell(std::int32_t cell) { return AtomFormula(Term{.opcode = Opcode::cell, .cell = cell}); }
 
+AtomFormula AtomFormula::look_up(const std::vector<double>& table, const AtomFormula& index) {
+  return AtomFormula(Term{.opcode = Opcode::look_up, .by_type = table, .operands = {index}});
+}
+
+AtomFormula AtomFormula::look_up(std::int32_t first_cell, const AtomFormula& index) {
+  return AtomFormula(Term{.opcode = Opcode::look_up, .cell = first_cell, .operands = {index}});
+}
+
 AtomFormula AtomFormula::choose(const AtomFormula& condition, const AtomFormula& if_true, const AtomFormula& if_false) {
   return AtomFormula(Term{.opcode = Opcode::choose, .operands = {condition, if_true, if_false}});
 }

@@ -25,8 +25,8 @@ class AtomFormula {
     AtomProperty property = AtomProperty::x;
     std::string column = {};
     AtomSelection selection = {};
-    std::vector<double> by_type = {};
-    std::int32_t cell = -1;  ///< of a plan; also where a table or a region's shapes are, once they are in one
+    std::vector<double> by_type = {};  ///< or the table of a look_up
+    std::int32_t cell = -1;            ///< of a plan; also where a table or a region's shapes are, once they are in one
     std::vector<AtomFormula> operands = {};
   };
 
@@ -47,6 +47,10 @@ class AtomFormula {
 
   /// For the engine's own formulas: a cell of the plan that they are part of.
   static AtomFormula cell(std::int32_t cell);
+
+  /// An entry of a table, which may be in cells. The index must lie in it for any atom at any place.
+  static AtomFormula look_up(const std::vector<double>& table, const AtomFormula& index);
+  static AtomFormula look_up(std::int32_t first_cell, const AtomFormula& index);
 
   /// The value that is not chosen need not be finite.
   static AtomFormula choose(const AtomFormula& condition, const AtomFormula& if_true, const AtomFormula& if_false);

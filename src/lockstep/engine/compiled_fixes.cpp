@@ -39,6 +39,7 @@ std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, 
                                        fix.counts_virial, fix.signature));
     // A fix that rests still has its outputs.
     const bool rests = settings.minimizes && !fix.acts_in_minimization();
+    if (fix.is_one_of<Gjf>() && !rests && settings.ramp_stop > settings.step) check_gjf_atoms(fixes, fix, system.atoms);
     plan.at(Stage::on_forces);
     plan.set_resting(rests);
     const auto state = states.find(fix.id);
@@ -104,6 +105,13 @@ F FixCompiler::factor_by_type(const std::vector<std::pair<int, double>>& factors
 
 void FixCompiler::output(Cell first, int count) {
   result_.outputs = [=](const double* cells) { return std::vector<double>(cells + first, cells + first + count); };
+}
+
+void FixCompiler::fail_if(const F& condition, std::string_view cause, std::string_view advice) {
+  const Cell first = plan_.new_cells(2);
+  plan_.compute({{first, condition}});
+  plan_.add(operation::NoteStep{first, first + 1});
+  result_.failures.push_back({first + 1, cause, advice});
 }
 
 Cell FixCompiler::report(const F& energy, const std::vector<F>& virial, const std::vector<F>& more) {

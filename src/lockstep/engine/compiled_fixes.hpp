@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lockstep/engine/fix.hpp"
@@ -38,18 +39,28 @@ struct CompiledFix {
     std::string cause;
   };
 
+  /// Why it may be unable to do its work. The cell has the first step at which it was, or 0.
+  struct Failure {
+    Cell step;
+    std::string_view cause;
+    std::string_view advice;
+  };
+
   Fix fix;
   Cell state = 0;  ///< outlasts a run
   std::size_t state_size = 0;
   std::function<std::vector<double>(const double* cells)> outputs = {};
   bool is_thermostat = false;  ///< its first output is the energy that it has taken out
-  Cell step_at_rest = -1;
+  std::vector<Failure> failures = {};
   std::vector<Share> shares = {};
   std::vector<Guard> guards = {};
 };
 
 /// Throws Error if a fix's settings make no sense.
 void check_fix(const Fix& fix);
+
+/// Throws Error if `bath`, a Gjf among the fixes, would move an atom that the others keep still.
+void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const Atoms& atoms);
 
 /// Adds the fixes to a plan, in their order.
 std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, const std::vector<Fix>& fixes,

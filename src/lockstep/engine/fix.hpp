@@ -114,6 +114,48 @@ struct Berendsen {
   std::optional<Parameter> temperature = {};
 };
 
+/// Scales the velocities at each step by a random factor, so that the kinetic energy is canonical. Its output is the
+/// energy that it has taken out so far.
+struct StochasticRescale {
+  static constexpr std::string_view kName = "temp/csvr";
+  double start_temperature = 0;
+  double stop_temperature = 0;
+  double damping_time = 1;
+  std::uint32_t seed = 1;
+  std::optional<Parameter> temperature = {};
+};
+
+/// A Langevin bath whose positions have the right distribution in a harmonic well at any stable time step.
+struct Gjf {
+  static constexpr std::string_view kName = "gjf";
+  Langevin bath;
+  bool gives_half_step = true;  ///< velocities, whose distribution is right too
+  bool integrates = false;      ///< else its atoms need Nve
+};
+
+// Fluxes
+
+/// Scales the velocities about their centre of mass to add energy. Its output is the last factor.
+struct AddHeat {
+  static constexpr std::string_view kName = "heat";
+  std::int64_t every = 1;
+  AtomFormula flux;  ///< each atom is scaled as all would be for its value
+  Region region = {};
+  bool corrects_positions = false;  ///< which takes a uniform flux
+};
+
+/// Swaps velocities between the first layer of the box and the middle one, at each Simulation::swap_velocities.
+/// Its output is the momentum that the first has gained, or the energy that it has lost.
+struct Swaps {
+  static constexpr std::string_view kName = "swaps";
+  std::int64_t every = 1;
+  int axis = 0;
+  int layers = 4;
+  int pairs = 1;
+  std::optional<int> component = {};        ///< without one, the hottest atoms swap all with the coldest
+  std::optional<double> target_speed = {};  ///< the highest, unless given
+};
+
 // Constraints on a group as a whole
 
 /// Removes the group's centre-of-mass velocity, or its rotation, after each step that is a multiple of `every`.
@@ -247,9 +289,10 @@ struct Adapt {
   bool resets = false;  ///< the system's own force field stays as it is
 };
 
-using FixStyle = std::variant<Nve, LimitedNve, NoseHoover, Brownian, Move, Langevin, RescaleTemperature, Berendsen,
-                              RemoveMomentum, Recenter, Enforce2d, AverageForce, SetForce, AddForce, Gravity, Viscous,
-                              Spring, SelfSpring, Indenter, Walls, ReflectingWalls, RegionWall, Adapt>;
+using FixStyle =
+    std::variant<Nve, LimitedNve, NoseHoover, Brownian, Move, Langevin, RescaleTemperature, Berendsen, RemoveMomentum,
+                 Recenter, Enforce2d, AverageForce, SetForce, AddForce, Gravity, Viscous, Spring, SelfSpring, Indenter,
+                 Walls, ReflectingWalls, RegionWall, Adapt, StochasticRescale, Gjf, AddHeat, Swaps>;
 
 struct Fix {
   std::string id;
@@ -269,14 +312,19 @@ struct Fix {
     return (std::holds_alternative<Styles>(style) || ...);
   }
 
-  bool integrates() const { return is_one_of<Nve, LimitedNve, NoseHoover, Brownian, Move>(); }
+  bool integrates() const {
+    if (const auto* const gjf = std::get_if<Gjf>(&style)) return gjf->integrates;
+    return is_one_of<Nve, LimitedNve, NoseHoover, Brownian, Move>();
+  }
   bool has_energy() const { return is_one_of<AddForce, Gravity, Spring, SelfSpring, Indenter, Walls, RegionWall>(); }
   bool acts_in_minimization() const {
     return (has_energy() && !is_one_of<Gravity>()) || is_one_of<AverageForce, SetForce, Viscous, Enforce2d>();
   }
 
-  /// Where Move and SelfSpring keep the first positions, LimitedNve its counts, and Langevin its forces.
-  std::string column(int axis) const { return "fix " + id + ' ' + "xyz"[axis]; }
+  /// Where Move and SelfSpring keep the first positions, LimitedNve its counts, Langevin its forces and AddHeat its
+  /// corrections. Gjf has velocities in the last three.
+  std::string column(int index) const { return "fix " + id + ' ' + "xyzuvw"[index]; }
+  static constexpr int kColumns = 6;
 };
 
 }  // namespace lockstep

@@ -47,7 +47,7 @@ void FixSet::add(const Fix& fix, LiveSystem& live) {
   }
   recalled_.erase(fix.id);
   states_[fix.id] = {kind_of(fix), {}};
-  for (int axis = 0; axis < 3; ++axis) live.remove_column(fix.column(axis));
+  for (int index = 0; index < Fix::kColumns; ++index) live.remove_column(fix.column(index));
   if (std::holds_alternative<Move>(fix.style) || std::holds_alternative<SelfSpring>(fix.style))
     keep_positions(fix, live);
 }
@@ -59,7 +59,7 @@ void FixSet::update(const Fix& fix) {
 
 void FixSet::remove(std::string_view id, LiveSystem& live) {
   const auto fix = find(id);
-  for (int axis = 0; axis < 3; ++axis) live.remove_column(fix->column(axis));
+  for (int index = 0; index < Fix::kColumns; ++index) live.remove_column(fix->column(index));
   outputs_.erase(fix->id);
   states_.erase(fix->id);
   recalled_.erase(fix->id);
@@ -101,10 +101,10 @@ void FixSet::read_outputs(const Plan& plan) {
   const double* const cells = plan.steps.cells.data();
   shares_ = {};
   for (const CompiledFix& one : compiled_) {
-    if (one.step_at_rest >= 0 && cells[one.step_at_rest] != 0) {
+    for (const CompiledFix::Failure& failure : one.failures) {
+      if (cells[failure.step] == 0) continue;
       throw Error(
-          fmt::format("fix {} cannot rescale a temperature of zero, at step {}; give the atoms velocities first",
-                      one.fix.id, cells[one.step_at_rest]));
+          fmt::format("fix {} {}, at step {}; {}", one.fix.id, failure.cause, cells[failure.step], failure.advice));
     }
     if (!one.outputs) continue;
     const std::vector<double>& outputs = outputs_.at(one.fix.id) = one.outputs(cells);

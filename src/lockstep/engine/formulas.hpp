@@ -31,6 +31,7 @@ inline Triple numbers(const Vec3<double>& values) {
 inline F operator-(const F& a) { return F::apply(Opcode::negate, a); }
 inline F sqrt(const F& a) { return F::apply(Opcode::sqrt, a); }
 inline F less(const F& a, const F& b) { return F::apply(Opcode::less, a, b); }
+inline F equal(const F& a, const F& b) { return F::apply(Opcode::equal, a, b); }
 inline F both(const F& a, const F& b) { return F::apply(Opcode::logical_and, a, b); }
 inline F unless(const F& a) { return F::apply(Opcode::logical_not, a); }
 inline F larger(const F& a, const F& b) { return F::choose(less(a, b), b, a); }

@@ -69,7 +69,7 @@ class PlanBuilder::FormulaCompiler {
         const std::uint32_t place = instruction.operand[operand] = places[node.operands[operand]];
         if (--uses[node.operands[operand]] == 0 && place < kFormulaRegisters) taken_ &= ~(1U << place);
       }
-      if (node.opcode < Opcode::set_property) instruction.result = take_register();
+      if (has_result(node.opcode)) instruction.result = take_register();
       places.push_back(instruction.result);
       code.push_back(instruction);
     }
@@ -109,6 +109,7 @@ class PlanBuilder::FormulaCompiler {
         return {term.opcode, cell, static_cast<std::uint32_t>(term.selection.region.shapes.size())};
       case Opcode::cell:
       case Opcode::by_type:
+      case Opcode::look_up:
         return {term.opcode, cell};
       default:
         return {term.opcode};
@@ -199,7 +200,8 @@ void PlanBuilder::bind(AtomFormula::Term& term) {
   for (const double value : term.by_type) digest_.add_number(value);
   for (const Shape& shape : term.selection.region.shapes) add_to(digest_, shape);
   if (term.opcode == Opcode::in_region) term.cell = store_once(regions_, term.selection.region.shapes);
-  if (term.opcode == Opcode::by_type) term.cell = store_once(type_tables_, term.by_type);
+  if (term.opcode == Opcode::by_type || term.opcode == Opcode::look_up)
+    term.cell = store_once(type_tables_, term.by_type);
 }
 
 AtomFormula PlanBuilder::bound(const AtomFormula& formula) {
@@ -243,6 +245,26 @@ Cell PlanBuilder::sum(const std::vector<AtomFormula>& terms, GroupMask group, Du
   const Cell totals = new_cells(terms.size());
   sum(std::span(terms), group, totals, due);
   return totals;
+}
+
+void PlanBuilder::sum_by_bin(const AtomFormula& bin, std::size_t count, const std::vector<AtomFormula>& terms,
+                             GroupMask group, Cell totals, Due due) {
+  // All passes share one program, and a cell says at which bin it begins.
+  const std::size_t at_once = std::min(kMostSums / terms.size(), count);
+  const Cell first_bin = new_cells(1);
+  FormulaCompiler compiler(*this);
+  const AtomFormula place = bin - AtomFormula::cell(first_bin);
+  for (std::uint32_t sum = 0; sum < at_once * terms.size(); ++sum) {
+    const std::size_t own_place = sum / terms.size();
+    const AtomFormula is_here = AtomFormula::apply(Opcode::equal, place, static_cast<double>(own_place));
+    compiler.store(Opcode::set_term, sum, compiler.value(AtomFormula::choose(is_here, terms[sum % terms.size()], 0)));
+  }
+  Operation operation = Operation::of(compiler.finish(), group);
+  for (std::size_t first = 0; first < count; first += at_once) {
+    operation.sums = static_cast<std::uint8_t>(std::min(at_once, count - first) * terms.size());
+    add_sum(operation, totals + static_cast<Cell>(first * terms.size()), first == 0 ? due : Due{});
+    compute({{first_bin, first + at_once < count ? static_cast<double>(first + at_once) : 0}});
+  }
 }
 
 Plan PlanBuilder::finish(bool is_for_backend) {

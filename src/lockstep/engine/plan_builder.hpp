@@ -16,7 +16,7 @@
 namespace lockstep {
 
 /// When in a step an operation acts, counted from the evaluation of forces. Within a stage, they keep their order.
-enum class Stage : std::uint8_t { on_forces, second_half, end_of_step, first_half, after_move };
+enum class Stage : std::uint8_t { on_forces, second_half, end_of_step, first_half, mid_move, after_move };
 
 /// When a sum is taken: see Operation::due.
 struct Due {
@@ -74,6 +74,10 @@ class PlanBuilder {
   void sum(std::span<const AtomFormula> terms, GroupMask group, Cell totals, Due due = {});
   Cell sum(const std::vector<AtomFormula>& terms, GroupMask group, Due due = {});
 
+  /// The sums in each bin from 0 to count - 1, one bin after the other. Each kMostSums of them take a pass.
+  void sum_by_bin(const AtomFormula& bin, std::size_t count, const std::vector<AtomFormula>& terms, GroupMask group,
+                  Cell totals, Due due = {});
+
   /// All that `work` adds is left out of a step unless its first sum is due.
   template <class Work>
   void with_first_sum(Work work) {
@@ -89,7 +93,7 @@ class PlanBuilder {
 
  private:
   class FormulaCompiler;
-  static constexpr int kStages = 5;
+  static constexpr int kStages = 6;
 
   std::vector<Operation>& operations() { return is_resting_ ? dropped_ : stages_[static_cast<int>(stage_)]; }
   void add_sum(Operation operation, Cell totals, Due due);

@@ -76,6 +76,9 @@ class Simulation {
   /// What the fix's comment in fix.hpp lists. It is empty until the fix has been in a run.
   std::vector<double> fix_output(std::string_view id) const;
 
+  /// Makes the swaps of a fix of the style Swaps, where the atoms are. They keep their forces.
+  void swap_velocities(std::string_view id);
+
   double timestep() const;
   void set_timestep(double timestep);
 

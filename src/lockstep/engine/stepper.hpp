@@ -49,6 +49,7 @@ class Stepper {
   bool has_forces() const { return has_forces_; }
   bool has_observed() const { return has_forces_ && observed_.has_value(); }
   void discard_forces();
+  void discard_observations() { observed_.reset(); }
   const Observables& observe();
 
   /// Takes the atoms off their back end. They keep their forces unless those are discarded too.

@@ -8,6 +8,7 @@
 #include "lockstep/model/matrix3.hpp"
 #include "lockstep/model/setup_random.hpp"
 #include "lockstep/model/vector_sums.hpp"
+#include "lockstep/model/velocity_profile.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
@@ -69,13 +70,14 @@ void draw_velocities(System& system, GroupMask group, const ThermalVelocities& r
 /// The motion that a thermometer leaves out, as it is when this is made.
 class Bias {
  public:
-  Bias(System& system, const Thermometer& thermometer) : thermometer_(thermometer) {
+  Bias(System& system, const Thermometer& thermometer) : thermometer_(thermometer), profile_(system, thermometer) {
     if (!thermometer.removes_drift) return;
     drift_ = mass_weighted_mean(system, thermometer.atoms, [](const Atom& atom) { return atom.velocity; });
   }
 
   Vec3<double> of(const Atom& atom) const {
     if ((atom.groups & thermometer_.atoms.group) == 0) return {};
+    if (thermometer_.has_profile()) return profile_.at(atom.position);
     Vec3<double> bias = atom.velocity;
     if (!thermometer_.atoms.contains(atom)) return bias;
     for (int axis = 0; axis < 3; ++axis) {
@@ -86,6 +88,7 @@ class Bias {
 
  private:
   const Thermometer& thermometer_;
+  VelocityProfile profile_;
   Vec3<double> drift_{};
 };
 

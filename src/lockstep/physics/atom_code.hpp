@@ -29,6 +29,8 @@ enum class Opcode : std::uint8_t {
   choose, in_region,
   // One, and no result.
   set_property, set_column, set_cell, set_term,
+  // One. New opcodes go last, since the digests in restart files depend on these numbers.
+  look_up,
 };
 // clang-format on
 
@@ -42,6 +44,8 @@ constexpr int operand_count(Opcode opcode) {
   if (opcode < Opcode::add || opcode >= Opcode::set_property) return 1;
   return opcode < Opcode::choose ? 2 : 3;
 }
+
+constexpr bool has_result(Opcode opcode) { return opcode < Opcode::set_property || opcode == Opcode::look_up; }
 
 /// The most values that a program may hold at once.
 inline constexpr int kFormulaRegisters = 24;

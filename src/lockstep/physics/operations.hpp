@@ -5,6 +5,7 @@
 #include "lockstep/physics/operation/forces.hpp"
 #include "lockstep/physics/operation/langevin.hpp"
 #include "lockstep/physics/operation/program.hpp"
+#include "lockstep/physics/operation/stochastic_rescaling.hpp"
 #include "lockstep/physics/operation/thermostats.hpp"
 #include "lockstep/physics/operation/verlet.hpp"
 #include "lockstep/physics/operation/walls.hpp"
@@ -12,11 +13,11 @@
 
 namespace lockstep {
 
-using Operations =
-    TypeList<operation::Kick, operation::KickAndDrift, operation::Langevin, operation::Flatten, operation::UniformForce,
-             operation::ScaleVelocity, operation::FlatWall, operation::Reflect, operation::SumForce,
-             operation::SumKinetic, operation::ShareForce, operation::RescaleRule, operation::ChainRule,
-             operation::Feed, operation::CellProgram, operation::DrawNoise, operation::Program>;
+using Operations = TypeList<operation::Kick, operation::KickAndDrift, operation::Langevin, operation::Flatten,
+                            operation::UniformForce, operation::ScaleVelocity, operation::FlatWall, operation::Reflect,
+                            operation::SumForce, operation::SumKinetic, operation::ShareForce, operation::RescaleRule,
+                            operation::ChainRule, operation::Feed, operation::CellProgram, operation::DrawNoise,
+                            operation::Program, operation::CanonicalRule, operation::NoteStep>;
 
 /// A GPU applies the others in the loop that computes the forces. These would crowd it, so they get a visit of their
 /// own.

@@ -8,7 +8,12 @@
 
 namespace lockstep::formulas {
 
-/// Compiles one fix. Its members are in the files of this folder, by kind.
+struct Layers;
+
+/// Of unit variance, from the noise that was last drawn.
+Triple gaussian_noise();
+
+/// Compiles one fix. Its members are in the files of this folder and of ../transport, by kind.
 class FixCompiler {
  public:
   FixCompiler(PlanBuilder& plan, const System& system, const RunSettings& run, std::vector<double> state,
@@ -24,6 +29,11 @@ class FixCompiler {
   void operator()(const Langevin& style);
   void operator()(const RescaleTemperature& style);
   void operator()(const Berendsen& style);
+  void operator()(const StochasticRescale& style);
+  void operator()(const Gjf& style);
+
+  void operator()(const AddHeat& style);
+  void operator()(const Swaps& /*style*/) { output(state(1), 1); }
 
   void operator()(const RemoveMomentum& style);
   void operator()(const Recenter& style);
@@ -52,6 +62,7 @@ class FixCompiler {
     Cell twice_kinetic;
     Cell degrees_of_freedom;
     Cell drift;
+    Cell profile = 0;  ///< the sums of its bins
 
     static constexpr int kCells = 5;
   };
@@ -65,6 +76,12 @@ class FixCompiler {
   PhiloxKey noise_key(std::uint32_t seed) const;
   double count(GroupMask group) const;
   Triple first_positions() const;
+  std::array<bool, 3> moving_axes(const std::array<bool, 3>& axes = kAllAxes) const {
+    return {axes[0], axes[1], axes[2] && system_.box.dimension == 3};
+  }
+
+  /// Ends the run if a formula of cells is not 0, once the host sees it.
+  void fail_if(const F& condition, std::string_view cause, std::string_view advice);
 
   /// 1 for the types that are not listed.
   F factor_by_type(const std::vector<std::pair<int, double>>& factors) const;
@@ -85,6 +102,7 @@ class FixCompiler {
   void push(const std::vector<Push>& pushes);
 
   Parameter target(double start, double stop, const std::optional<Parameter>& replacement = {}) const;
+  std::size_t reading_cells() const { return Reading::kCells + profile_cells(); }
   Reading reading(Cell cells, std::optional<double> removed_degrees = {});
   void measure(const Reading& reading, Due due = {});
   void scale(const Reading& reading, Cell factor);
@@ -92,6 +110,26 @@ class FixCompiler {
   void require_finite(const F& force, const Region& region);
   void remove_rotation();
   Triple prescribe_rotation(const Move::Rotation& rotation, const F& time, Triple& velocity);
+
+  Cell step_at_rest();
+  F bath_temperature(const Langevin& style);
+  Triple without_total(const Triple& noise, const operation::DrawNoise& draw);
+  void tally_gjf();
+
+  // For a thermometer with a profile. The sums of its bins are in a table of profile_cells().
+  Layers layers() const;
+  std::size_t profile_cells() const;
+  void sum_profile(const Thermometer& thermometer, const Triple& velocity, Cell table, Due due = {});
+  Triple profile_flow(const Thermometer& thermometer, Cell table) const;
+  void measure_beside_profile(const Reading& reading, Due due);
+
+  /// Less the drift or the flow that the thermometer finds in it.
+  Triple without_bias(const Thermometer& thermometer, const Triple& velocity);
+
+  struct Reservoir;
+  Reservoir measure_reservoir(const AddHeat& style);
+  Triple position_correction(const Reservoir& reservoir, const F& flux);
+  void give_heat(const AddHeat& style, const F& heat, Cell mean_factor);
 
   PlanBuilder& plan_;
   const System& system_;

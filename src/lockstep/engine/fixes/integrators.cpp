@@ -13,14 +13,14 @@ F cosine(const F& angle) { return F::apply(Opcode::cos, angle); }
 
 Triple kicked(double timestep) { return property(vx) + F(0.5 * timestep) / inertia * property(fx); }
 
-/// Of unit variance, by the Box-Muller transform.
+}  // namespace
+
+/// By the Box-Muller transform.
 Triple gaussian_noise() {
   const auto radius = [](AtomProperty noise) { return sqrt(-2 * F::apply(Opcode::log, F(noise) + 0.5)); };
   return {radius(noise_0) * cosine(F(kTurn) * noise_1), radius(noise_0) * sine(F(kTurn) * noise_1),
           radius(noise_2) * cosine(F(kTurn) * noise_3)};
 }
-
-}  // namespace
 
 void FixCompiler::operator()(const Nve& /*style*/) {
   const operation::Kick kick{0.5 * run_.timestep};

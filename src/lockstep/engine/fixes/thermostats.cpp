@@ -9,7 +9,7 @@ namespace lockstep::formulas {
 namespace {
 
 bool is_plain(const Thermometer& thermometer) {
-  return !thermometer.removes_drift && thermometer.atoms.region.is_everywhere();
+  return !thermometer.removes_drift && thermometer.atoms.region.is_everywhere() && !thermometer.has_profile();
 }
 
 Vec3<bool> as_vector(const std::array<bool, 3>& axes) { return {axes[0], axes[1], axes[2]}; }
@@ -50,12 +50,13 @@ FixCompiler::Reading FixCompiler::reading(Cell cells, std::optional<double> remo
       fix_.thermometer.value_or(Thermometer{.atoms = {fix_.group}, .removed_degrees = removed_degrees});
   if (!thermometer.atoms.region.is_everywhere()) return {thermometer, cells, cells + 4, cells + 1};
   const double degrees = thermometer.degrees_of_freedom(system_.box.dimension, count(thermometer.atoms.group));
-  return {thermometer, cells, plan_.constant(degrees), cells + 1};
+  return {thermometer, cells, plan_.constant(degrees), cells + 1, cells + Reading::kCells};
 }
 
 void FixCompiler::measure(const Reading& reading, Due due) {
   const Thermometer& thermometer = reading.thermometer;
   const AtomSelection& atoms = thermometer.atoms;
+  if (thermometer.has_profile()) return measure_beside_profile(reading, due);
   if (is_plain(thermometer)) {
     plan_.sum(operation::SumKinetic{as_vector(thermometer.axes)}, atoms.group, reading.twice_kinetic, due);
     return;
@@ -85,19 +86,20 @@ void FixCompiler::scale(const Reading& reading, Cell factor) {
     plan_.add(operation::ScaleVelocity{as_vector(thermometer.axes), factor}, fix_.group);
     return;
   }
-  const Triple drift = cells(reading.drift);
+  const Triple drift = thermometer.has_profile() ? profile_flow(thermometer, reading.profile) : cells(reading.drift);
   const F scaling = plan_.bound(within(thermometer.atoms.region, F::cell(factor), 1));
   plan_.assign(fix_.group, set(vx, drift + scaling * (property(vx) - drift), thermometer.axes));
 }
 
 void FixCompiler::operator()(const NoseHoover& style) {
-  const Cell first = state(Reading::kCells + 3 * style.length);
+  const auto reading_size = static_cast<Cell>(reading_cells());
+  const Cell first = state(reading_size + 3 * style.length);
   const Reading heat = reading(first);
   const double loop_step = run_.timestep / style.loops;
   operation::ChainRule rule{{heat.twice_kinetic, heat.degrees_of_freedom, 0, plan_.new_cells(1)},
                             style.length,
                             0,
-                            first + Reading::kCells,
+                            first + reading_size,
                             1 / (style.damping_time * style.damping_time),
                             0.25 * loop_step,
                             1 - loop_step * style.drag / style.damping_time};
@@ -126,12 +128,18 @@ void FixCompiler::operator()(const NoseHoover& style) {
   scale(heat, rule.heat.factor);
 }
 
+Cell FixCompiler::step_at_rest() {
+  const Cell step = plan_.new_cells(1);
+  result_.failures.push_back({step, "cannot rescale a temperature of zero", "give the atoms velocities first"});
+  return step;
+}
+
 void FixCompiler::operator()(const RescaleTemperature& style) {
   const Cell removed = state(1);
   output(removed, 1);
   result_.is_thermostat = true;
-  result_.step_at_rest = plan_.new_cells(1);
-  const Reading heat = reading(plan_.new_cells(Reading::kCells), style.removed_degrees_of_freedom);
+  const Cell at_rest = step_at_rest();
+  const Reading heat = reading(plan_.new_cells(reading_cells()), style.removed_degrees_of_freedom);
   plan_.at(Stage::end_of_step);
   plan_.with_first_sum([&] {
     measure(heat, every(style.every));
@@ -141,7 +149,7 @@ void FixCompiler::operator()(const RescaleTemperature& style) {
                                      system_.units.boltzmann * style.window,
                                      style.fraction,
                                      removed,
-                                     result_.step_at_rest});
+                                     at_rest});
     scale(heat, factor);
   });
 }
@@ -154,6 +162,23 @@ void FixCompiler::operator()(const Berendsen& style) {
                              run_.timestep / style.damping_time,
                              {},
                              style.temperature});
+}
+
+void FixCompiler::operator()(const StochasticRescale& style) {
+  const Cell removed = state(1);
+  output(removed, 1);
+  result_.is_thermostat = true;
+  const Reading heat = reading(plan_.new_cells(reading_cells()));
+  plan_.at(Stage::end_of_step);
+  measure(heat);
+  const Cell wanted = plan_.input(target(style.start_temperature, style.stop_temperature, style.temperature));
+  const Cell factor = plan_.new_cells(1);
+  plan_.add(operation::CanonicalRule{{heat.twice_kinetic, heat.degrees_of_freedom, wanted, factor},
+                                     math::kernel_exp(-run_.timestep / style.damping_time),
+                                     noise_key(style.seed),
+                                     removed,
+                                     step_at_rest()});
+  scale(heat, factor);
 }
 
 void FixCompiler::operator()(const Langevin& style) {
@@ -171,26 +196,31 @@ void FixCompiler::operator()(const Langevin& style) {
             fix_.group);
 }
 
+/// As an energy.
+F FixCompiler::bath_temperature(const Langevin& style) {
+  // A ramp to zero may round to just below it.
+  if (!style.temperature) return larger(plan_.bound(target(style.start_temperature, style.stop_temperature)), 0);
+  F temperature = plan_.bound(system_.units.boltzmann * *style.temperature);
+  result_.guards.push_back({less(temperature, 0), "has a negative target temperature"});
+  return temperature;
+}
+
+Triple FixCompiler::without_total(const Triple& noise, const operation::DrawNoise& draw) {
+  plan_.add(draw);
+  const Cell total = plan_.sum({noise[0], noise[1], noise[2]}, fix_.group);
+  return noise - F(1 / std::max(count(fix_.group), 1.0)) * cells(total);
+}
+
 void FixCompiler::general_langevin(const Langevin& style) {
   const Thermometer thermometer = fix_.thermometer.value_or(Thermometer{});
   const operation::DrawNoise draw{noise_key(style.seed)};
-  const F temperature = plan_.bound(style.temperature ? system_.units.boltzmann * *style.temperature
-                                                      : F(target(style.start_temperature, style.stop_temperature)));
-  if (style.temperature) result_.guards.push_back({less(temperature, 0), "has a negative target temperature"});
+  const F heat = bath_temperature(style);
   const F friction = plan_.bound(
       within(thermometer.atoms.region, inertia / (style.damping_time * factor_by_type(style.time_factors))));
-  // A ramp to zero may round to just below it.
-  const F heat = style.temperature ? temperature : larger(temperature, 0);
   Triple noise = sqrt(friction * heat * (24 / run_.timestep)) * property(noise_0);
-  Triple velocity = property(vx);
-  if (thermometer.removes_drift) velocity = velocity - mean_of(plan_, velocity, thermometer.atoms.group).value;
-  if (style.zeroes_noise) {
-    plan_.add(draw);
-    const Cell total = plan_.sum({noise[0], noise[1], noise[2]}, fix_.group);
-    noise = noise - F(1 / std::max(count(fix_.group), 1.0)) * cells(total);
-  }
-  const Triple force = on_axes(noise - friction * velocity, {thermometer.axes[0], thermometer.axes[1],
-                                                             thermometer.axes[2] && system_.box.dimension == 3});
+  const Triple velocity = without_bias(thermometer, property(vx));
+  if (style.zeroes_noise) noise = without_total(noise, draw);
+  const Triple force = on_axes(noise - friction * velocity, moving_axes(thermometer.axes));
   std::vector<Assignment> changes = set(fx, property(fx) + force);
   for (int axis = 0; axis < 3 && style.tallies; ++axis) changes.push_back({fix_.column(axis), force[axis]});
   plan_.add(draw);

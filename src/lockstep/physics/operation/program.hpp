@@ -22,7 +22,7 @@ class Machine {
       const Instruction instruction = *next;
       if (instruction.opcode < Opcode::negate) {
         load(instruction);
-      } else if (instruction.opcode < Opcode::add) {
+      } else if (instruction.opcode < Opcode::add || instruction.opcode == Opcode::look_up) {
         unary(instruction);
       } else if (instruction.opcode < Opcode::set_property) {
         combine(instruction);
@@ -70,6 +70,11 @@ class Machine {
       for (int lane = 0; lane < kLanes<D>; ++lane) values[lane] = table[index[lane]];
       return values;
     }
+  }
+
+  /// The index is whole and not negative, so adding 2^52 leaves it in the low bits.
+  static LOCKSTEP_INLINE D entry(const double* table, D index) {
+    return look_up(table, math::convert<Word>(math::bit_cast<BitsOf<D>>(index + 0x1p52) & 0xffffffffU));
   }
 
   static LOCKSTEP_INLINE D floor(D x) {
@@ -143,6 +148,8 @@ class Machine {
         LOCKSTEP_FILL(math::kernel_cos(a[at]));
       case Opcode::floor:
         LOCKSTEP_FILL(floor(a[at]));
+      case Opcode::look_up:
+        LOCKSTEP_FILL(entry(cells_ + instruction.detail, a[at]));
       case Opcode::ceil:
         LOCKSTEP_FILL(-floor(-a[at]));
       default:
@@ -237,6 +244,17 @@ struct CellProgram {
   LOCKSTEP_INLINE void prepare(Context context) const {
     AtomState<double> nobody{};
     Machine<double, 1>(&nobody, 0, context, nullptr).run(program.code, program.length);
+  }
+};
+
+/// Notes the first step at which a cell is not 0.
+struct NoteStep {
+  Cell condition;
+  Cell step;
+
+  LOCKSTEP_INLINE void prepare(Context context) const {
+    double* const cells = context.cells;
+    if (cells[condition] != 0 && cells[step] == 0) cells[step] = static_cast<double>(context.clock.step);
   }
 };
 

@@ -7,16 +7,17 @@
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/session.hpp"
+#include "lockstep/script/transport/profiles.hpp"
 
 namespace lockstep::script {
 namespace {
 
 bool counts_all_motion(const Thermometer& thermometer) {
   return thermometer.atoms.group == kGroupAll && thermometer.atoms.region.is_everywhere() &&
-         thermometer.axes == Thermometer{}.axes && !thermometer.removes_drift;
+         thermometer.axes == Thermometer{}.axes && !thermometer.removes_drift && !thermometer.has_profile();
 }
 
-class Temperature final : public Compute {
+class Temperature : public Compute {
  public:
   Temperature(Identity identity, Thermometer thermometer, std::string region = {})
       : Compute(std::move(identity)), thermometer_(std::move(thermometer)), region_(std::move(region)) {
@@ -42,15 +43,25 @@ class Temperature final : public Compute {
 
   void remove_degrees(double count) { thermometer_.removed_degrees = count; }
 
- private:
+ protected:
   Thermometer current(const Session& session) const {
     Thermometer thermometer = thermometer_;
     if (!region_.empty()) thermometer.atoms.region = session.workspace.region(region_);
     return thermometer;
   }
 
+ private:
   Thermometer thermometer_;
   std::string region_;  ///< by name, since a script may redefine it
+};
+
+class TemperatureByBin final : public Temperature {
+ public:
+  using Temperature::Temperature;
+
+  Offer offer() const override { return {.scalar = true, .array_columns = 2}; }
+  bool is_extensive(std::size_t /*element*/) const override { return false; }
+  Columns array(Session& session) override { return temperatures_of_bins(session, current(session)); }
 };
 
 ComputeMaker maker_of(const Thermometer& thermometer) {
@@ -82,11 +93,13 @@ ComputeMaker parse_temp_region(Arguments& arguments) {
 Velocity thermal_velocity(Session& session, const Thermometer& thermometer) {
   std::vector<double> drift;
   if (thermometer.removes_drift) drift = mass_centre(session, thermometer.atoms, AtomProperty::vx);
+  const Velocity flow = thermometer.has_profile() ? profile_flow(session, thermometer) : Velocity{};
   Velocity velocity;
   for (int axis = 0; axis < 3; ++axis) {
     if (!thermometer.axes[axis]) continue;
     velocity[axis] = along(AtomProperty::vx, axis);
     if (thermometer.removes_drift) velocity[axis] = velocity[axis] - drift[axis];
+    if (thermometer.has_profile()) velocity[axis] = velocity[axis] - flow[axis];
   }
   return velocity;
 }
@@ -121,6 +134,8 @@ Heat measure_heat(Session& session, const Thermometer& thermometer) {
   if (counts_all_motion(thermometer) && simulation.has_forces() && simulation.has_observed()) {
     heat.tensor = simulation.observe().kinetic_tensor;
     count = static_cast<double>(simulation.definition().atoms.size());
+  } else if (thermometer.bins) {
+    count = sum_heat_of_bins(session, thermometer, heat.tensor);
   } else {
     require_masses(session);
     const Velocity velocity = thermal_velocity(session, thermometer);
@@ -145,7 +160,8 @@ Thermometer thermometer_of(Session& session, std::string_view compute_id) {
   throw Error(fmt::format("compute `{}` ({}) does not measure a temperature", compute_id, compute.identity().style));
 }
 
-std::shared_ptr<Compute> temperature_compute(Identity identity, const Thermometer& thermometer) {
+std::shared_ptr<Compute> temperature_compute(Identity identity, const Thermometer& thermometer, bool lists_bins) {
+  if (lists_bins) return std::make_shared<TemperatureByBin>(std::move(identity), thermometer);
   return std::make_shared<Temperature>(std::move(identity), thermometer);
 }
 

@@ -38,8 +38,9 @@ AtomFormula twice_kinetic_energy(const Session& session, const Velocity& velocit
 /// Throws Error unless that compute measures a temperature.
 Thermometer thermometer_of(Session& session, std::string_view compute_id);
 
-/// The thermometer's group is replaced by the identity's.
-std::shared_ptr<Compute> temperature_compute(Identity identity, const Thermometer& thermometer = {});
+/// The thermometer's group is replaced by the identity's. With `lists_bins` it gives an array in place of its tensor.
+std::shared_ptr<Compute> temperature_compute(Identity identity, const Thermometer& thermometer = {},
+                                             bool lists_bins = false);
 
 /// `compute_modify extra/dof`. A compute that measures no temperature has no degrees of freedom to change.
 void remove_degrees(Compute& compute, double count);

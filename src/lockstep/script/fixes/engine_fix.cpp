@@ -78,6 +78,13 @@ class EngineFix final : public ScriptFix {
     return true;
   }
 
+  // Swaps are the one thing that the host does for a fix between steps.
+  std::int64_t next_step(Session& session, std::int64_t step) override {
+    const auto* const swaps = std::get_if<Swaps>(&fix_.style);
+    return swaps == nullptr || session.workspace.progress.is_minimizing ? kNever : next_multiple(step, swaps->every);
+  }
+  void act(Session& session) override { session.workspace.simulation.swap_velocities(id()); }
+
   void end(Session& session) override { session.workspace.simulation.end_run(); }
 
   void make_way(Session& session) override {
@@ -95,7 +102,9 @@ class EngineFix final : public ScriptFix {
   }
   double scalar(Session& session) override { return outputs(session).front(); }
   std::size_t vector_size(Session& /*session*/) override { return traits_.vector; }
-  bool is_extensive(std::size_t element) const override { return element == 0 || traits_.is_vector_extensive; }
+  bool is_extensive(std::size_t element) const override {
+    return element == 0 ? traits_.is_scalar_extensive : traits_.is_vector_extensive;
+  }
 
   std::vector<double> vector(Session& session) override {
     const std::vector<double> all = outputs(session);

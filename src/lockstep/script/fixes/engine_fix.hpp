@@ -46,6 +46,7 @@ struct Binder {
 /// What a style gives, and which settings of `fix_modify` it has.
 struct FixTraits {
   bool scalar = false;
+  bool is_scalar_extensive = true;
   int vector = 0;
   bool is_vector_extensive = true;
   int atom_columns = 0;  ///< its columns in the system
