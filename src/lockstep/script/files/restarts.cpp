@@ -9,6 +9,7 @@
 #include "lockstep/io/paths.hpp"
 #include "lockstep/io/system_sections.hpp"
 #include "lockstep/numerics/version.hpp"
+#include "lockstep/script/fix_memory.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -91,6 +92,7 @@ io::Sections restart_sections(Session& session) {
       .timestep = simulation.timestep(),
       .time_origin = workspace.time_origin,
       .memory = simulation.memory()};
+  remember_fixes(workspace, progress.memory);
   // The next run of this session would not keep such forces either.
   if (workspace.forces_are_provisional) progress.memory.force_digest = 0;
   visit_sections(io::SectionWriter{sections}, progress);
