@@ -27,6 +27,7 @@ endif()
 
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backend PRIVATE
+    cuda/card_phasors.cpp
     cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp
     cuda/spans.cu cuda/bin_sums.cu cuda/members.cu cuda/pair_counts.cu cuda/shares.cu)
   function(lockstep_step_kernels real scope)

@@ -14,6 +14,8 @@ struct TermKinds {
   bool dihedral = true;
   bool improper = true;
   bool fix = true;  ///< of the fixes whose energy or virial counts in the totals
+
+  bool operator==(const TermKinds&) const = default;
 };
 
 /// One atom's share of the interactions that it takes part in, in the system's energy unit.

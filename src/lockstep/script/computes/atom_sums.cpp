@@ -46,6 +46,14 @@ std::vector<double> mass_centre(Session& session, const AtomSelection& selection
   return weighted_means(session, selection, AtomProperty::mass, along_axes(first));
 }
 
+Formulas unwrapped_positions(Session& session, GroupMask group, bool is_centred) {
+  Formulas formulas = along_axes(AtomProperty::unwrapped_x);
+  if (!is_centred) return formulas;
+  const std::vector<double> centre = mass_centre(session, {group}, AtomProperty::unwrapped_x);
+  for (int axis = 0; axis < 3; ++axis) formulas[axis] = formulas[axis] - centre[axis];
+  return formulas;
+}
+
 const Atoms& atoms_for(Session& session, const AtomSelection& selection) {
   const Simulation& simulation = session.workspace.simulation;
   return (selection.region.is_everywhere() ? simulation.definition() : simulation.system()).atoms;

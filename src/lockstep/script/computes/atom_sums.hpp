@@ -31,6 +31,9 @@ std::vector<double> weighted_means(Session& session, const AtomSelection& select
 /// The position or velocity of the centre of mass, given AtomProperty::unwrapped_x or vx.
 std::vector<double> mass_centre(Session& session, const AtomSelection& selection, AtomProperty first);
 
+/// They are measured from the group's centre of mass if `is_centred`.
+Formulas unwrapped_positions(Session& session, GroupMask group, bool is_centred);
+
 std::vector<double> sums_of(Session& session, const AtomSelection& selection, std::span<const AtomValues> terms);
 
 /// For each term, its sums over the selected atoms in the bins 1 to `count`. `bin` gives whole numbers, and an atom

@@ -35,14 +35,22 @@ bool KeptColumns::are_complete(const Session& session) const {
   return exist(session) && system.columns.at(names_.back()).size() >= system.atoms.size();
 }
 
-void KeptColumns::complete(Session& session, const std::vector<AtomFormula>& values) const {
+std::size_t KeptColumns::length(const Session& session, std::size_t column) const {
   const auto& columns = session.workspace.definition().columns;
-  for (std::size_t column = 0; column < names_.size(); ++column) {
-    std::vector<double> list = AtomValues(values[column]).list(session);
-    if (const auto kept = columns.find(names_[column]); kept != columns.end())
-      std::copy_n(kept->second.begin(), std::min(kept->second.size(), list.size()), list.begin());
-    set(session, column, std::move(list));
-  }
+  const auto kept = columns.find(names_[column]);
+  return kept == columns.end() ? 0 : kept->second.size();
+}
+
+void KeptColumns::complete(Session& session, const std::vector<AtomFormula>& values) const {
+  for (std::size_t column = 0; column < names_.size(); ++column) complete(session, column, values[column]);
+}
+
+void KeptColumns::complete(Session& session, std::size_t column, const AtomFormula& value) const {
+  const auto& columns = session.workspace.definition().columns;
+  std::vector<double> list = AtomValues(value).list(session);
+  if (const auto kept = columns.find(names_[column]); kept != columns.end())
+    std::copy_n(kept->second.begin(), std::min(kept->second.size(), list.size()), list.begin());
+  set(session, column, std::move(list));
 }
 
 void KeptColumns::remove_ownerless(Session& session) {

@@ -22,11 +22,15 @@ class KeptColumns {
 
   void set(Session& session, std::size_t column, std::vector<double> list) const;
 
+  /// How many atoms, from the first, have a value in it.
+  std::size_t length(const Session& session, std::size_t column) const;
+
   /// Whether every atom has its values.
   bool are_complete(const Session& session) const;
 
   /// Gives values to the atoms that have none: at first all of them, and later those that were added.
   void complete(Session& session, const std::vector<AtomFormula>& values) const;
+  void complete(Session& session, std::size_t column, const AtomFormula& value) const;
 
   void remove(Session& session) const;
 

@@ -12,15 +12,6 @@
 namespace lockstep::script {
 namespace {
 
-/// Unwrapped, and measured from the group's centre of mass if `is_centred`.
-Formulas positions(Session& session, GroupMask group, bool is_centred) {
-  Formulas formulas = along_axes(AtomProperty::unwrapped_x);
-  if (!is_centred) return formulas;
-  const std::vector<double> centre = mass_centre(session, {group}, AtomProperty::unwrapped_x);
-  for (int axis = 0; axis < 3; ++axis) formulas[axis] = formulas[axis] - centre[axis];
-  return formulas;
-}
-
 /// A compute of a vector with a fixed size.
 class VectorCompute : public Compute, public PerState<std::vector<double>> {
  public:
@@ -60,7 +51,7 @@ class Gyration final : public VectorCompute {
 
  private:
   std::vector<double> measure(Session& session) override {
-    const Formulas arm = positions(session, group(), true);
+    const Formulas arm = unwrapped_positions(session, group(), true);
     Formulas products;
     for (const auto [row, column] : kTensorAxes) products.push_back(arm[row] * arm[column]);
     return weighted_means(session, {group()}, AtomProperty::mass, products);
@@ -110,7 +101,9 @@ class MeanSquaredDisplacement final : public Correlation {
       : Correlation(identity), options_(options) {}
 
  private:
-  Formulas present(Session& session) const override { return positions(session, group(), options_.is_centred); }
+  Formulas present(Session& session) const override {
+    return unwrapped_positions(session, group(), options_.is_centred);
+  }
 
   AtomFormula term(const AtomFormula& now, const AtomFormula& origin) const override {
     return (now - origin) * (now - origin);

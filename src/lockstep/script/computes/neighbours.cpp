@@ -7,6 +7,7 @@
 #include "lockstep/script/computes/per_atom.hpp"
 #include "lockstep/script/computes/per_state.hpp"
 #include "lockstep/script/computes/styles.hpp"
+#include "lockstep/script/measures/styles.hpp"
 
 namespace lockstep::script {
 namespace {
@@ -90,7 +91,8 @@ class Clusters final : public PerAtomCompute, public PerState<std::vector<double
 };
 
 ComputeMaker parse_coord_atom(Arguments& arguments) {
-  arguments.one_of("style of coord/atom", {"cutoff"});
+  if (arguments.one_of("style of coord/atom", {"cutoff", "orientorder"}) == "orientorder")
+    return parse_connected_neighbours(arguments);
   const double cutoff = arguments.positive("the cutoff");
   const std::string counted = arguments.accept("group") ? arguments.word("the group") : "all";
   std::vector<TypeRange> ranges;
@@ -115,7 +117,7 @@ ComputeMaker parse_cluster_atom(Arguments& arguments) {
 }  // namespace
 
 std::vector<ComputeSyntax> neighbour_styles() {
-  return {{"coord/atom", "cutoff CUTOFF [group GROUP] [TYPES]...", parse_coord_atom},
+  return {{"coord/atom", "cutoff CUTOFF [group GROUP] [TYPES]... | orientorder COMPUTE THRESHOLD", parse_coord_atom},
           {"cluster/atom", "CUTOFF", parse_cluster_atom}};
 }
 

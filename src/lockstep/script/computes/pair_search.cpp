@@ -37,24 +37,35 @@ bool excludes_types(const Exclusions& rules, int a, int b) {
   });
 }
 
-PairSearch::PairSearch(const System& system, GroupMask group, double cutoff)
-    : system_(system), grid_(search_grid(system, cutoff)), sorted_(grid_, system.box, system.atoms, group) {
+PairSearch::PairSearch(const System& system, GroupMask group, double cutoff, bool has_coulomb)
+    : system_(system),
+      has_coulomb_(has_coulomb),
+      grid_(search_grid(system, cutoff)),
+      sorted_(grid_, system.box, system.atoms, group) {
   std::vector<std::uint32_t> bond_types;
-  special_ = list_special_pairs(system, list_bonds(system, bond_types));
+  special_ = list_special_pairs(system, list_bonds(system, bond_types), has_coulomb);
+}
+
+std::optional<int> PairSearch::special_level(std::uint32_t member, const Neighbour& neighbour) const {
+  const PartnerLists& lists = special_.lists;
+  if (lists.begin.empty()) return std::nullopt;
+  const Member& one = members()[member];
+  const Member& other = members()[neighbour.member];
+  for (std::uint32_t entry = lists.begin[one.index]; entry < lists.begin[one.index + 1]; ++entry) {
+    if (lists.partner[entry] == other.index &&
+        grid_.is_nearest(one.position, other.position, neighbour.distance_squared))
+      return special_.level[entry];
+  }
+  return std::nullopt;
 }
 
 bool PairSearch::is_switched_off(std::uint32_t member, const Neighbour& neighbour) const {
-  const std::uint32_t one = members()[member].index;
-  const std::uint32_t other = members()[neighbour.member].index;
-  if (is_excluded(system_.force_field.exclusions, system_.atoms[one], system_.atoms[other])) return true;
-  const PartnerLists& lists = special_.lists;
-  if (lists.begin.empty()) return false;
-  for (std::uint32_t entry = lists.begin[one]; entry < lists.begin[one + 1]; ++entry) {
-    if (lists.partner[entry] != other || system_.force_field.special_weights[special_.level[entry]] != 0) continue;
-    return grid_.is_nearest(members()[member].position, members()[neighbour.member].position,
-                            neighbour.distance_squared);
-  }
-  return false;
+  const ForceField& field = system_.force_field;
+  const Atoms& atoms = system_.atoms;
+  if (is_excluded(field.exclusions, atoms[members()[member].index], atoms[members()[neighbour.member].index]))
+    return true;
+  const std::optional<int> level = special_level(member, neighbour);
+  return level && field.special_weights[*level] == 0 && (!has_coulomb_ || field.coulomb_weights[*level] == 0);
 }
 
 std::size_t PairSearch::gather(std::uint32_t member, std::span<const Stretch> stretches, Neighbour* found) const {
@@ -67,7 +78,7 @@ std::size_t PairSearch::gather(std::uint32_t member, std::span<const Stretch> st
     for (std::uint32_t other = &stretch == stretches.data() ? member + 1 : stretch.first; other < end; ++other) {
       const double distance_squared = distance_squared_between(here, all[other].position);
       // Without a branch, which would be mispredicted half the time.
-      found[count] = {other, distance_squared};
+      found[count] = {other, distance_squared, &stretch.shift};
       count += distance_squared < limit ? 1 : 0;
     }
   }

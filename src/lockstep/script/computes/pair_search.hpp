@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,17 +25,22 @@ class PairSearch {
   struct Neighbour {
     std::uint32_t member;
     double distance_squared;
+    const Vec3<double>* shift;  ///< of its image; valid during the visit
   };
   using Visit = std::function<void(std::uint32_t member, std::span<const Neighbour>)>;
 
-  /// The system must outlive the search. Throws Error if the cutoff spans the box many times.
-  PairSearch(const System& system, GroupMask group, double cutoff);
+  /// The system must outlive the search. Throws Error if the cutoff spans the box many times. With `has_coulomb`,
+  /// only a pair whose two weights are 0 is switched off.
+  PairSearch(const System& system, GroupMask group, double cutoff, bool has_coulomb = false);
 
   /// The group's atoms are numbered by where they are.
   const std::vector<Member>& members() const { return sorted_.members; }
 
   /// Over all parts, each pair is visited once, from one of its atoms. Parts may run at the same time.
   void for_each_pair(const Visit& visit, std::size_t part = 0, std::size_t parts = 1) const;
+
+  /// The index of the pair's `special_bonds` weights, unless those are 1.
+  std::optional<int> special_level(std::uint32_t member, const Neighbour& neighbour) const;
 
  private:
   /// Members that follow each other in one periodic image.
@@ -48,6 +54,7 @@ class PairSearch {
   std::size_t gather(std::uint32_t member, std::span<const Stretch> stretches, Neighbour* found) const;
 
   const System& system_;
+  bool has_coulomb_;
   PairGrid grid_;
   SortedMembers sorted_;
   SpecialPairs special_;

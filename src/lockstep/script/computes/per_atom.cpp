@@ -33,14 +33,23 @@ class SharesCompute : public PerAtomCompute, public PerState<std::vector<AtomTer
  protected:
   const Contributions& parts() const { return parts_; }
 
+  /// The first compute with the same terms finds them for all, as for the energy and the stress of a heat flux.
   const std::vector<AtomTerms>& shares(Session& session) {
+    for (const auto& compute : session.workspace.computes) {
+      auto* const other = dynamic_cast<SharesCompute*>(compute.get());
+      if (other != nullptr && other->parts_.terms == parts_.terms) return other->own_shares(session);
+    }
+    return own_shares(session);
+  }
+
+ private:
+  const std::vector<AtomTerms>& own_shares(Session& session) {
     return once(session, [&] {
       session.ensure_forces();
       return atom_terms(session.workspace.simulation, parts_.terms);
     });
   }
 
- private:
   bool has_formulas() const override { return false; }
 
   Contributions parts_;
