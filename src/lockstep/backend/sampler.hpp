@@ -81,6 +81,24 @@ struct PairHistograms {
 /// By histogram, and then by bin.
 using PairCounts = std::vector<std::uint64_t>;
 
+/// An atom's part of its interactions' energy, and then of their virial, in kernel units.
+struct AtomShare {
+  static constexpr int kParts = 7;
+  double part[kParts];
+};
+
+/// A column for each part, in id order, in a sampler's room.
+struct ShareColumns {
+  double* first = nullptr;
+  std::size_t stride = 0;
+  double unit = 1;
+
+  LOCKSTEP_INLINE void put(std::uint32_t index, const AtomShare& share) const {
+    LOCKSTEP_UNROLL
+    for (int part = 0; part < AtomShare::kParts; ++part) first[part * stride + index] = unit * share.part[part];
+  }
+};
+
 struct ShareRequest {
   PairGrid grid;
   bool pair;
@@ -88,12 +106,7 @@ struct ShareRequest {
   bool angle;
   bool dihedral;
   bool improper;
-};
-
-/// An atom's part of its interactions' energy, and then of their virial, in kernel units.
-struct AtomShare {
-  static constexpr int kParts = 7;
-  double part[kParts];
+  ShareColumns columns = {};  ///< if there are any, the shares go there, and the list that comes back is empty
 };
 
 class Sampler {
@@ -111,7 +124,7 @@ class Sampler {
   /// Of the values whose flag is not 0.
   virtual Extremes extremes(const double* flags, const double* values, std::size_t count) = 0;
 
-  // These give nothing if the atoms are on the host, where the caller has them too.
+  // These may give nothing if the atoms are on the host, where the caller has them too.
 
   /// Every special_bonds weight must be 0 or 1.
   virtual std::optional<PairCounts> count_pairs(const PairHistograms& /*histograms*/) { return std::nullopt; }

@@ -9,6 +9,7 @@
 #include "lockstep/backend/atom_shares.hpp"
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/engine/devices.hpp"
+#include "lockstep/engine/share_sums.hpp"
 #include "lockstep/engine/stepper.hpp"
 
 namespace lockstep {
@@ -62,20 +63,11 @@ void add_fix_shares(Simulation& simulation, std::vector<AtomTerms>& shares) {
 
 std::vector<AtomTerms> Simulation::interaction_shares(const TermKinds& kinds) {
   const LiveSystem& live = stepper_->live;
-  // Under fix adapt, the back end's problem holds the original coefficients.
-  const bool is_current = live.is_started() && live.problem().precision == options().precision &&
-                          std::ranges::none_of(fixes(), &Fix::is_one_of<Adapt>);
+  const bool is_current = has_current_problem(*stepper_);
   std::optional<Problem> renewed;
   const Problem& problem = is_current ? live.problem() : renewed.emplace(system(), options().precision);
 
-  constexpr double kRoundingMargin = 1 + 1e-4;
-  const ShareRequest request{
-      PairGrid::make(definition().box, definition().atoms.size(), kRoundingMargin * problem.cutoff),
-      kinds.pair && problem.cutoff > 0,
-      kinds.bond,
-      kinds.angle,
-      kinds.dihedral,
-      kinds.improper};
+  const ShareRequest request = share_request(definition(), problem, kinds);
   if (is_current) {
     if (const auto shares = live.backend().sampler().shares(request)) return in_system_units(*shares, problem);
   }

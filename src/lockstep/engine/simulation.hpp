@@ -134,6 +134,12 @@ class Simulation {
   /// atom_terms() without the fixes.
   std::vector<AtomTerms> interaction_shares(const TermKinds& kinds);
 
+  /// As sum(), for formulas that read atom_terms() through share_formula(). Those too stay where the atoms are.
+  std::vector<double> sum_with_shares(const TermKinds& kinds, GroupMask group, std::span<const AtomFormula> formulas);
+
+  /// Fills a column from a formula, where the atoms are.
+  void assign_column(const std::string& name, const AtomFormula& formula);
+
   /// The formula for each atom, in id order.
   std::vector<double> evaluate(const AtomFormula& formula);
 

@@ -22,7 +22,12 @@ __global__ void __launch_bounds__(kThreads) share_out(const __grid_constant__ Sh
   const MembersOnCard& atoms = sharing.atoms;
   if (slot >= atoms.most) return;
   const MemberView<Real> view{sharing.tables.space, sharing.request.grid, atoms.starts, atoms.members, atoms.slots};
-  sharing.shares[view.index(slot)] = share_of(sharing.tables, view, sharing.request, slot);
+  const AtomShare share = share_of(sharing.tables, view, sharing.request, slot);
+  if (sharing.shares != nullptr) {
+    sharing.shares[view.index(slot)] = share;
+  } else {
+    sharing.request.columns.put(view.index(slot), share);
+  }
 }
 
 }  // namespace
@@ -30,12 +35,19 @@ __global__ void __launch_bounds__(kThreads) share_out(const __grid_constant__ Sh
 template <class Real>
 std::vector<AtomShare> find_shares(const MembersOnCard& atoms, const ForceTables<Real>& tables,
                                    const ShareRequest& request, const Stream& stream) {
+  if (atoms.most == 0) return {};
+  const auto share_into = [&](AtomShare* list) {
+    const Sharing<Real> sharing{atoms, tables, request, list};
+    share_out<Real><<<atoms.most / kThreads + 1, kThreads, 0, stream.get()>>>(sharing);
+    check(cudaGetLastError(), "sharing out the energy");
+  };
+  if (request.columns.first != nullptr) {
+    share_into(nullptr);
+    return {};
+  }
   std::vector<AtomShare> shares(atoms.most);
-  if (shares.empty()) return shares;
   const Buffer on_card = Buffer::on_card(shares.size() * sizeof(AtomShare), stream);
-  const Sharing<Real> sharing{atoms, tables, request, on_card.as<AtomShare>()};
-  share_out<Real><<<atoms.most / kThreads + 1, kThreads, 0, stream.get()>>>(sharing);
-  check(cudaGetLastError(), "sharing out the energy");
+  share_into(on_card.as<AtomShare>());
   stream.copy(shares.data(), on_card.as<void>(), on_card.bytes());
   return shares;
 }

@@ -30,6 +30,10 @@ void KeptColumns::set(Session& session, std::size_t column, std::vector<double> 
   session.workspace.simulation.set_column(names_[column], std::move(list));
 }
 
+void KeptColumns::assign(Session& session, std::size_t column, const AtomFormula& value) const {
+  session.workspace.simulation.assign_column(names_[column], value);
+}
+
 bool KeptColumns::are_complete(const Session& session) const {
   const System& system = session.workspace.definition();
   return exist(session) && system.columns.at(names_.back()).size() >= system.atoms.size();

@@ -22,6 +22,9 @@ class KeptColumns {
 
   void set(Session& session, std::size_t column, std::vector<double> list) const;
 
+  /// Where the atoms are. The definition's copy, which list() reads, then lags behind.
+  void assign(Session& session, std::size_t column, const AtomFormula& value) const;
+
   /// How many atoms, from the first, have a value in it.
   std::size_t length(const Session& session, std::size_t column) const;
 

@@ -39,6 +39,11 @@ class PairSearch {
   /// Over all parts, each pair is visited once, from one of its atoms. Parts may run at the same time.
   void for_each_pair(const Visit& visit, std::size_t part = 0, std::size_t parts = 1) const;
 
+  /// From the member to the neighbour's image.
+  Vec3<double> separation(std::uint32_t member, const Neighbour& neighbour) const {
+    return moved_back(members()[neighbour.member].position, moved_back(members()[member].position, *neighbour.shift));
+  }
+
   /// The index of the pair's `special_bonds` weights, unless those are 1.
   std::optional<int> special_level(std::uint32_t member, const Neighbour& neighbour) const;
 

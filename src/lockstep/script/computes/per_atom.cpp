@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "lockstep/engine/share_sums.hpp"
 #include "lockstep/io/atom_columns.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/energy.hpp"
@@ -30,10 +31,13 @@ class SharesCompute : public PerAtomCompute, public PerState<std::vector<AtomTer
  public:
   SharesCompute(Identity identity, const Contributions& parts) : PerAtomCompute(std::move(identity)), parts_(parts) {}
 
- protected:
   const Contributions& parts() const { return parts_; }
 
-  /// The first compute with the same terms finds them for all, as for the energy and the stress of a heat flux.
+  /// For all atoms, from share_formula().
+  virtual std::vector<AtomFormula> formulas(Session& session) const = 0;
+
+ protected:
+  /// The first compute with the same terms finds them for all.
   const std::vector<AtomTerms>& shares(Session& session) {
     for (const auto& compute : session.workspace.computes) {
       auto* const other = dynamic_cast<SharesCompute*>(compute.get());
@@ -59,6 +63,7 @@ class AtomPotentialEnergy final : public SharesCompute {
  public:
   using SharesCompute::SharesCompute;
   Offer offer() const override { return {.atom_vector = true}; }
+  std::vector<AtomFormula> formulas(Session& /*session*/) const override { return {share_formula(std::nullopt)}; }
 
  private:
   AtomValues values(Session& session, std::size_t /*index*/) override {
@@ -74,6 +79,17 @@ class AtomStress final : public SharesCompute {
       : SharesCompute(std::move(identity), parts), temperature_(std::move(temperature)) {}
 
   Offer offer() const override { return {.atom_columns = 6}; }
+
+  std::vector<AtomFormula> formulas(Session& session) const override {
+    const double unit = session.workspace.definition().units.pressure_per_density;
+    const Velocity velocity = parts().kinetic ? unbiased_velocity(session, temperature_) : Velocity{};
+    std::vector<AtomFormula> stresses;
+    for (int component = 0; component < 6; ++component) {
+      const AtomFormula virial = share_formula(component);
+      stresses.push_back((parts().kinetic ? virial + kinetic_term(session, velocity, component) : virial) * -unit);
+    }
+    return stresses;
+  }
 
  private:
   AtomValues values(Session& session, std::size_t index) override {
@@ -143,6 +159,13 @@ std::optional<AtomFormula> PerAtomCompute::atom_formula(Session& session, int co
   if (!has_formulas()) return std::nullopt;
   const std::optional<AtomFormula> formula = values(session, index_of_column(column)).formula();
   return formula ? std::optional(only_for({group()}, *formula)) : std::nullopt;
+}
+
+ShareFormulas share_formulas(Session& session, const Compute& compute) {
+  const auto& source = dynamic_cast<const SharesCompute&>(compute);
+  ShareFormulas formulas{source.parts().terms, source.formulas(session)};
+  for (AtomFormula& column : formulas.columns) column = only_for({compute.group()}, column);
+  return formulas;
 }
 
 std::vector<ComputeSyntax> per_atom_styles() {

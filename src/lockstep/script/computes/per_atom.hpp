@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "lockstep/engine/atom_terms.hpp"
 #include "lockstep/script/computes/atom_values.hpp"
 
 namespace lockstep::script {
@@ -22,5 +23,13 @@ class PerAtomCompute : public Compute {
   /// Whether values() can give a formula at all, so that a list is not made only to be dropped.
   virtual bool has_formulas() const { return true; }
 };
+
+/// The columns of a pe/atom or a stress/atom at the current step, for Simulation::sum_with_shares.
+struct ShareFormulas {
+  TermKinds kinds;
+  std::vector<AtomFormula> columns;
+};
+
+ShareFormulas share_formulas(Session& session, const Compute& compute);
 
 }  // namespace lockstep::script

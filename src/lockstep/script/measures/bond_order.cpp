@@ -3,16 +3,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 #include <numbers>
 #include <optional>
 #include <utility>
 
-#include "lockstep/engine/devices.hpp"
+#include "lockstep/backend/problem.hpp"
 #include "lockstep/script/computes/pair_search.hpp"
 #include "lockstep/script/computes/per_atom.hpp"
 #include "lockstep/script/computes/per_state.hpp"
 #include "lockstep/script/measures/harmonics.hpp"
+#include "lockstep/script/measures/host_threads.hpp"
 #include "lockstep/script/measures/neighbour_shells.hpp"
 #include "lockstep/script/measures/styles.hpp"
 
@@ -60,20 +60,15 @@ class ShellCompute : public PerAtomCompute, public PerState<Columns> {
     const std::vector<Shell> shells = neighbour_shells(system, group(), cutoff(system), shell_.count);
     Columns found(offer().atom_columns, std::vector<double>(shells.size()));
     constexpr std::size_t kAtomsPerThread = 500;
-    const int threads = simulation.options().threads > 0 ? simulation.options().threads : available_cores();
-    const std::size_t parts = std::clamp<std::size_t>(shells.size() / kAtomsPerThread, 1, threads);
-    const auto describe_part = [&](std::size_t part) {
+    const std::size_t parts = thread_count(simulation, shells.size() / kAtomsPerThread);
+    on_threads(parts, [&](std::size_t part) {
       std::vector<double> row;
       for (std::size_t atom = shells.size() * part / parts; atom < shells.size() * (part + 1) / parts; ++atom) {
         row.clear();
         if (!shells[atom].empty()) describe(shells[atom], row);
         for (std::size_t column = 0; column < row.size(); ++column) found[column][atom] = row[column] + 0.0;
       }
-    };
-    std::vector<std::future<void>> others;
-    for (std::size_t part = 1; part < parts; ++part) others.push_back(std::async(describe_part, part));
-    describe_part(0);
-    for (std::future<void>& other : others) other.get();
+    });
     return found;
   }
 

@@ -100,8 +100,7 @@ class DisplacementAverage final : public SeriesFix, public Remembering {
       if (due.size() == kLagsAtOnce) measure(session, now, number, std::exchange(due, {}));
     }
     if (!due.empty()) measure(session, now, number, due);
-    for (int axis = 0; axis < 3; ++axis)
-      origins_.set(session, first_column(number) + axis, AtomValues(now[axis]).list(session));
+    for (int axis = 0; axis < 3; ++axis) origins_.assign(session, first_column(number) + axis, now[axis]);
   }
 
   /// Atoms that were added have no past. If they are in the group, the series starts anew.

@@ -3,7 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "lockstep/reduce/reduce.hpp"
+#include "lockstep/script/computes/atom_sums.hpp"
+#include "lockstep/script/computes/per_atom.hpp"
 #include "lockstep/script/computes/per_state.hpp"
 #include "lockstep/script/measures/styles.hpp"
 
@@ -47,29 +48,26 @@ class HeatFlux final : public Compute, public PerState<std::vector<double>> {
 
   std::vector<double> measure(Session& session) const {
     check_sources(session);
-    const auto values = [&](std::size_t source, int column) {
-      return session.workspace.compute(sources_[source]).per_atom(session, column);
-    };
-    const std::vector<double> kinetic = values(0, 0);
-    const std::vector<double> potential = values(1, 0);
-    Columns stress;
-    for (int component = 1; component <= 6; ++component) stress.push_back(values(2, component));
+    session.ensure_forces();
+    Workspace& workspace = session.workspace;
+    const AtomFormula kinetic = workspace.compute(sources_[0]).atom_formula(session, 0).value();
+    const ShareFormulas potential = share_formulas(session, workspace.compute(sources_[1]));
+    const ShareFormulas stress = share_formulas(session, workspace.compute(sources_[2]));
 
     constexpr int kComponent[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
-    const System& system = session.workspace.simulation.system();
-    std::vector<double> carried(system.atoms.size());
-    std::vector<double> worked(system.atoms.size());
+    const Formulas v = along_axes(AtomProperty::vx);
+    const AtomFormula energy = kinetic + potential.columns[0];
+    Formulas terms{energy * v[0], energy * v[1], energy * v[2]};
+    for (const auto& row : kComponent)
+      terms.push_back(stress.columns[row[0]] * v[0] + stress.columns[row[1]] * v[1] + stress.columns[row[2]] * v[2]);
+    const std::vector<double> carried = workspace.simulation.sum_with_shares(potential.kinds, group(), terms);
+    const std::vector<double> worked =
+        stress.kinds == potential.kinds ? carried : workspace.simulation.sum_with_shares(stress.kinds, group(), terms);
+
     std::vector<double> flux(6);
     for (int axis = 0; axis < 3; ++axis) {
-      const int* const row = kComponent[axis];
-      for (std::size_t index = 0; index < system.atoms.size(); ++index) {
-        if ((system.atoms[index].groups & group()) == 0) continue;
-        const Vec3<double>& v = system.atoms[index].velocity;
-        carried[index] = (kinetic[index] + potential[index]) * v[axis];
-        worked[index] = stress[row[0]][index] * v[0] + stress[row[1]][index] * v[1] + stress[row[2]][index] * v[2];
-      }
-      flux[3 + axis] = reduce::sum(carried) + 0.0;
-      flux[axis] = flux[3 + axis] - reduce::sum(worked) / system.units.pressure_per_density;
+      flux[3 + axis] = carried[axis] + 0.0;
+      flux[axis] = flux[3 + axis] - worked[3 + axis] / workspace.definition().units.pressure_per_density;
     }
     return flux;
   }

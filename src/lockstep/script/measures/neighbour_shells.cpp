@@ -39,9 +39,9 @@ std::vector<Shell> neighbour_shells(const System& system, GroupMask group, doubl
     const Member& one = search.members()[member];
     for (const PairSearch::Neighbour& neighbour : neighbours) {
       const Member& other = search.members()[neighbour.member];
-      const Vec3<double> d = moved_back(other.position, moved_back(one.position, *neighbour.shift));
-      offer(one.index, {d, neighbour.distance_squared, other.index});
-      offer(other.index, {{-d[0], -d[1], -d[2]}, neighbour.distance_squared, one.index});
+      const Vec3<double> d = search.separation(member, neighbour);
+      offer(one.index, {{-d[0], -d[1], -d[2]}, neighbour.distance_squared, other.index});
+      offer(other.index, {d, neighbour.distance_squared, one.index});
     }
   });
   for (Shell& shell : shells) {

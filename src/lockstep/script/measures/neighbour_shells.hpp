@@ -9,7 +9,7 @@
 namespace lockstep::script {
 
 struct ShellMember {
-  Vec3<double> separation;  ///< from the centre
+  Vec3<double> separation;  ///< to the centre, which sets the sign of odd degrees
   double distance_squared;
   std::uint32_t index;
 };

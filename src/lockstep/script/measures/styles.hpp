@@ -9,6 +9,7 @@
 namespace lockstep::script {
 
 std::vector<ComputeSyntax> heat_flux_styles();
+std::vector<ComputeSyntax> group_pair_styles();
 std::vector<ComputeSyntax> bond_order_styles();
 std::vector<ComputeSyntax> structure_factor_styles();
 std::vector<FixSyntax> correlation_styles();
