@@ -141,7 +141,6 @@ TEST_F(BuildingRules, AFaultSaysWhyAndChangesNothing) {
            {"region r sphere 0 0 0 1 move v_h NULL NULL", "`move` is not a supported"},
            {"region r plane 0 0 0 0 0 0", "length above 0"},
            {"region r union 2 cell none", "no region `none`"},
-           {"group g dynamic all every 1", "`dynamic` is not a supported"},
            {"group some delete", "put `unfix m` first"},
            {"group one delete", "put `uncompute t` first"},
            {"group all clear", "cannot be cleared"},

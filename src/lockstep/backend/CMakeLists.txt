@@ -4,7 +4,7 @@ lockstep_layer(backend
   SOURCES balance.cpp cell_grid.cpp problem.cpp problem_fields.cpp frame.cpp host_passes.cpp topology.cpp
           link_problem.cpp link_fields.cpp
           reference/reference_backend.cpp
-          host_sampler.cpp pair_grid.cpp
+          host_sampler.cpp pair_grid.cpp pairing.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
@@ -30,6 +30,7 @@ if(LOCKSTEP_HAS_CUDA)
     cuda/card_phasors.cpp
     cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp
     cuda/spans.cu cuda/bin_sums.cu cuda/members.cu cuda/pair_counts.cu cuda/shares.cu)
+  target_sources(lockstep_backend PRIVATE cuda/pairing.cu cuda/relabelling.cu)
   function(lockstep_step_kernels real scope)
     foreach(layout Streaming Resident)
       set(kernel lockstep_kernel_${real}_${layout}_${scope})

@@ -15,6 +15,7 @@
 namespace lockstep {
 
 class Sampler;
+struct Problem;
 
 /// What ended a run early. Of several in one pass, the least is reported, so every back end names the same atom.
 class Fault {
@@ -121,6 +122,15 @@ class Backend {
   virtual Sampler& sampler() = 0;
 
   virtual std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) = 0;
+
+  // These change the atoms that it holds, before an evaluation of forces. If they return false, nothing has changed
+  // and a new back end must be made.
+
+  /// By index. No exclusion may depend on a group that changes.
+  virtual bool regroup(std::span<const GroupMask> /*groups*/) { return false; }
+
+  /// Takes the links of a problem that differs in nothing else, and the types of the atoms.
+  virtual bool retie(const Problem& /*problem*/, const Atoms& /*atoms*/) { return false; }
 
   /// They hold from the next build of the lists.
   virtual void set_lists(const ListSettings& settings) = 0;

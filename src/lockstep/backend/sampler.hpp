@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lockstep/backend/pair_grid.hpp"
+#include "lockstep/backend/pairing.hpp"
 #include "lockstep/numerics/lanes.hpp"
 
 namespace lockstep {
@@ -128,6 +129,9 @@ class Sampler {
 
   /// Every special_bonds weight must be 0 or 1.
   virtual std::optional<PairCounts> count_pairs(const PairHistograms& /*histograms*/) { return std::nullopt; }
+
+  /// In any order.
+  virtual std::optional<std::vector<IndexPair>> choose_pairs(const PairingRule& /*rule*/) { return std::nullopt; }
 
   /// In id order.
   virtual std::optional<std::vector<AtomShare>> shares(const ShareRequest& /*request*/) { return std::nullopt; }

@@ -8,6 +8,7 @@
 #include "lockstep/backend/frame.hpp"
 #include "lockstep/engine/devices.hpp"
 #include "lockstep/engine/host_formulas.hpp"
+#include "lockstep/model/spheres.hpp"
 
 namespace lockstep {
 namespace {
@@ -35,23 +36,31 @@ const System& LiveSystem::current() {
   return system_;
 }
 
-void LiveSystem::start(Precision precision, std::optional<ForceField> for_units) {
-  lockstep::shrink_box(system_);
+std::unique_ptr<Problem> LiveSystem::make_problem(Precision precision) {
   const auto swap_fields = [&] {
-    if (for_units) std::swap(system_.force_field, *for_units);
+    if (for_units_) std::swap(system_.force_field, *for_units_);
   };
+  std::unique_ptr<Problem> problem;
   swap_fields();
   try {
-    problem_ = std::make_unique<Problem>(system_, precision);
+    problem = std::make_unique<Problem>(system_, precision);
   } catch (...) {
     swap_fields();
     throw;
   }
   swap_fields();
-  problem_->masses = inertial_masses(system_);
+  problem->masses = inertial_masses(system_);
+  return problem;
+}
+
+void LiveSystem::start(Precision precision, std::optional<ForceField> for_units) {
+  if (!system_.spheres.empty()) require_masses(system_);
+  lockstep::shrink_box(system_);
+  for_units_ = std::move(for_units);
+  problem_ = make_problem(precision);
   Spans positions;
   for (Atom& atom : system_.atoms) {
-    system_.box.wrap(atom.position, atom.image);
+    if (!system_.box.is_loose) system_.box.wrap(atom.position, atom.image);
     if (system_.box.dimension == 2) atom.velocity[2] = 0;
     positions.add(atom.position);
   }
@@ -76,14 +85,36 @@ void LiveSystem::abandon() {
   problem_.reset();
 }
 
+void LiveSystem::retie() {
+  const Precision precision = problem_->precision;
+  std::unique_ptr<Problem> problem = make_problem(precision);
+  const bool has_same_units =
+      problem->units.length == problem_->units.length && problem->units.force == problem_->units.force;
+  if (has_same_units && backend_->retie(*problem, system_.atoms)) {
+    problem_ = std::move(problem);
+    return;
+  }
+  stop();
+  start(precision, for_units_);
+}
+
+LiveSystem::Column& LiveSystem::attached(const std::string& name) {
+  Column& column = columns_[name];
+  if (!column.storage) {
+    std::vector<double> values = column_values(system_, name);
+    values.resize(values.size() + kColumnSlack);
+    column.storage = backend_->keep(std::as_bytes(std::span(values)));
+  }
+  return column;
+}
+
+const double* LiveSystem::column_address(const std::string& name) {
+  return reinterpret_cast<const double*>(attached(name).storage->address());
+}
+
 void LiveSystem::attach_columns(Plan& plan) {
   for (const Plan::Column& wanted : plan.columns) {
-    Column& column = columns_[wanted.name];
-    if (!column.storage) {
-      std::vector<double> values = column_values(system_, wanted.name);
-      values.resize(values.size() + kColumnSlack);
-      column.storage = backend_->keep(std::as_bytes(std::span(values)));
-    }
+    Column& column = attached(wanted.name);
     column.is_ahead |= wanted.is_written;
     plan.steps.cells[wanted.cell] = std::bit_cast<double>(column.storage->address());
   }

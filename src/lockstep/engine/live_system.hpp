@@ -47,6 +47,12 @@ class LiveSystem {
   /// `changes_atoms` is false for a plan that only takes sums.
   Outcome run(Plan& plan, PassSequence& sequence, bool then_observe, bool changes_atoms = true);
 
+  /// Follows a change of the definition's links and of its atoms' types, before an evaluation of forces.
+  void retie();
+
+  /// Where the back end has a column that no plan writes.
+  const double* column_address(const std::string& name);
+
   /// Moves the faces that follow the atoms.
   void shrink_box();
 
@@ -73,10 +79,13 @@ class LiveSystem {
     bool is_ahead = false;
   };
 
+  std::unique_ptr<Problem> make_problem(Precision precision);
+  Column& attached(const std::string& name);
   void attach_columns(Plan& plan);
 
   Options options_;
   System system_;
+  std::optional<ForceField> for_units_;
   double first_skin_ = 0.3;
   SkinTuner tuner_;
   std::int64_t earlier_builds_ = 0;

@@ -24,6 +24,7 @@ const System& Simulation::system() const { return stepper_->live.current(); }
 const System& Simulation::definition() const { return stepper_->live.definition(); }
 
 System& Simulation::edit() {
+  stepper_->has_new_members = true;
   stepper_->discard_forces();
   return stepper_->stop();
 }
@@ -33,8 +34,14 @@ void Simulation::set_groups(std::span<const GroupMask> groups) {
   for (std::size_t index = 0; index < groups.size(); ++index)
     changed |= definition().atoms[index].groups ^ groups[index];
   if (changed == 0) return;
-  System& system = stepper_->stop();
-  if ((changed & (stepper_->plan.groups | system.force_field.exclusions.groups_named())) != 0) discard_forces();
+  LiveSystem& live = stepper_->live;
+  const GroupMask in_exclusions = changed & definition().force_field.exclusions.groups_named();
+  const bool stays_started =
+      is_intervening() && live.is_started() && in_exclusions == 0 && live.backend().regroup(groups);
+  System& system = stays_started ? live.definition() : stepper_->stop();
+  const bool is_in_plan = (changed & stepper_->plan.groups) != 0;
+  stepper_->has_new_members |= is_in_plan;
+  if (is_in_plan || in_exclusions != 0 || is_intervening()) discard_forces();
   for (std::size_t index = 0; index < groups.size(); ++index) system.atoms[index].groups = groups[index];
 }
 
@@ -90,6 +97,15 @@ void Simulation::begin_run(std::int64_t start, std::int64_t stop) { stepper_->be
 
 void Simulation::advance(std::int64_t steps, bool then_observe) { stepper_->advance(steps, then_observe); }
 
+void Simulation::advance(std::int64_t steps, bool then_observe, const std::function<void()>& intervene) {
+  stepper_->advance(steps - 1, false);
+  stepper_->advance(1, then_observe, &intervene);
+}
+
+bool Simulation::is_intervening() const { return stepper_->is_intervening; }
+
+std::uint64_t Simulation::noise_step() const { return stepper_->clock.noise_step; }
+
 void Simulation::end_run() { stepper_->end_run(); }
 
 void Simulation::run(std::int64_t steps) {
@@ -142,6 +158,14 @@ std::vector<double> Simulation::fix_shares(std::optional<int> component) {
 Memory Simulation::memory() const { return stepper_->memory(); }
 
 void Simulation::recall(const Memory& memory) { stepper_->recall(memory); }
+
+void Simulation::keep_state(const std::string& id, Memory::FixState state) {
+  stepper_->fixes.states()[id] = std::move(state);
+}
+
+Memory::FixState Simulation::kept_state(const std::string& id) const { return stepper_->fixes.memory()[id]; }
+
+void Simulation::drop_state(const std::string& id) { stepper_->fixes.states().erase(id); }
 
 std::vector<std::string> Simulation::take_warnings() { return std::exchange(stepper_->warnings, {}); }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +23,7 @@ class Stepper;
 struct AtomTerms;
 struct Extremes;
 struct PairHistograms;
+struct Reaction;
 struct TermKinds;
 
 /// Figures about the machinery. They lie outside the same-bits contract.
@@ -97,6 +99,17 @@ class Simulation {
   /// Takes more steps of the run. `then_observe` says that observe() comes next, which saves a GPU one launch.
   void advance(std::int64_t steps, bool then_observe = false);
 
+  /// The same, for at least one step. In the last, `intervene` is called when the atoms have moved and have no forces
+  /// yet. It may call react(), and after that edit() and set_groups().
+  void advance(std::int64_t steps, bool then_observe, const std::function<void()>& intervene);
+  bool is_intervening() const;
+
+  /// Carries them out in order, and gives the number of bonds that each has changed.
+  std::vector<std::size_t> react(std::span<const Reaction> reactions);
+
+  /// The count of steps that keys the noise. It is never reset.
+  std::uint64_t noise_step() const;
+
   /// Undoes what fixes change only for the length of a run.
   void end_run();
 
@@ -150,6 +163,11 @@ class Simulation {
 
   /// Goes on from the memory of a simulation whose system, with its forces, has been put in place by edit().
   void recall(const Memory& memory);
+
+  /// A part of that memory for a fix that is not one of fixes(). A recalled state counts until a step is taken.
+  void keep_state(const std::string& id, Memory::FixState state);
+  Memory::FixState kept_state(const std::string& id) const;
+  void drop_state(const std::string& id);
 
   /// The warnings raised since the last call.
   std::vector<std::string> take_warnings();

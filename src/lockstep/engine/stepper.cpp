@@ -187,7 +187,7 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
   builds_before_run = live.list_builds();
 }
 
-void Stepper::advance(std::int64_t steps, bool then_observe) {
+void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention* intervention) {
   constexpr std::int64_t kLastStep = std::numeric_limits<std::int64_t>::max() / 2;
   if (steps < 0 || steps > kLastStep - clock.step) throw Error(fmt::format("cannot take {} steps", steps));
   if (settings_.minimizes) throw Error("a run must begin before it can advance");
@@ -204,7 +204,7 @@ void Stepper::advance(std::int64_t steps, bool then_observe) {
     if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
     stretch = plan.steps.pauses ? 1 : std::min(stretch, adaptation().longest_stretch(live.problem()));
     steps -= stretch;
-    execute(PassSequence::steps(plan.steps, clock, stretch), then_observe && steps == 0);
+    execute(PassSequence::steps(plan.steps, clock, stretch), then_observe && steps == 0, intervention);
     live.tune(stretch);
   }
 }
@@ -257,7 +257,26 @@ Outcome Stepper::run(PassSequence& sequence, bool then_observe) {
   return outcome;
 }
 
-void Stepper::execute(PassSequence sequence, bool then_observe) {
+void Stepper::intervene(const Intervention& intervention) {
+  has_new_members = false;
+  is_intervening = true;
+  try {
+    intervention();
+  } catch (...) {
+    is_intervening = false;
+    stop();
+    throw;
+  }
+  is_intervening = false;
+  if (!live.is_started()) remove_lost_atoms();
+  // The plan has the numbers of atoms in its groups.
+  if (has_new_members) compile();
+  if (!live.is_started()) start();
+}
+
+void Stepper::execute(PassSequence sequence, bool then_observe, const Intervention* intervention) {
+  const bool always_pauses = plan.steps.pauses;
+  plan.steps.pauses |= intervention != nullptr;
   if (!sequence.needs_forces()) read_state_inputs(plan, sequence);
   while (!sequence.is_done()) {
     Outcome outcome;
@@ -293,6 +312,10 @@ void Stepper::execute(PassSequence sequence, bool then_observe) {
       start();
     }
     live.shrink_box();
+    if (intervention != nullptr && sequence.needs_forces()) {
+      plan.steps.pauses = always_pauses;
+      intervene(*std::exchange(intervention, nullptr));
+    }
     if (is_mid_step_) read_state_inputs(plan, sequence);
   }
   fixes.read_outputs(plan);

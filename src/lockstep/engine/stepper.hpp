@@ -28,11 +28,19 @@ class Stepper {
   std::vector<std::string> warnings;
   std::uint64_t revision = 0;
 
+  bool is_intervening = false;
+  bool has_new_members = false;  ///< in a group of the plan, or the system, since an intervention began
+
+  /// See Simulation::advance.
+  using Intervention = std::function<void()>;
+
   /// Adds to a plan after the fixes.
   using Extension = std::function<void(PlanBuilder&)>;
 
   void begin_run(std::int64_t start, std::int64_t stop);
-  void advance(std::int64_t steps, bool then_observe);
+
+  /// With an intervention, it takes one step.
+  void advance(std::int64_t steps, bool then_observe, const Intervention* intervention = nullptr);
   void end_run();
 
   /// Gives the atoms forces in double precision, from the fixes that act in a minimisation.
@@ -79,7 +87,8 @@ class Stepper {
   void set_up();
   void make_long_shifts();
   void load_forces(std::span<const Vec3<double>> forces);
-  void execute(PassSequence sequence, bool then_observe);
+  void execute(PassSequence sequence, bool then_observe, const Intervention* intervention = nullptr);
+  void intervene(const Intervention& intervention);
   Outcome run(PassSequence& sequence, bool then_observe);
   void remove_lost_atoms();
   void check_guards();

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/model/coarse_grid.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/setup_random.hpp"
+#include "lockstep/model/spheres.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -13,7 +15,8 @@ namespace {
 
 /// A block around all that the box and the region share. It is empty if lo > hi on some axis.
 Region overlap(const Box& box, const Region& region) {
-  Region block{{}, box.lo, box.hi};
+  const auto [lo, hi] = bounds_of(box);
+  Region block{{}, lo, hi};
   for (int axis = 0; axis < 3; ++axis) {
     block.lo[axis] = std::max(block.lo[axis], region.lo[axis]);
     block.hi[axis] = std::min(block.hi[axis], region.hi[axis]);
@@ -40,15 +43,16 @@ class Crowd {
         clearance_(clearance),
         grid_(box_, clearance, system.atoms.size() + newcomers),
         cells_(grid_.size()) {
-    for (Atom atom : system.atoms) {
-      box_.wrap(atom.position, atom.image);
-      add(atom.position);
-    }
+    for (const Atom& atom : system.atoms) add(atom.position);
   }
 
-  void add(const Vec3<double>& point) { cells_[grid_.index_of(grid_.cell_of(point))].push_back(point); }
+  void add(const Vec3<double>& place) {
+    const Vec3<double> point = wrapped(place);
+    cells_[grid_.index_of(grid_.cell_of(point))].push_back(point);
+  }
 
-  bool has_room_at(const Vec3<double>& point) const {
+  bool has_room_at(const Vec3<double>& place) const {
+    const Vec3<double> point = wrapped(place);
     bool is_clear = true;
     grid_.for_each_around(grid_.cell_of(point), [&](std::size_t cell) {
       for (const Vec3<double>& other : cells_[cell]) {
@@ -60,6 +64,12 @@ class Crowd {
   }
 
  private:
+  Vec3<double> wrapped(Vec3<double> point) const {
+    Vec3<std::int32_t> image{};
+    box_.wrap(point, image);
+    return point;
+  }
+
   Box box_;
   double clearance_;
   CoarseGrid grid_;
@@ -76,7 +86,8 @@ Vec3<double> random_point(SetupRandom& random, const Region& block, int dimensio
 }
 
 /// The margins keep rounding from putting a point on both of two opposite faces, or on neither.
-bool owns_lattice_point(const Box& box, const Vec3<double>& point) {
+bool owns_lattice_point(const Box& box, const Vec3<double>& position) {
+  const Vec3<double> point = box.upright(position);
   for (int axis = 0; axis < 3; ++axis) {
     const double margin = box.is_periodic(axis) ? 1e-6 * box.length(axis) : 0;
     if (point[axis] < box.lo[axis] - margin || point[axis] >= box.hi[axis] - 2 * margin) return false;
@@ -115,7 +126,8 @@ CellRange cells_covering(const Region& block, const Lattice& lattice, int dimens
 
 }  // namespace
 
-bool is_inside(const Box& box, const Vec3<double>& point) {
+bool is_inside(const Box& box, const Vec3<double>& position) {
+  const Vec3<double> point = box.upright(position);
   for (int axis = 0; axis < 3; ++axis) {
     if (!(point[axis] >= box.lo[axis] && point[axis] < box.hi[axis])) return false;
   }
@@ -129,6 +141,7 @@ void add_atoms(System& system, std::span<const Site> sites) {
     throw Error("there is no id left for a new atom; number the atoms from 1");
   if (sites.size() > atoms.size()) atoms.reserve(atoms.size() + sites.size());
   for (const Site& site : sites) atoms.push_back({.id = ++id, .type = site.type, .position = site.position});
+  settle_masses(system);
 }
 
 std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, const Room& room,
@@ -136,8 +149,8 @@ std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, co
   const Box& box = system.box;
   const Region block = overlap(box, room.region);
   if (is_empty(block)) return {};
-  std::vector<Site> sites =
-      room_for_sites(system, std::ceil(Box{box.dimension, block.lo, block.hi}.volume() * lattice.density()));
+  const double volume = std::min(box.volume(), Box{box.dimension, block.lo, block.hi}.volume());
+  std::vector<Site> sites = room_for_sites(system, std::ceil(volume * lattice.density()));
 
   const auto [first, last] = cells_covering(block, lattice, box.dimension);
   for (std::int64_t z = first[2]; z <= last[2]; ++z) {
@@ -167,9 +180,14 @@ std::vector<Site> random_sites(const System& system, const Scattering& request, 
   const auto place_one = [&] {
     for (int tries = request.tries.value_or(kMostTries); tries > 0; --tries) {
       const Vec3<double> point = random_point(random, block, system.box.dimension);
-      if (!room.admits(point) || (crowd && !crowd->has_room_at(point))) continue;
-      if (crowd) crowd->add(point);
-      sites.push_back({point, request.type});
+      if ((system.box.is_tilted() && !is_inside(system.box, point)) || !room.admits(point)) continue;
+      const std::vector<Vec3<double>> places = request.spread ? request.spread(point) : std::vector{point};
+      const auto is_clear = [&](const Vec3<double>& place) { return crowd->has_room_at(place); };
+      if (crowd && !std::all_of(places.begin(), places.end(), is_clear)) continue;
+      for (const Vec3<double>& place : places) {
+        if (crowd) crowd->add(place);
+        sites.push_back({place, request.type});
+      }
       return true;
     }
     return false;

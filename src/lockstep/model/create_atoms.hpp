@@ -27,7 +27,7 @@ struct Room {
 };
 
 /// The upper faces are not inside.
-bool is_inside(const Box& box, const Vec3<double>& point);
+bool is_inside(const Box& box, const Vec3<double>& position);
 
 /// Appends atoms at rest, with the next ids.
 void add_atoms(System& system, std::span<const Site> sites);
@@ -43,6 +43,9 @@ struct Scattering {
   std::int32_t seed = 1;
   double clearance = 0;      ///< from every other atom
   std::optional<int> tries;  ///< after which a site is given up. Without it, a room that is too small is an Error.
+
+  /// The atoms of a molecule about a point, each of which is then a site. Without it the point is the site.
+  std::function<std::vector<Vec3<double>>(const Vec3<double>&)> spread;
 };
 
 /// Uniformly random points.

@@ -16,7 +16,11 @@ class SetupRandom {
   static constexpr std::int32_t kLargestSeed = 2147483646;
 
   /// The seed is from 1 to kLargestSeed.
-  explicit SetupRandom(std::int32_t seed) : state_(seed) {}
+  explicit SetupRandom(std::int32_t seed, std::optional<double> spare = {}) : state_(seed), spare_gaussian_(spare) {}
+
+  /// Made again from these two, it goes on with the same numbers.
+  std::int32_t state() const { return static_cast<std::int32_t>(state_); }
+  std::optional<double> spare() const { return spare_gaussian_; }
 
   /// A stream of one atom's own, which depends on the bits of its position and not on its id.
   static SetupRandom at(std::int32_t seed, const Vec3<double>& position);

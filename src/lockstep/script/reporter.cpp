@@ -50,6 +50,7 @@ void Reporter::prepare_participants() {
     fix->bind(session_);
     turns_.emplace_back(fix.get(), kNever);
   }
+  interventions_ = Interventions(workspace.fixes);
   turns_.emplace_back(&workspace.outputs, kNever);
   for (const auto& [participant, step] : turns_) participant->prepare(session_);
 }
@@ -88,6 +89,14 @@ std::int64_t Reporter::next_step() const {
   std::int64_t next = std::min({span_.last, next_row_, next_timer_check_});
   for (const auto& [participant, step] : turns_) next = std::min(next, step);
   return next;
+}
+
+void Reporter::advance() {
+  Simulation& simulation = session_.workspace.simulation;
+  const std::int64_t change = interventions_.next_step(simulation.step());
+  const std::int64_t target = std::min(next_step(), change);
+  if (target < change) return simulation.advance(target - simulation.step(), prints_at(target));
+  simulation.advance(target - simulation.step(), prints_at(target), [&] { interventions_.act(session_); });
 }
 
 bool Reporter::prints_at(std::int64_t step) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lockstep/script/producer.hpp"
+#include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/thermo.hpp"
 
 namespace lockstep::script {
@@ -37,6 +38,9 @@ class Reporter {
   std::int64_t next_step() const;
   bool prints_at(std::int64_t step) const;
 
+  /// Takes the steps of a run up to next_step().
+  void advance();
+
   /// Does what is due at the current step. The last one always gets a thermo row.
   void report(bool is_last = false);
 
@@ -56,6 +60,7 @@ class Reporter {
   Session& session_;
   RunSpan span_;
   std::vector<std::pair<Participant*, std::int64_t>> turns_;  // each with its next step
+  Interventions interventions_;
   ThermoPrinter thermo_;
   std::int64_t next_row_ = kNever;
   std::int64_t next_timer_check_ = kNever;

@@ -7,6 +7,7 @@
 
 #include "lockstep/io/atom_columns.hpp"
 #include "lockstep/script/quantities.hpp"
+#include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -47,6 +48,9 @@ double ThermoColumn::value(Session& session) const {
 }
 
 bool may_lose_atoms(const Workspace& workspace) {
+  for (const auto& fix : workspace.fixes) {
+    if (dynamic_cast<const Intervener*>(fix.get()) != nullptr) return true;
+  }
   const auto has_fixed_face = [](const auto& faces) { return faces[0] == Face::fixed || faces[1] == Face::fixed; };
   return workspace.thermo.on_loss != OnLoss::error &&
          std::ranges::any_of(workspace.definition().box.faces.component, has_fixed_face);

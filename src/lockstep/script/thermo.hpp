@@ -54,7 +54,7 @@ struct ThermoStyle {
   static ThermoStyle multi();
 };
 
-/// Whether a run may go on with fewer atoms than it began with.
+/// Whether a run may go on with other atoms, bonds or members of groups than it began with.
 bool may_lose_atoms(const Workspace& workspace);
 
 /// Writes the thermo table of one run to the log.

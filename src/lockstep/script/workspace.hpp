@@ -21,6 +21,8 @@
 
 namespace lockstep::script {
 
+struct MoleculeTemplate;
+
 /// The simulation with everything that a script defines around it: all that `clear` discards.
 class Workspace {
  public:
@@ -36,6 +38,7 @@ class Workspace {
   bool skips_improper_coefficients = false;
   Lattice lattice;
   std::map<std::string, Region, std::less<>> regions;
+  std::map<std::string, std::shared_ptr<const MoleculeTemplate>, std::less<>> templates;
   Groups groups;
   ThermoSchedule thermo_schedule;
   ThermoStyle thermo = ThermoStyle::one();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -54,7 +55,7 @@ class CpuBackend final : public Backend {
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
       if (pass.computes_forces) {
-        follow_schedule(plan.fields, pass.clock.step, *tables_);
+        follow_schedule(plan.fields, pass.clock.step, arrays().tables);
         compute_forces(outcome);
         if (plan.motion.virial != BoxMotion::kNone) give_virial(tally(false), plan);
       }
@@ -109,6 +110,22 @@ class CpuBackend final : public Backend {
   Sampler& sampler() override { return sampler_; }
 
   std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override { return keep_on_host(bytes); }
+
+  bool regroup(std::span<const GroupMask> groups) override {
+    for (std::uint32_t slot = 0; slot < arrays().count; ++slot)
+      arrays().groups[slot] = groups[arrays().record[slot].index];
+    return true;
+  }
+
+  bool retie(const Problem& problem, const Atoms& atoms) override {
+    static_cast<LinkTables<Real>&>(arrays().tables) = *reties_.emplace(problem);
+    most_bonds_ = problem.bonded.most;
+    for (std::uint32_t slot = 0; slot < arrays().count; ++slot)
+      arrays().type[slot] = atoms[arrays().record[slot].index].type - 1;
+    for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
+    is_stale_ = true;
+    return true;
+  }
 
   void set_lists(const ListSettings& settings) override { settings_ = settings; }
 
@@ -225,10 +242,11 @@ class CpuBackend final : public Backend {
   ListSettings settings_;
   const Frame frame_;
   BoxShape box_;
-  const std::uint32_t most_bonds_;
+  std::uint32_t most_bonds_;
   const Kernels<Real>& kernels_;
   const reduce::InstructionSet instruction_set_;
   HostTables<Real> tables_;
+  std::optional<HostTables<Real>> reties_;  // its links replace those
   SortedAtoms<Real> atoms_;
   Team team_;
   HostSampler sampler_{&team_};

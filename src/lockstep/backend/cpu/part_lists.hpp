@@ -80,6 +80,12 @@ class PartLists {
     }
   }
 
+  /// After the topology has changed.
+  void forget_links(Part<Real>& part) {
+    builds_ = 0;
+    static_cast<LinkLists&>(part) = {};
+  }
+
   /// Untouched pages are not counted.
   std::size_t bytes(const Part<Real>& part) const {
     const std::size_t slots = part.end - part.first + kPage * std::ranges::count(touches_, 1);

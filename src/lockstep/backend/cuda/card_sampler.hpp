@@ -30,6 +30,12 @@ class CardSampler final : public Sampler {
                             {tables.atom_types, tables.excluded, tables.shunning}, histograms, stream_);
   }
 
+  std::optional<std::vector<IndexPair>> choose_pairs(const PairingRule& rule) override {
+    const ForceTables<Real>& tables = launch_.tables;
+    const Ties ties{tables.bonded, tables.bond_type, tables.excluded, tables.shunning};
+    return chooser_(sort(rule.grid, rule.group), ties, rule, stream_);
+  }
+
   std::optional<std::vector<AtomShare>> shares(const ShareRequest& request) override {
     return find_shares(sort(request.grid, kGroupAll), launch_.tables, request, stream_);
   }
@@ -49,6 +55,7 @@ class CardSampler final : public Sampler {
   Buffer room_;
   ColumnReducer reducer_;
   MemberSorter sorter_;
+  PairChooser chooser_;
 };
 
 }  // namespace lockstep::gpu

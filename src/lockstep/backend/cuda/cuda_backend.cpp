@@ -18,6 +18,7 @@
 #include "lockstep/backend/cuda/card_sampler.hpp"
 #include "lockstep/backend/cuda/launch.hpp"
 #include "lockstep/backend/cuda/read_back.hpp"
+#include "lockstep/backend/cuda/relabelling.hpp"
 #include "lockstep/backend/cuda/resources.hpp"
 #include "lockstep/backend/cuda/shape.hpp"
 #include "lockstep/backend/cuda/spans.hpp"
@@ -180,6 +181,33 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override {
     check(cudaSetDevice(card_), "starting");
     return std::make_unique<CardStorage>(bytes, stream_);
+  }
+
+  bool regroup(std::span<const GroupMask> groups) override {
+    check(cudaSetDevice(card_), "starting");
+    relabel_(launch_.sites[launch_.progress.moved] + launch_.stride, sizeof(uint4),
+             offsetof(Site, groups) - sizeof(uint4), launch_.records[launch_.progress.sorted], groups, stream_);
+    return true;
+  }
+
+  bool retie(const Problem& problem, const Atoms& atoms) override {
+    const bool has_kernel = kernel_ == kernel_for_moving_box_ || problem.has_lean_links();
+    if (launch_.slot_of == nullptr || !has_kernel) return false;
+    check(cudaSetDevice(card_), "starting");
+    reties_.begin();
+    static_cast<LinkTables<Real>&>(launch_.tables) = problem.tables<Real>([&]<class T>(const std::vector<T>& values) {
+      return static_cast<const T*>(reties_.copy_of(values.data(), values.size() * sizeof(T), stream_));
+    });
+    Shape shape(launch_.count, problem, std::clamp(properties_.multiProcessorCount / sharers_, 1, kMostBlocks));
+    shape.has_bond_types |= launch_.lists.bond_type != nullptr;
+    static_cast<LinkRows&>(launch_.lists) =
+        shape.allocate_links([&](std::size_t bytes) { return reties_.zeroed(bytes, stream_); });
+    std::vector<std::uint32_t> types(atoms.size());
+    for (std::size_t index = 0; index < atoms.size(); ++index) types[index] = atoms[index].type - 1;
+    relabel_(launch_.points[launch_.progress.moved], sizeof(Point<Real>), offsetof(Point<Real>, type),
+             launch_.records[launch_.progress.sorted], types, stream_);
+    launch_.progress.is_stale = true;
+    return true;
   }
 
   void set_lists(const ListSettings& settings) override { next_lists_ = settings; }
@@ -437,6 +465,8 @@ class CudaBackend final : public Backend {
   Buffer report_;
   ReadBack read_back_;
   SpanFinder find_spans_;
+  Relabeller relabel_;
+  RenewedArrays reties_;
   Launch<Real> launch_{};
   CardSampler<Real> sampler_{launch_, stream_};
   Costs costs_;

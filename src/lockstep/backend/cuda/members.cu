@@ -63,6 +63,8 @@ MembersOnCard MemberSorter::operator()(const AtomsOnCard& atoms, TypesOnCard typ
   scan(nullptr, scan_bytes);
   void* const scan_room = scan_.at_least<std::byte>(scan_bytes + 1, stream);
   check(cudaMemsetAsync(sorting.counts, 0, entries * sizeof(std::uint32_t), stream.get()), "clearing memory");
+  if (group != kGroupAll && count > 0)
+    check(cudaMemsetAsync(sorting.slots, 0xff, count * sizeof(std::uint32_t), stream.get()), "clearing memory");
   visit_members<false><<<count / kThreads + 1, kThreads, 0, stream.get()>>>(sorting);
   check(cudaGetLastError(), "sorting the atoms");
   scan(scan_room, scan_bytes);

@@ -14,9 +14,11 @@ struct TypesOnCard {
 };
 
 struct MembersOnCard {
+  static constexpr std::uint32_t kNoSlot = ~0U;
+
   const std::uint32_t* starts;  ///< of each cell, and then the end
   const Member* members;
-  const std::uint32_t* slots;  ///< by index
+  const std::uint32_t* slots;  ///< by index; kNoSlot outside the group
   std::uint32_t most;          ///< the number of all atoms
 };
 
@@ -43,6 +45,17 @@ struct PairRules {
 
 PairCounts count_pairs(const MembersOnCard& atoms, const PairRules& rules, const PairHistograms& histograms,
                        const Stream& stream);
+
+class PairChooser {
+ public:
+  /// The members must be those of the rule's group, in its grid.
+  std::vector<IndexPair> operator()(const MembersOnCard& atoms, const Ties& ties, const PairingRule& rule,
+                                    const Stream& stream);
+
+ private:
+  Buffer partners_;
+  Buffer found_;
+};
 
 /// The members must be all atoms.
 template <class Real>

@@ -5,6 +5,7 @@
 
 #include "lockstep/io/text.hpp"
 #include "lockstep/script/commands/building.hpp"
+#include "lockstep/script/reactions/styles.hpp"
 
 namespace lockstep::script {
 namespace {
@@ -113,7 +114,8 @@ void require_unused(const Workspace& workspace, GroupMask group, const std::stri
   throw Error(fmt::format("an exclusion uses group `{}`; put `neigh_modify exclude none` first", name));
 }
 
-void empty_group(Workspace& workspace, const std::string& name, bool then_delete) {
+void empty_group(Session& session, const std::string& name, bool then_delete) {
+  Workspace& workspace = session.workspace;
   workspace.require_box();
   const GroupMask group = workspace.groups.find(name);
   if (group == kGroupAll) throw Error("group `all` cannot be cleared or deleted");
@@ -121,19 +123,23 @@ void empty_group(Workspace& workspace, const std::string& name, bool then_delete
   std::vector<GroupMask> masks = masks_of(workspace.definition().atoms);
   for (GroupMask& mask : masks) mask &= ~group;
   store(workspace, masks);
-  if (then_delete) workspace.groups.remove(group);
+  if (!then_delete) return;
+  make_group_static(session, name);
+  workspace.groups.remove(group);
 }
 
 Action parse_group(Arguments& arguments) {
   const std::string name = arguments.word("the group's id");
   const std::string_view style =
       arguments.one_of("group style", {"type", "id", "molecule", "region", "variable", "include", "union", "subtract",
-                                       "intersect", "empty", "static", "clear", "delete"});
+                                       "intersect", "empty", "dynamic", "static", "clear", "delete"});
+  if (style == "dynamic") return parse_dynamic_group(name, arguments);
   if (style == "clear" || style == "delete") {
-    return [=](Session& session) { empty_group(session.workspace, name, style == "delete"); };
+    return [=](Session& session) { empty_group(session, name, style == "delete"); };
   }
-  return [name, select = parse_members(name, style, arguments)](Session& session) {
+  return [name, style, select = parse_members(name, style, arguments)](Session& session) {
     session.workspace.require_box();
+    if (style == "static") make_group_static(session, name);
     add_members(session, name, select(session));
   };
 }
@@ -141,7 +147,8 @@ Action parse_group(Arguments& arguments) {
 constexpr Command kGroupCommands[] = {
     {"group",
      "ID type|id|molecule A[:B[:STRIDE]]... | type|id|molecule <|<=|>|>=|==|!=|<> A [B] | region ID | variable NAME | "
-     "include molecule | union|subtract|intersect GROUP... | empty | static | clear | delete",
+     "include molecule | union|subtract|intersect GROUP... | empty | "
+     "dynamic PARENT [region ID] [var NAME] [every N] | static | clear | delete",
      parse_group},
 };
 

@@ -32,8 +32,7 @@ void run(Session& session, const RunRequest& request) {
   workspace.begin_run(span.start, span.stop);
   reporter.begin("Verlet run");
   while (simulation.step() < last && !reporter.is_halted()) {
-    const std::int64_t target = reporter.next_step();
-    simulation.advance(target - simulation.step(), reporter.prints_at(target));
+    reporter.advance();
     reporter.report();
   }
   reporter.finish(request.with_summary);

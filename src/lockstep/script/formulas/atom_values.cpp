@@ -47,7 +47,8 @@ Instruction property_of_each_atom(Session& session, const std::string& name) {
     const auto* const found = std::ranges::find(kPropertyNames, name);
     if (found == kPropertyNames.end()) return std::nullopt;
     const RunProgress& run = session.workspace.progress;
-    if (name.starts_with('f') && !run.has_span && !run.is_active) session.ensure_forces();
+    const bool is_read_now = (!run.has_span && !run.is_active) || session.workspace.simulation.is_intervening();
+    if (name.starts_with('f') && is_read_now) session.ensure_forces();
     return static_cast<AtomProperty>(found - kPropertyNames.begin());
   };
   return {.reads = Reads::state, .values = values, .formula = formula};
