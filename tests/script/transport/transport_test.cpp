@@ -18,10 +18,11 @@ const std::string kTensor = "c_t c_t[1] c_t[2] c_t[3] c_t[4] c_t[5] c_t[6]";
 const std::vector<FixCase> kFluxCases{
     {kMoving + "all heat 1 300", "f_f"},
     {kMiddle + "variable q equal -200*v_rising\n" + kMoving + "heavy heat 5 v_q region middle", "f_f"},
-    {kMiddle + "variable q atom 100*z*v_rising\n" + kMoving + "all heat 2 v_q region middle", "f_f"},
+    {kMiddle + "variable own atom 100*z*v_rising\n" + kMoving + "all heat 2 v_own region middle", "f_f"},
     {kMiddle + kMoving + "all ehex 1 400 region middle\nfix g heavy ehex 2 -90", "f_f f_g"},
     {kMiddle + "fix f all ehex 5 400 region middle hex\nfix move all nve", "f_f"},
     {kMoving + "all thermal/conductivity 5 y 4", "f_f"},
+    {"fix move all nvt temp 1 1 0.1\nfix f all thermal/conductivity 5 y 4", "f_f f_move"},
     {kMoving + "all thermal/conductivity 2 x 6 swap 3", "f_f"},
     {kMoving + "heavy thermal/conductivity 10 z 4 swap 30", "f_f"},
 };
@@ -32,10 +33,19 @@ const std::vector<FixCase> kProfileCases{
      "c_t f_f"},
     {kRamp + kMoving + "all langevin 0 0 0.3 7" + kByT},
     {kBins + "compute p all pressure t\nfix f all nvt temp 1 1 0.1" + kByT, kTensor + " f_f c_p c_p[4]"},
-    {kBins + kMoving + "all temp/rescale 3 2 2 0 0.7" + kByT, "f_f"},
+    {kBins + kMoving + "all temp/rescale 5 2 2 0 0.7" + kByT, "f_f"},
     {kBins + kMoving + "all langevin 0 0 0.3 7" + kByT},
     {"compute t heavy temp/profile 1 0 1 xyz 2 3 2\nfix move all nve", "c_t[1] c_t[2] c_t[3] c_t[4] c_t[5] c_t[6]"},
     {kBins + "compute s all stress/atom t ke\ncompute r heavy reduce sum c_s[1] c_s[4]\nfix move all nve", "c_r[*]"},
+    {kRamp + "compute c all chunk/atom bin/1d y lower 0.5 units reduced\n" + kMoving +
+         "all ave/chunk 10 1 10 c temp bias t",
+     "f_f[1][3] f_f[2][3]"},
+    {"change_box all triclinic xy final 1.3 xz final 0.7 yz final -0.9 remap units box\n" + kBins +
+         "fix f all nvt temp 1 1 0.1" + kByT,
+     "c_t f_f"},
+};
+
+const std::vector<FixCase> kVelocityCases{
     {kRamp + "velocity all scale 0.4 temp t bias yes\nfix move all nve", "c_t"},
     {kBins + "velocity all scale 0.4 temp t bias yes\nfix move all nve", "c_t"},
     {kBins + "velocity all create 0.4 5 temp t\nfix move all nve", "c_t"},
@@ -71,7 +81,7 @@ const std::vector<FixCase> kBathCases{
 std::vector<FixCase> transport_cases() {
   std::vector<FixCase> all = kBathCases;
   all.insert(all.end(), kFluxCases.begin(), kFluxCases.end());
-  all.insert(all.end(), kProfileCases.begin(), kProfileCases.begin() + 8);
+  all.insert(all.end(), kProfileCases.begin(), kProfileCases.end());
   for (const auto& [one, row] : kRecordedCases) all.push_back(one);
   return all;
 }
@@ -86,14 +96,14 @@ using TransportAgainstLmp = WithLmp;
 
 TEST_F(TransportAgainstLmp, FluxesAndProfiles) {
   std::vector<std::string> scripts;
-  for (const auto* cases : {&kFluxCases, &kProfileCases}) {
+  for (const auto* cases : {&kFluxCases, &kProfileCases, &kVelocityCases}) {
     for (const FixCase& one : *cases) scripts.push_back(slab() + ending(one));
   }
   scripts.emplace_back(R"(units real
 lattice fcc 5.7
 region cell block 0 3 0 3 0 4
-region end block INF INF INF INF -1 1.3
 create_box 1 cell
+region end block INF INF INF INF -1 1.3
 create_atoms 1 box
 mass 1 39.95
 velocity all create 150 77
@@ -144,8 +154,11 @@ TEST_F(Transport, SplitsAndRestartsChangeNoBit) {
     };
     const auto whole = result_of(start + ending(one) + "run 20");
     const std::string rest = "run 10 start 0 stop 20\n";
-    EXPECT_EQ(result_of(start + ending(one) + rest + "write_restart r\ngroup late id 3\n" + rest), whole);
-    const FixCase again{one.commands.substr(one.commands.starts_with(kSheared) ? kSheared.size() : 0), one.columns};
+    EXPECT_EQ(result_of(start + ending(one) +
+                        "run 7 start 0 stop 20\nrun 3 start 0 stop 20\nwrite_restart r\ngroup late id 3\n" + rest),
+              whole);
+    const std::size_t sheared = one.commands.find(kSheared);
+    const FixCase again{one.commands.substr(sheared == std::string::npos ? 0 : sheared + kSheared.size()), one.columns};
     EXPECT_EQ(result_of("read_restart r\nlattice fcc 0.8\n" + variables + ending(again) + rest), whole);
   }
 }
@@ -174,25 +187,30 @@ TEST_F(Transport, EhexDriftsFarLessThanHex) {
 }
 
 TEST_F(Transport, CsvrGivesTheKineticEnergyAGammaDistribution) {
-  constexpr double kSamples = 8000;
-  for (const int degrees : {1, 2, 3, 30}) {
-    script::Interpreter interpreter(on_cpu());
-    interpreter.run_text(ideal_gas(11) + "fix f all temp/csvr 1.5 1.5 0.005 7\ncompute_modify f_temp extra/dof " +
-                         std::to_string(33 - degrees) + R"(
-variable t equal c_f_temp/1.5
-variable square equal v_t^2
-variable low equal v_t<1
-fix mean all ave/time 4 8000 32000 v_t v_square v_low
-run 32000)");
+  for (const auto& [degrees, below_mean] : {std::pair{1, 0.6827}, {2, 0.6321}, {3, 0.6084}, {30, 0.5343}}) {
+    SCOPED_TRACE(degrees);
+    const std::string extra = " extra/dof " + std::to_string(33 - degrees);
+    const Table rows = numeric_rows(screen_of(ideal_gas(11) + "fix f all temp/csvr 1.5 1.5 0.005 7\n" +
+                                              "compute_modify f_temp" + extra + "\ncompute_modify thermo_temp" + extra +
+                                              "\nthermo_style custom step temp\nthermo 4\nrun 10000"));
+    ASSERT_EQ(rows.size(), 2501U);
+    constexpr double kSamples = 2500;
+    double mean = 0;
+    double mean_square = 0;
+    double part_below = 0;
+    for (std::size_t row = 1; row < rows.size(); ++row) {
+      const double ratio = rows[row][1] / 1.5;
+      mean += ratio / kSamples;
+      mean_square += ratio * ratio / kSamples;
+      part_below += ratio < 1 ? 1 / kSamples : 0;
+    }
     // Each is allowed four standard errors.
     const double variance = 2.0 / degrees;
     const double square = 1 + variance;
     const double fourth = square * (1 + 2 * variance) * (1 + 3 * variance);
-    const double below_mean = degrees == 1 ? 0.6827 : degrees == 2 ? 0.6321 : degrees == 3 ? 0.6084 : 0.5343;
-    EXPECT_NEAR(interpreter.evaluate("f_mean[1]"), 1, 4 * std::sqrt(variance / kSamples)) << degrees;
-    EXPECT_NEAR(interpreter.evaluate("f_mean[2]"), square, 4 * std::sqrt((fourth - square * square) / kSamples))
-        << degrees;
-    EXPECT_NEAR(interpreter.evaluate("f_mean[3]"), below_mean, 2 / std::sqrt(kSamples)) << degrees;
+    EXPECT_NEAR(mean, 1, 4 * std::sqrt(variance / kSamples));
+    EXPECT_NEAR(mean_square, square, 4 * std::sqrt((fourth - square * square) / kSamples));
+    EXPECT_NEAR(part_below, below_mean, 2 / std::sqrt(kSamples));
   }
 }
 
