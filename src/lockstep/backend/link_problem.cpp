@@ -10,22 +10,30 @@
 
 namespace lockstep {
 
-bool LinkProblem::has_lean_links() const { return arms.most == 0 && weighted.most == 0; }
+bool LinkProblem::has_lean_links() const {
+  return arms.most == 0 && weighted.most == 0 && torsions.most == 0 && bonds.style != kByParts;
+}
 
 void LinkProblem::compile_links(const System& system, const KernelUnits& units, Precision precision,
                                 const std::vector<Shunning>& shunning, bool has_coulomb) {
   const ForceField& field = system.force_field;
   bonds = tabulate_links(LinkKind::bond, system, field.bond, units, precision);
   angles = tabulate_links(LinkKind::angle, system, field.angle, units, precision);
+  bond_parts = tabulate_parts(LinkKind::bond, system, units, precision);
+  angle_parts = tabulate_parts(LinkKind::angle, system, units, precision);
+  dihedrals = tabulate_torsions(LinkKind::dihedral, system, units, precision);
+  impropers = tabulate_torsions(LinkKind::improper, system, units, precision);
   bonded = list_bonds(system, bond_type);
   special_weights = field.special_weights;
   coulomb_weights = has_coulomb ? field.coulomb_weights : special_weights;
   SpecialPairs special = list_special_pairs(system, bonded, has_coulomb);
   arms = list_arms(system);
+  torsions = list_torsions(system);
   weighted = list_weighted_pairs(system, special, shunning, has_coulomb);
   excluded = std::move(special.lists);
-  if (arms.most + weighted.most > kMostFastTerms)
-    throw Error(fmt::format("an atom has more than {} arms of angles and weighted special pairs", kMostFastTerms));
+  if (std::uint64_t{arms.most} + weighted.most + std::uint64_t{2} * torsions.most > kMostFastTerms)
+    throw Error(fmt::format("an atom has more than {} pulls from angles, dihedrals and weighted special pairs",
+                            kMostFastTerms));
 }
 
 }  // namespace lockstep

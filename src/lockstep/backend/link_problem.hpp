@@ -7,6 +7,7 @@
 #include "lockstep/backend/field_values.hpp"
 #include "lockstep/backend/link_tables.hpp"
 #include "lockstep/model/system.hpp"
+#include "lockstep/numerics/curves.hpp"
 #include "lockstep/numerics/version.hpp"
 
 namespace lockstep {
@@ -27,6 +28,34 @@ struct PullLists {
   std::uint32_t most = 0;  ///< of one atom
 };
 
+/// The storage behind ListedTorsions.
+struct TorsionLists {
+  std::vector<std::uint32_t> begin;
+  std::vector<ListedTorsion> torsion;
+  std::uint32_t most = 0;  ///< of one atom
+};
+
+/// The storage behind a TorsionTable.
+struct TorsionValues {
+  TorsionForm form;
+  FieldValues table;
+};
+
+/// The storage behind PartTables.
+struct PartValues {
+  std::vector<FieldValues> parts;
+  std::vector<std::uint32_t> part_of;
+  Pieces pieces;
+
+  template <class Real, class Keep>
+  PartTables<Real> tables(Keep& keep) const {
+    std::vector<FieldTable<Real>> kept;
+    kept.reserve(parts.size());
+    for (const FieldValues& part : parts) kept.push_back(part.table<Real>(keep));
+    return {static_cast<int>(parts.size()), keep(kept), keep(part_of), keep(rounded_pieces<Real>(pieces))};
+  }
+};
+
 /// The part of a Problem that follows from the topology.
 struct LinkProblem {
   FieldValues bonds;
@@ -38,6 +67,11 @@ struct LinkProblem {
   PullLists weighted;
   std::array<double, 3> special_weights{};
   std::array<double, 3> coulomb_weights{};
+  PartValues bond_parts;
+  PartValues angle_parts;
+  TorsionValues dihedrals{};
+  TorsionValues impropers{};
+  TorsionLists torsions;
 
   /// Whether a GPU's lean kernel can run them.
   bool has_lean_links() const;
@@ -60,7 +94,11 @@ struct LinkProblem {
             {keep(excluded.begin), keep(excluded.partner)},
             {keep(weighted.begin), keep(weighted.pull)},
             rounded(special_weights),
-            rounded(coulomb_weights)};
+            rounded(coulomb_weights),
+            bond_parts.tables<Real>(keep),
+            angle_parts.tables<Real>(keep),
+            {{dihedrals.form, dihedrals.table.table<Real>(keep)}, {impropers.form, impropers.table.table<Real>(keep)}},
+            {keep(torsions.begin), keep(torsions.torsion)}};
   }
 };
 
@@ -72,7 +110,14 @@ double typical_bond_length(const System& system);
 /// Of all links, in a system whose typical length is `length`.
 MagnitudeRange link_magnitudes(const System& system, double length);
 
+/// Of bonds or angles.
 FieldValues tabulate_links(LinkKind kind, const System& system, const BondField& field, const KernelUnits& units,
                            Precision precision);
+
+/// Empty unless their style is kByParts.
+PartValues tabulate_parts(LinkKind kind, const System& system, const KernelUnits& units, Precision precision);
+
+/// Of dihedrals or impropers.
+TorsionValues tabulate_torsions(LinkKind kind, const System& system, const KernelUnits& units, Precision precision);
 
 }  // namespace lockstep

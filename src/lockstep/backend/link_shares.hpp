@@ -22,6 +22,13 @@ LOCKSTEP_INLINE void add_link_shares(const ForceTables<Real>& tables, const View
                                    atoms.position(arm == 0 ? third : slot)));
     }
   }
+  for (std::uint32_t at = tables.torsions.first(index); at < tables.torsions.end(index); ++at) {
+    const ListedTorsion listed = tables.torsions.torsion[at];
+    if (!(listed.improper() != 0 ? request.improper : request.dihedral)) continue;
+    const TorsionAtoms four = wide::torsion_atoms(atoms, index, listed);
+    // All four atoms share in all three pulls: the outer ones of places 0 and 2, and the middle one.
+    for (int place = 0; place < 3; ++place) sums.add(4, wide::torsion_terms(tables, listed, four, place, place == 1));
+  }
 }
 
 }  // namespace lockstep

@@ -45,6 +45,25 @@ std::array<std::uint32_t, 3> atoms_of(const System& system, const Angle& angle, 
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*vertex), static_cast<std::uint32_t>(*last)};
 }
 
+std::array<std::uint32_t, 4> atoms_of(const System& system, LinkKind kind, const Dihedral& torsion,
+                                      int least_type = 1) {
+  const auto fault = [&](std::string_view cause) {
+    return Error(fmt::format("the {} of atoms {}, {}, {} and {} {}", name_of(kind), torsion.first, torsion.second,
+                             torsion.third, torsion.fourth, cause));
+  };
+  const std::array ids{torsion.first, torsion.second, torsion.third, torsion.fourth};
+  std::array<std::uint32_t, 4> atoms{};
+  for (std::size_t place = 0; place < ids.size(); ++place) {
+    const auto index = find_atom(system.atoms, ids[place]);
+    if (!index) throw fault("names an atom that does not exist");
+    if (std::count(ids.begin(), ids.end(), ids[place]) > 1) throw fault("names an atom twice");
+    atoms[place] = static_cast<std::uint32_t>(*index);
+  }
+  if (torsion.type < least_type || torsion.type > system.types_of(kind))
+    throw fault(fmt::format("has the unknown type {}", torsion.type));
+  return atoms;
+}
+
 /// Groups entries by atom, and returns the most that one has. `for_each(add)` calls add(index, entry) for them all, and
 /// `place(at, entry)` stores one, after `resize(count)`.
 template <class ForEach, class Resize, class Place>
@@ -54,7 +73,7 @@ std::uint32_t group_by_atom(std::size_t atoms, std::vector<std::uint32_t>& begin
   std::size_t total = 0;
   for_each([&](std::uint32_t index, const auto& /*entry*/) {
     ++begin[index + 1];
-    if (++total > kMostPartners) throw Error("there are more than 2^30 bonds, or arms of angles and weighted pairs");
+    if (++total > kMostPartners) throw Error("there are more than 2^30 bonds, or places in other links");
   });
   const std::uint32_t most = std::ranges::max(begin);
   std::partial_sum(begin.begin(), begin.end(), begin.begin());
@@ -85,15 +104,28 @@ PartnerLists list_all_bonds(const System& system) {
 class BondWalker {
  public:
   BondWalker(const System& system, const PartnerLists& bonded)
-      : bonded_(bonded), needs_angle_(system.force_field.special_needs_angle), marks_(system.atoms.size()) {
-    if (!needs_angle_) return;
+      : bonded_(bonded),
+        is_limited_{false, system.force_field.special_needs_angle, system.force_field.special_needs_dihedral},
+        marks_(system.atoms.size()) {
+    if (!is_limited_[1] && !is_limited_[2]) return;
+    const auto admit = [&](int level, std::uint32_t a, std::uint32_t b) {
+      if (is_limited_[level]) admitted_[level].emplace_back(std::minmax(a, b));
+    };
     for (const std::vector<Angle>* angles : {&system.angles, &system.idle_angles}) {
       for (const Angle& angle : *angles) {
         const auto atoms = atoms_of(system, angle, 0);
-        angle_ends_.emplace_back(std::minmax(atoms[0], atoms[2]));
+        admit(1, atoms[0], atoms[2]);
       }
     }
-    std::ranges::sort(angle_ends_);
+    for (const std::vector<Dihedral>* dihedrals : {&system.dihedrals, &system.idle_dihedrals}) {
+      for (const Dihedral& dihedral : *dihedrals) {
+        const auto atoms = atoms_of(system, LinkKind::dihedral, dihedral, 0);
+        admit(1, atoms[0], atoms[2]);
+        admit(1, atoms[1], atoms[3]);
+        admit(2, atoms[0], atoms[3]);
+      }
+    }
+    for (std::vector<Ends>& pairs : admitted_) std::sort(pairs.begin(), pairs.end());
   }
 
   /// Calls visit(other, level) once for each atom within `depth` bonds.
@@ -103,7 +135,7 @@ class BondWalker {
     for (int level = 0; level < depth; ++level) {
       advance(atom);
       for (const std::uint32_t other : front_) {
-        if (marks_[other].visited_from == atom || (level == 1 && !counts_as_angle(atom, other))) continue;
+        if (marks_[other].visited_from == atom || !counts(level, atom, other)) continue;
         marks_[other].visited_from = atom;
         visit(other, level);
       }
@@ -116,8 +148,9 @@ class BondWalker {
     std::uint32_t front = 0;
   };
 
-  bool counts_as_angle(std::uint32_t a, std::uint32_t b) const {
-    return !needs_angle_ || std::ranges::binary_search(angle_ends_, Ends(std::minmax(a, b)));
+  bool counts(int level, std::uint32_t a, std::uint32_t b) const {
+    return !is_limited_[level] ||
+           std::binary_search(admitted_[level].begin(), admitted_[level].end(), Ends(std::minmax(a, b)));
   }
 
   /// An atom can be in several fronts, since one that was passed over may count at the next level.
@@ -136,21 +169,35 @@ class BondWalker {
   using Ends = std::pair<std::uint32_t, std::uint32_t>;
 
   const PartnerLists& bonded_;
-  const bool needs_angle_;
-  std::vector<Ends> angle_ends_;
+  const std::array<bool, 3> is_limited_;  // by level, to the pairs that angles and dihedrals admit
+  std::array<std::vector<Ends>, 3> admitted_;
   std::vector<Mark> marks_;
   std::vector<std::uint32_t> front_;
   std::vector<std::uint32_t> behind_;
   std::uint32_t fronts_ = 0;
 };
 
+bool has_force(const BondField& field) { return !field.style.empty() && field.style != Zero::kName; }
+
+template <class Add>
+void for_each_torsion_entry(const System& system, LinkKind kind, const Add& add) {
+  const bool is_improper = kind == LinkKind::improper;
+  const bool acts = has_force(system.force_field.of(kind));
+  for (const Dihedral& torsion : is_improper ? system.impropers : system.dihedrals) {
+    const std::array<std::uint32_t, 4> atoms = atoms_of(system, kind, torsion);
+    for (std::uint32_t place = 0; place < 4 && acts; ++place) {
+      const auto other = [&](std::uint32_t k) { return atoms[k < place ? k : k + 1]; };
+      add(atoms[place],
+          ListedTorsion{{other(0), other(1), other(2)}, ListedTorsion::code_of(torsion.type - 1, is_improper, place)});
+    }
+  }
+}
+
 template <class Add>
 void for_each_angle_pull(const System& system, const Add& add) {
-  const std::string& style = system.force_field.angle.style;
-  const bool has_force = !style.empty() && style != Zero::kName;
   for (const Angle& angle : system.angles) {
     const auto [first, vertex, last] = atoms_of(system, angle);
-    if (!has_force) continue;
+    if (!has_force(system.force_field.angle)) continue;
     const auto column = static_cast<std::uint32_t>(angle.type - 1);
     add(first, ListedPull{vertex, last, column, ListedPull::kAtEnd});
     add(last, ListedPull{vertex, first, column, ListedPull::kAtEnd});
@@ -265,6 +312,19 @@ std::vector<Shunning> list_shunning(const System& system) {
 PullLists list_arms(const System& system) {
   if (system.angles.empty()) return {};
   return list_pulls(system, [&](const auto& add) { for_each_angle_pull(system, add); });
+}
+
+TorsionLists list_torsions(const System& system) {
+  if (system.dihedrals.empty() && system.impropers.empty()) return {};
+  TorsionLists lists;
+  const auto for_each = [&](const auto& add) {
+    for (const LinkKind kind : {LinkKind::dihedral, LinkKind::improper}) for_each_torsion_entry(system, kind, add);
+  };
+  lists.most = group_by_atom(
+      system.atoms.size(), lists.begin, for_each, [&](std::size_t count) { lists.torsion.resize(count); },
+      [&](std::uint32_t at, const ListedTorsion& torsion) { lists.torsion[at] = torsion; });
+  if (lists.torsion.empty()) return {};
+  return lists;
 }
 
 PullLists list_weighted_pairs(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning,

@@ -25,6 +25,9 @@ std::vector<Shunning> list_shunning(const System& system);
 /// Throws Error for an angle that cannot be.
 PullLists list_arms(const System& system);
 
+/// Likewise, for dihedrals and impropers.
+TorsionLists list_torsions(const System& system);
+
 /// The special pairs that still interact.
 PullLists list_weighted_pairs(const System& system, const SpecialPairs& special, const std::vector<Shunning>& shunning,
                               bool has_coulomb);

@@ -18,19 +18,50 @@ double distance(const System& system, const Atom& a, const Atom& b) {
 
 /// Empty if each of the atom's bonds has a force.
 template <class Real>
-std::string describe_broken_bond(const System& system, const Problem& problem, std::uint32_t index) {
-  const HostTables<Real> tables(problem);
+std::string describe_broken_bond(const System& system, const HostTables<Real>& tables, std::uint32_t index) {
   const Atom& atom = system.atoms[index];
   for (std::uint32_t at = tables->bonded.first(index); at < tables->bonded.end(index); ++at) {
     const Atom& other = system.atoms[tables->bonded.partner[at]];
     const Vec3<Real> separation = tables->space.bond_separation(atom.position, other.position);
-    const WideTerms terms = wide::bond_terms(tables->bonds, static_cast<int>(tables->bond_type[at]), separation);
-    if (math::all_finite(terms.force.component)) continue;
+    const auto column = static_cast<int>(tables->bond_type[at]);
+    if (math::all_finite(wide::bond_terms<Real>(*tables, column, separation).force.component)) continue;
+    const BondField& field = system.force_field.bond;
+    const std::string& style = field.style == "hybrid" ? field.sub_styles.at(column + 1) : field.style;
+    const std::string_view why = style == "table"     ? ", which is outside the table"
+                                 : style == "formula" ? ", where the formula has no finite value"
+                                                      : "";
     return fmt::format(
-        "its {} bond to atom {} is broken, at a length of {:.6g}. Check the start, or shorten the time step",
-        system.force_field.bond.style, other.id, distance(system, atom, other));
+        "its {} bond to atom {} is broken, at a length of {:.6g}{}. Check the start, or shorten the time step", style,
+        other.id, distance(system, atom, other), why);
   }
   return {};
+}
+
+/// Empty unless one of the atom's angles has two arms and yet no force.
+template <class Real>
+std::string describe_broken_angle(const System& system, const HostTables<Real>& tables, std::uint32_t index) {
+  const Atom& atom = system.atoms[index];
+  for (std::uint32_t at = tables->arms.first(index); at < tables->arms.end(index); ++at) {
+    const ListedPull& listed = tables->arms.pull[at];
+    const Atom& partner = system.atoms[listed.partner];
+    const Atom& third = system.atoms[listed.third];
+    const bool is_end = listed.kind == ListedPull::kAtEnd;
+    const Vec3<double>& vertex = (is_end ? partner : atom).position;
+    const Corner<double> corner(system.box.separation((is_end ? atom : partner).position, vertex),
+                                system.box.separation(third.position, vertex));
+    const WideTerms terms = wide::pull_terms(*tables, listed, atom.position, partner.position, third.position);
+    if (!math::is_finite(corner.cosine()) || math::all_finite(terms.force.component)) continue;
+    return fmt::format("its angle of type {} with atoms {} and {} has no finite energy at {:.6g} degrees",
+                       listed.column + 1, partner.id, third.id, math::kernel_acos(corner.cosine()) * 180 / kHalfTurn);
+  }
+  return {};
+}
+
+template <class Real>
+std::string describe_broken_link(const System& system, const Problem& problem, std::uint32_t index) {
+  const HostTables<Real> tables(problem);
+  const std::string bond = describe_broken_bond(system, tables, index);
+  return bond.empty() ? describe_broken_angle(system, tables, index) : bond;
 }
 
 std::string describe_overlap(const System& system, const Atom& atom) {
@@ -54,18 +85,20 @@ std::string describe_fault(const Fault& fault, std::int64_t step, const System& 
         step + 1, fault.id());
   }
   const auto index = static_cast<std::uint32_t>(find_atom(system.atoms, fault.id()).value_or(0));
-  std::string cause = problem.precision == Precision::mixed ? describe_broken_bond<float>(system, problem, index)
-                                                            : describe_broken_bond<double>(system, problem, index);
+  std::string cause = problem.precision == Precision::mixed ? describe_broken_link<float>(system, problem, index)
+                                                            : describe_broken_link<double>(system, problem, index);
   if (cause.empty()) cause = describe_overlap(system, system.atoms[index]);
   return fmt::format("the force on atom {} is not finite at step {}: {}", fault.id(), step, cause);
 }
 
 std::string describe_strain(const Problem& problem) {
   std::string text;
-  BondStyles::visit_on_host(problem.bonds.style, [&](auto tag) {
+  const auto add_warning = [&](auto tag) {
     using Style = typename decltype(tag)::Type;
-    if constexpr (WarnsOfStrain<Style>) text = Style::kStrainWarning;
-  });
+    if constexpr (WarnsOfStrain<Style>) text += (text.empty() ? "" : "; or ") + std::string(Style::kStrainWarning);
+  };
+  BondStyles::visit_on_host(problem.bonds.style, add_warning);
+  for (const FieldValues& part : problem.bond_parts.parts) BondStyles::visit_on_host(part.style, add_warning);
   return text;
 }
 

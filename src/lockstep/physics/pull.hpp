@@ -4,6 +4,17 @@
 
 namespace lockstep {
 
+/// As in LAMMPS, the force of an angle fades within this of a straight line, where it has no direction.
+inline constexpr double kLeastSine = 0.001;
+
+/// The slope of an energy against an angle's cosine, from that against the angle. For the gap, see Bending.
+template <class T>
+LOCKSTEP_INLINE T slope_against_cosine(T slope, T gap) {
+  const T least = math::splat<T>(kLeastSine);
+  const T sine = math::sqrt(gap * (math::splat<T>(2) - gap));
+  return -slope * math::reciprocal(sine < least ? least : sine);
+}
+
 template <class T>
 LOCKSTEP_INLINE Vec3<T> scaled(T factor, const Vec3<T>& v) {
   return {factor * v[0], factor * v[1], factor * v[2]};
@@ -18,6 +29,12 @@ struct Pull {
 
   /// At least each component, and not finite if one of them is not.
   LOCKSTEP_INLINE T force_bound() const { return math::abs(force[0]) + math::abs(force[1]) + math::abs(force[2]); }
+
+  /// As the second atom sees it, if `is_second`.
+  LOCKSTEP_INLINE Pull seen_by(bool is_second) const {
+    const T sign = math::splat<T>(is_second ? -1 : 1);
+    return {scaled(sign, separation), scaled(sign, force), energy};
+  }
 };
 
 /// The geometry of an angle, from the vectors between its vertex and its ends. Swapping the two changes no bit, and

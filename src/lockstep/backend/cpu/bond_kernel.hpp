@@ -3,10 +3,23 @@
 // The loops over a part's bonds.
 
 #include "lockstep/backend/cpu/batches.hpp"
+#include "lockstep/backend/cpu/piece_reader.hpp"
 #include "lockstep/physics/link_styles.hpp"
 
 namespace lockstep::cpu {
 namespace {
+
+/// Reads the pieces of curves for all lanes.
+template <class Real>
+struct VectorPieces {
+  static constexpr int kCubics = kCubicsPerPiece<Real>;
+
+  const Piece<Real>* pieces;
+
+  LOCKSTEP_INLINE Piece<Register<Real>> operator()(BitsOf<Register<Real>> number) const {
+    return read_pieces<Register<Real>>(pieces, number);
+  }
+};
 
 /// Goes through a part's bonds in stretches.
 template <class Real, class Style>
@@ -16,8 +29,12 @@ class BondEvaluator {
  public:
   static constexpr std::size_t kStretch = Separations<Real>::kStretch;
 
-  LOCKSTEP_INLINE BondEvaluator(const Arrays<Real>& arrays, const BondList& bonds)
-      : space_(arrays.tables.space), table_(arrays.tables.bonds), position_(arrays.position), bonds_(bonds) {}
+  LOCKSTEP_INLINE BondEvaluator(const Arrays<Real>& arrays, const FieldTable<Real>& table, const BondList& bonds)
+      : space_(arrays.tables.space),
+        table_(table),
+        read_{arrays.tables.bond_parts.pieces},
+        position_(arrays.position),
+        bonds_(bonds) {}
 
   /// Calls take(batch) for the stretch that begins with bond `first`.
   template <class Take>
@@ -30,7 +47,7 @@ class BondEvaluator {
       batch.distance_squared = math::norm_squared(batch.separation);
       const auto potential = load_potential<Style, V>(columns_of<V>(table_, load_widened<V>(bonds_.type + first + at)));
       if constexpr (WarnsOfStrain<Style>) strained_ |= potential.is_strained(batch.distance_squared);
-      batch.interaction = potential(batch.distance_squared);
+      batch.interaction = evaluate_link(potential, read_, batch.distance_squared);
       if (at + kLanes < V >> count) {
         const auto is_real = lane_numbers<V>() < static_cast<Real>(count - at);
         batch.interaction = {is_real ? batch.interaction.force_over_distance : V{},
@@ -45,18 +62,18 @@ class BondEvaluator {
  private:
   const Space<Real> space_;
   const FieldTable<Real> table_;
+  const VectorPieces<Real> read_;
   const Vec3<double*> position_;
   const BondList bonds_;
   SignedOf<V> strained_{};
 };
 
 template <class Real, class Style>
-__attribute__((noinline)) bool add_bond_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
+__attribute__((noinline)) bool add_bond_forces(const Arrays<Real>& arrays, const FieldTable<Real>& table,
+                                               const BondList bonds, Quad<Real>* const sums) {
   using V = Register<Real>;
   using Evaluator = BondEvaluator<Real, Style>;
-  const BondList bonds = part.bonds;
-  Quad<Real>* const sums = part.sums;
-  Evaluator evaluator(arrays, bonds);
+  Evaluator evaluator(arrays, table, bonds);
   Staged<V> staged[Evaluator::kStretch / kLanes<V>];
 
   for (std::size_t first = 0; first < bonds.count;) {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "lockstep/numerics/inline.hpp"
+#include "lockstep/backend/link_tables.hpp"
 
 namespace lockstep::cpu {
 
@@ -25,6 +25,13 @@ struct PullList {
   std::size_t count;
 };
 
+/// Dihedrals or impropers by slot, each once, and padded likewise.
+struct TorsionList {
+  const std::uint32_t* atom[4];
+  const std::uint32_t* column;
+  std::size_t count;
+};
+
 inline constexpr std::size_t kBondsAtOnce = 16;
 
 LOCKSTEP_INLINE std::size_t padded_bonds(std::size_t count) {
@@ -33,9 +40,10 @@ LOCKSTEP_INLINE std::size_t padded_bonds(std::size_t count) {
 
 /// Those of one thread's share of the atoms.
 struct LinkLists {
-  BondList bonds;
-  PullList angles;
+  BondList bonds[kMostSubStyles];   ///< of each of the PartTables, or else all in the first
+  PullList angles[kMostSubStyles];  ///< likewise
   PullList weighted_pairs;
+  TorsionList torsions[2];  ///< dihedrals and impropers
 };
 
 }  // namespace lockstep::cpu

@@ -19,8 +19,8 @@ LOCKSTEP_INLINE Pull<V> first_lanes(Pull<V> pull, std::size_t count) {
 }
 
 /// Calls work(first, count) for each stretch of a list.
-template <class Real, class Work>
-LOCKSTEP_INLINE void for_each_stretch(const PullList& list, const Work& work) {
+template <class Real, class List, class Work>
+LOCKSTEP_INLINE void for_each_stretch(const List& list, const Work& work) {
   constexpr std::size_t kStretch = Separations<Real>::kStretch;
   for (std::size_t first = 0; first < list.count; first += kStretch)
     work(first, list.count - first < kStretch ? list.count - first : kStretch);

@@ -12,6 +12,12 @@ struct PullRows {
   ListedPull* entries;
 };
 
+/// Likewise, where an entry whose code is 0 is none.
+struct TorsionRows {
+  std::uint32_t rows;
+  ListedTorsion* entries;
+};
+
 /// The links' part of Lists.
 struct LinkRows {
   std::uint32_t bond_rows;
@@ -19,6 +25,7 @@ struct LinkRows {
   std::uint32_t* bond_type;  ///< null if there is one type
   PullRows arms;
   PullRows weighted;
+  TorsionRows torsions;
 };
 
 }  // namespace lockstep::gpu

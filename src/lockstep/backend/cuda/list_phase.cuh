@@ -133,21 +133,31 @@ __device__ __forceinline__ std::uint32_t list_bonds(const Launch<Real>& launch, 
   return count;
 }
 
-/// Returns whether they all fit.
-template <class Real>
+__device__ __forceinline__ void turn_to_slots(const std::uint32_t* slot_of, ListedPull& listed) {
+  listed.partner = slot_of[listed.partner];
+  listed.third = slot_of[listed.third];
+}
+
+__device__ __forceinline__ void turn_to_slots(const std::uint32_t* slot_of, ListedTorsion& listed) {
+  LOCKSTEP_UNROLL
+  for (int other = 0; other < 3; ++other) listed.other[other] = slot_of[listed.other[other]];
+}
+
+/// Deals the atom's pulls or torsions to its lanes. Returns whether they all fit.
+template <class Real, class Listed, class Rows>
 __device__ __forceinline__ bool list_pulls(const Launch<Real>& launch, const Seat& seat, std::uint32_t index,
-                                           const ListedPulls& pulls, const PullRows& list) {
+                                           const std::uint32_t* begin, const Listed* all, const Rows& list) {
   if (!kIsFullKernel || list.rows == 0) return true;
-  const std::uint32_t first = pulls.begin[index];
-  const std::uint32_t count = seat.slot < launch.count ? pulls.begin[index + 1] - first : 0;
+  const bool has_any = begin != nullptr && seat.slot < launch.count;
+  const std::uint32_t first = has_any ? begin[index] : 0;
+  const std::uint32_t count = has_any ? begin[index + 1] - first : 0;
   const std::uint32_t rows = seat.dealt(count);
 #pragma unroll 1
   for (std::uint32_t row = 0; row <= rows && row < list.rows; ++row) {
-    ListedPull listed{};
+    Listed listed{};
     if (row < rows) {
-      listed = load_whole(pulls.pull + (first + seat.share + (row << seat.lane_bits)));
-      listed.partner = launch.slot_of[listed.partner];
-      listed.third = launch.slot_of[listed.third];
+      listed = load_whole(all + (first + seat.share + (row << seat.lane_bits)));
+      turn_to_slots(launch.slot_of, listed);
     }
     seat.first_entry(list.entries, list.rows)[row * kWarp] = listed;
   }
@@ -168,8 +178,10 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
     const std::uint32_t length = writer.finish();
     if constexpr (!Layout::kIsResident) stretches.store(lists, seat, length);
     const std::uint32_t bonds = list_bonds(launch, seat, index);
-    bool pulls_fit = list_pulls(launch, seat, index, launch.tables.arms, lists.arms);
-    pulls_fit &= list_pulls(launch, seat, index, launch.tables.weighted, lists.weighted);
+    const LinkTables<Real>& links = launch.tables;
+    bool pulls_fit = list_pulls(launch, seat, index, links.arms.begin, links.arms.pull, lists.arms);
+    pulls_fit &= list_pulls(launch, seat, index, links.weighted.begin, links.weighted.pull, lists.weighted);
+    pulls_fit &= list_pulls(launch, seat, index, links.torsions.begin, links.torsions.torsion, lists.torsions);
 
     if (seat.share == 0 && seat.slot < launch.count) {
       if (length > lists.crowded_length) {

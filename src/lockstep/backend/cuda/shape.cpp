@@ -18,7 +18,9 @@ constexpr std::uint32_t kLeastResidentBlocks = 4;
 /// list.
 constexpr std::uint32_t kMostBondRows = 16;
 constexpr std::uint32_t kMostPullRows = 64;
-constexpr std::uint32_t kMostNeighbours = kMostFastTerms - (kMostBondRows + 2 * kMostPullRows) * (1U << kMostLaneBits);
+constexpr std::uint32_t kMostTorsionRows = 128;
+constexpr std::uint32_t kMostNeighbours =
+    kMostFastTerms - (kMostBondRows + 2 * kMostPullRows + 2 * kMostTorsionRows) * (1U << kMostLaneBits);
 
 std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 
@@ -39,6 +41,7 @@ Shape::Shape(std::uint32_t atoms, const LinkProblem& links, std::uint32_t multip
   link_rows.bond_rows = rows_for(links.bonded.most, kMostBondRows);
   link_rows.arms.rows = rows_for(links.arms.most, kMostPullRows);
   link_rows.weighted.rows = rows_for(links.weighted.most, kMostPullRows);
+  link_rows.torsions.rows = rows_for(links.torsions.most, kMostTorsionRows);
 
   tiles = std::max(1U, divide_up(atoms, kWarp >> lane_bits));
   const std::uint32_t tiles_per_block = std::max(kLeastWarps, divide_up(tiles, multiprocessors));
@@ -58,6 +61,7 @@ LinkRows Shape::allocate_links(const std::function<void*(std::size_t)>& allocate
   give_room(links.bond_type, has_bond_types ? links.bond_rows : 0);
   give_room(links.arms.entries, links.arms.rows);
   give_room(links.weighted.entries, links.weighted.rows);
+  give_room(links.torsions.entries, links.torsions.rows);
   return links;
 }
 

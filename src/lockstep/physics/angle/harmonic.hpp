@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lockstep/numerics/kernel_functions.hpp"
-#include "lockstep/physics/potential.hpp"
+#include "lockstep/physics/pull.hpp"
 
 namespace lockstep {
 
@@ -16,12 +16,9 @@ struct HarmonicAngle {
     T rest_angle;
 
     LOCKSTEP_INLINE Bending<T> operator()(T cosine, T gap) const {
-      // As in LAMMPS, the force fades within a thousandth of a radian of a straight line, where it has no direction.
-      const T least = math::splat<T>(0.001);
-      const T sine = math::sqrt(gap * (math::splat<T>(2) - gap));
       const T bend = math::kernel_acos(cosine, gap) - rest_angle;
       const T torque = stiffness * bend;
-      return {-(torque + torque) * math::reciprocal(sine < least ? least : sine), torque * bend};
+      return {slope_against_cosine(torque + torque, gap), torque * bend};
     }
   };
 

@@ -75,29 +75,35 @@ void pass_over_hint(Arguments& arguments, std::string_view keyword) {
 
 Action parse_special_bonds(Arguments& arguments) {
   Weights weights{};
+  Weights coulomb{};
   bool needs_angle = false;
   bool needs_dihedral = false;
   do {
     const std::string_view keyword =
         arguments.keyword({"lj", "lj/coul", "coul", "amber", "charmm", "dreiding", "fene", "angle", "dihedral"});
-    if (keyword == "amber") weights = {0, 0, 0.5};
-    if (keyword == "charmm") weights = {0, 0, 0};
-    if (keyword == "dreiding") weights = {0, 0, 1};
-    if (keyword == "fene") weights = {0, 1, 1};
+    if (keyword == "amber") {
+      weights = {0, 0, 0.5};
+      coulomb = {0, 0, 5.0 / 6};
+    }
+    if (keyword == "charmm") weights = coulomb = {0, 0, 0};
+    if (keyword == "dreiding") weights = coulomb = {0, 0, 1};
+    if (keyword == "fene") weights = coulomb = {0, 1, 1};
     if (keyword == "angle") needs_angle = arguments.yes_or_no(keyword);
     if (keyword == "dihedral") needs_dihedral = arguments.yes_or_no(keyword);
-    if (keyword.starts_with("lj")) weights = parse_weights(arguments);
-    // No supported pair style has a Coulomb term for these to act on.
-    if (keyword == "coul") parse_weights(arguments);
+    if (keyword == "lj") weights = parse_weights(arguments);
+    if (keyword == "coul") coulomb = parse_weights(arguments);
+    if (keyword == "lj/coul") weights = coulomb = parse_weights(arguments);
   } while (!arguments.empty());
-  // No system has dihedrals, so no pair is the two ends of one.
-  if (needs_dihedral) weights[2] = 1;
   return [=](Session& session) {
     const ForceField& present = session.workspace.definition().force_field;
-    if (weights == present.special_weights && needs_angle == present.special_needs_angle) return;
+    if (weights == present.special_weights && coulomb == present.coulomb_weights &&
+        needs_angle == present.special_needs_angle && needs_dihedral == present.special_needs_dihedral)
+      return;
     ForceField& field = session.workspace.edit().force_field;
     field.special_weights = weights;
+    field.coulomb_weights = coulomb;
     field.special_needs_angle = needs_angle;
+    field.special_needs_dihedral = needs_dihedral;
   };
 }
 

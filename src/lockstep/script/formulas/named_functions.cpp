@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "lockstep/model/link_styles.hpp"
 #include "lockstep/physics/style_info.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -111,16 +112,22 @@ Instruction bind_is_available(Session& /*session*/, const Words& words) {
   if (words[0] == "compute") return known_truth(is_among(names_in(compute_styles()), words[1]));
   if (words[0] == "fix") return known_truth(is_among(names_in(fix_styles()), words[1]));
   if (words[0] == "pair_style") return known_truth(find_style(pair_styles(), words[1]) != nullptr);
-  if (words[0] == "bond_style") return known_truth(find_style(bond_styles(), words[1]) != nullptr);
+  for (const LinkKind kind : kLinkKinds) {
+    if (words[0] == std::string(name_of(kind)) + "_style")
+      return known_truth(is_among(link_style_names(kind), words[1]));
+  }
   return known_truth(false);
 }
 
 Instruction bind_is_active(Session& session, const Words& words) {
   const ForceField& field = session.workspace.definition().force_field;
-  const auto is_style = [&](const std::string& style) { return known_truth(words[1] == (style.empty() ? "none" : style)); };
+  const auto is_style = [&](const std::string& style) {
+    return known_truth(words[1] == (style.empty() ? "none" : style));
+  };
   if (words[0] == "pair_style") return is_style(field.pair.style);
-  if (words[0] == "bond_style") return is_style(field.bond.style);
-  if (words[0] == "angle_style") return is_style(field.angle.style);
+  for (const LinkKind kind : kLinkKinds) {
+    if (words[0] == std::string(name_of(kind)) + "_style") return is_style(field.of(kind).style);
+  }
   if (words[0] == "run_style") return is_style("verlet");
   if (words[0].ends_with("_style")) return is_style("");
   if (words[0] == "package") return known_truth(false);
@@ -152,7 +159,8 @@ constexpr NamedFunction kNamedFunctions[] = {
     {"is_file", "PATH", bind_is_file},
     {"is_timeout", "", bind_is_timeout},
     {"is_defined", "compute|dump|fix|group|region|variable,ID", bind_is_defined},
-    {"is_available", "command|compute|fix|pair_style|bond_style|feature,NAME", bind_is_available},
+    {"is_available", "command|compute|fix|pair_style|bond_style|angle_style|dihedral_style|improper_style|feature,NAME",
+     bind_is_available},
     {"is_active",
      "package|pair|pair_style|bond_style|angle_style|dihedral_style|improper_style|kspace_style|run_style,NAME",
      bind_is_active},

@@ -1,6 +1,9 @@
 // Commands that choose the potentials of bonds, angles, dihedrals and impropers.
+#include <algorithm>
+
 #include "lockstep/io/link_coefficients.hpp"
-#include "lockstep/physics/style_info.hpp"
+#include "lockstep/io/text.hpp"
+#include "lockstep/model/link_styles.hpp"
 #include "lockstep/script/commands/exclusions.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -9,51 +12,100 @@ namespace lockstep::script {
 namespace {
 
 bool& skips_link_coefficients(Workspace& workspace, LinkKind kind) {
-  return kind == LinkKind::bond ? workspace.skips_bond_coefficients : workspace.skips_angle_coefficients;
+  return *std::array{&workspace.skips_bond_coefficients, &workspace.skips_angle_coefficients,
+                     &workspace.skips_dihedral_coefficients,
+                     &workspace.skips_improper_coefficients}[static_cast<int>(kind)];
 }
 
-void require_links(const Workspace& workspace, LinkKind kind) {
-  if (kind == LinkKind::bond) return workspace.require_bonds();
-  if (io::has_angles(workspace.atom_style)) return;
-  throw Error("this atom style has no angles; put `atom_style angle` before the box is made");
+std::string parse_link_style_name(Arguments& arguments, LinkKind kind, const Names& names) {
+  return std::string(names[arguments.index_among(std::string(name_of(kind)) + " style", names, true)]);
 }
 
-template <LinkKind Kind>
-Action parse_link_style(Arguments& arguments) {
-  const std::span<const StyleInfo> styles = Kind == LinkKind::bond ? bond_styles() : angle_styles();
-  Names names = names_in(styles);
-  names.emplace_back("none");
-  const StyleInfo* const style =
-      find_style(styles, names[arguments.index_among(std::string(name_of(Kind)) + " style", names, true)]);
-  const bool nocoeff = style != nullptr && style->coefficients.empty() && arguments.accept("nocoeff");
-  return [=](Session& session) {
-    if (style != nullptr) require_links(session.workspace, Kind);
-    session.workspace.edit().force_field.of(Kind) = {std::string(style != nullptr ? style->name : "")};
-    skips_link_coefficients(session.workspace, Kind) = nocoeff;
+void parse_link_settings(Arguments& arguments, std::string_view style, std::vector<std::string>& settings) {
+  if (style == "table") {
+    settings.emplace_back(arguments.one_of("kind of interpolation", {"linear", "spline"}));
+    settings.push_back(std::to_string(arguments.integer("the number of points", 2, LinkStyle::kMostPoints)));
+  } else if (style == "formula") {
+    settings.push_back(arguments.word("the formula"));
+    std::replace(settings.back().begin(), settings.back().end(), kSomeNumber, '1');
+  } else if (style == "zero" && arguments.accept("nocoeff")) {
+    settings.emplace_back("nocoeff");
+  }
+}
+
+BondField parse_link_field(Arguments& arguments, LinkKind kind) {
+  Names names = link_style_names(kind);
+  BondField field{parse_link_style_name(arguments, kind, names)};
+  if (field.style == "none") return {};
+  parse_link_settings(arguments, field.style, field.settings);
+  if (field.style == "hybrid") {
+    std::erase(names, "hybrid");
+    std::erase(names, "none");
+    do {
+      const std::string style = parse_link_style_name(arguments, kind, names);
+      field.settings.push_back(style);
+      parse_link_settings(arguments, style, field.settings);
+    } while (!arguments.empty());
+  }
+  try {
+    const LinkStyles checked(kind, field);
+  } catch (const Error& error) {
+    throw SyntaxError(error.what());
+  }
+  return field;
+}
+
+Action parse_link_style(Arguments& arguments, LinkKind kind) {
+  return [kind, field = parse_link_field(arguments, kind)](Session& session) {
+    Workspace& workspace = session.workspace;
+    if (!field.style.empty()) io::require_links(workspace.atom_style, kind);
+    workspace.edit().force_field.of(kind) = field;
+    skips_link_coefficients(workspace, kind) = field.style == "zero" && !field.settings.empty();
   };
 }
 
-template <LinkKind Kind>
-Action parse_link_coeff(Arguments& arguments) {
-  const std::string what = std::string(name_of(Kind)) + " type";
+/// The style is not known yet, but only those that take nothing but numbers begin with one.
+void check_link_numbers(Arguments words, LinkKind kind) {
+  if (find_style(built_in_styles(kind), words.peek()) != nullptr) words.word("the style");
+  if (!io::parse_real(words.peek())) return;
+  while (!words.empty()) words.real("a coefficient");
+}
+
+Action parse_link_coeff(Arguments& arguments, LinkKind kind) {
+  const std::string what = std::string(name_of(kind)) + " type";
   const TypeRange types = arguments.type_range("the " + what);
-  Arguments numbers = arguments;
-  while (!numbers.empty()) numbers.real("a coefficient");
+  check_link_numbers(arguments, kind);
   const std::vector<std::string> words = arguments.rest();
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
     workspace.require_box();
-    const auto [first, last] = types.within(workspace.definition().types_of(Kind), what);
-    io::set_link_coefficients(Kind, workspace.edit().force_field.of(Kind), first, last,
-                              skips_link_coefficients(workspace, Kind) ? std::span<const std::string>() : words);
+    const auto [first, last] = types.within(workspace.definition().types_of(kind), what);
+    io::set_link_coefficients(kind, workspace.edit().force_field.of(kind), first, last,
+                              skips_link_coefficients(workspace, kind) ? std::span<const std::string>() : words,
+                              {session.files, std::string(workspace.definition().units.name)});
   };
 }
 
+template <Action (*Parse)(Arguments&, LinkKind), LinkKind Kind>
+Action for_links(Arguments& arguments) {
+  return Parse(arguments, Kind);
+}
+
+constexpr std::string_view kStylesWithCurves =
+    "STYLE | table linear|spline N | formula ENERGY | zero [nocoeff] | hybrid STYLE... | none";
+constexpr std::string_view kCurveCoefficients = "TYPES [STYLE] COEFFICIENT... | FILE KEYWORD | NAME=VALUE...";
+constexpr std::string_view kTorsionStyles = "STYLE | zero [nocoeff] | hybrid STYLE... | none";
+constexpr std::string_view kTorsionCoefficients = "TYPES [STYLE] COEFFICIENT...";
+
 constexpr Command kLinkCommands[] = {
-    {"bond_style", "STYLE | zero [nocoeff] | none", parse_link_style<LinkKind::bond>},
-    {"bond_coeff", "TYPES COEFFICIENT...", parse_link_coeff<LinkKind::bond>},
-    {"angle_style", "STYLE | zero [nocoeff] | none", parse_link_style<LinkKind::angle>},
-    {"angle_coeff", "TYPES COEFFICIENT...", parse_link_coeff<LinkKind::angle>},
+    {"bond_style", kStylesWithCurves, for_links<parse_link_style, LinkKind::bond>},
+    {"bond_coeff", kCurveCoefficients, for_links<parse_link_coeff, LinkKind::bond>},
+    {"angle_style", kStylesWithCurves, for_links<parse_link_style, LinkKind::angle>},
+    {"angle_coeff", kCurveCoefficients, for_links<parse_link_coeff, LinkKind::angle>},
+    {"dihedral_style", kTorsionStyles, for_links<parse_link_style, LinkKind::dihedral>},
+    {"dihedral_coeff", kTorsionCoefficients, for_links<parse_link_coeff, LinkKind::dihedral>},
+    {"improper_style", kTorsionStyles, for_links<parse_link_style, LinkKind::improper>},
+    {"improper_coeff", kTorsionCoefficients, for_links<parse_link_coeff, LinkKind::improper>},
     {"special_bonds", "[lj|lj/coul|coul W12 W13 W14] [amber|charmm|dreiding|fene] [angle|dihedral yes|no]",
      parse_special_bonds},
 };
