@@ -11,13 +11,12 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 
 CLANG_TIDY = "clang-tidy-22"
-CLANG = "clang++-22"
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE_SUFFIXES = (".c", ".cpp", ".cu")
+INCLUDED_FILE = re.compile(r'^#include "(.*)"', re.MULTILINE)
 START_OF_FINDING = re.compile(r"^(?=.*: error: )", re.MULTILINE)
 
 
@@ -58,40 +57,42 @@ def fallback_command(source: Path) -> list[str]:
     return [compiler, "-std=c11" if source.suffix == ".c" else "-std=c++20", f"-I{ROOT / 'src'}"]
 
 
-@cache
-def precompiled(folder: str, flags: tuple[str, ...], header: str) -> list[str]:
-    """Parsing the standard library would be a third of the time, so it is done once for each set of flags."""
-    output = Path(folder) / f"{abs(hash((flags, header)))}.pch"
-    options = ["-w", "-fpch-instantiate-templates", "-x", "c++-header"]
-    subprocess.run([CLANG, *flags, *options, header, "-o", output], check=True)
-    return ["-include-pch", str(output)]
+def batches_of(commands: dict[Path, list[list[str]]]) -> dict[Path, Path]:
+    """The file that includes each source of a batch. Checking that one parses the batch's headers once."""
+    return {
+        Path(source).resolve(): batch
+        for batch in commands
+        if batch.parent.name == "Unity"
+        for source in INCLUDED_FILE.findall(batch.read_text())
+    }
 
 
-def flags_for(command: list[str], folder: str) -> list[str]:
+def settings_of(source: Path) -> Path:
+    return next(file for folder in source.parents if (file := folder / ".clang-tidy").exists())
+
+
+def findings(source: Path, settings: Path, command: list[str]) -> str:
     flags = portable_flags(command)
-    if "-include" in command:
-        flags += precompiled(folder, tuple(flags), command[command.index("-include") + 1])
-    return flags
-
-
-def findings(source: Path, command: list[str], flags: list[str]) -> str:
     if source.suffix == ".cu":
         nvcc = shutil.which(command[0])
         if nvcc is None:
             print(f"skipped {source}: there is no nvcc", flush=True)
             return ""
         flags += cuda_flags(nvcc)
-    run = subprocess.run([CLANG_TIDY, "--quiet", source, "--", *flags], capture_output=True, text=True, check=False)
+    options = ["--quiet", f"--config-file={settings}"]
+    run = subprocess.run([CLANG_TIDY, *options, source, "--", *flags], capture_output=True, text=True, check=False)
     return "" if run.returncode == 0 else run.stdout or f"{source}: status {run.returncode}\n{run.stderr}"
 
 
 def main(build: str, *files: str) -> int:
     commands = compile_commands(Path(build))
+    batches = batches_of(commands)
     sources = [Path(file).resolve() for file in files if file.endswith(SOURCE_SUFFIXES)]
+    units = {batches.get(source, source): settings_of(source) for source in sources}
     jobs = [
-        (source, command, flags_for(command, build))
-        for source in sources
-        for command in commands.get(source, [fallback_command(source)])
+        (unit, settings, command)
+        for unit, settings in units.items()
+        for command in commands.get(unit, [fallback_command(unit)])
     ]
     seen: set[str] = set()
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))) as pool:

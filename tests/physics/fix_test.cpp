@@ -82,17 +82,17 @@ TEST(MomentumRemoval, MatchesLmpOnAGroupAndTwoAxes) {
 
 TEST(Rescaling, MatchesLmpWithARampAWindowAndAFraction) {
   expect_fix_as_lmp({"heat", kGroupAll, RescaleTemperature{4, 1.0, 2.0, 0.15, 0.6, {}}},
-                "all temp/rescale 4 1.0 2.0 0.15 0.6", "f_heat");
+                    "all temp/rescale 4 1.0 2.0 0.15 0.6", "f_heat");
 }
 
 TEST(Rescaling, MatchesLmpOnAGroupInTwoDimensions) {
   expect_fix_as_lmp({"heat", kHeavy, RescaleTemperature{9, 0.4, 0.4, 0, 1, {}}}, "heavy temp/rescale 9 0.4 0.4 0 1",
-                "f_heat", 2);
+                    "f_heat", 2);
 }
 
 TEST(ForceAveraging, MatchesLmp) {
   expect_fix_as_lmp({"push", kHeavy, AverageForce{{0.5, std::nullopt, 0.0}}}, "heavy aveforce 0.5 NULL 0.0",
-                "f_push[1] f_push[2] f_push[3]");
+                    "f_push[1] f_push[2] f_push[3]");
 }
 
 TEST(LangevinBath, FrictionMatchesLmpAtZeroTemperature) {

@@ -66,7 +66,7 @@ Bonds
 )";
 
 const std::string kChainStyles = "atom_style bond\npair_style lj/cut 1.8\nbond_style harmonic\ncomm_modify cutoff 3\n";
-const std::string kChains = kChainStyles + R"(
+const std::string kTwoChains = kChainStyles + R"(
 read_data chains.data
 pair_coeff 1 1 1.0 0.9
 pair_coeff 2 2 0.7 1.0
@@ -129,7 +129,7 @@ TEST_F(AgainstLmp, BondsAndTheirExclusions) {
   for (const char* setting :
        {"", "special_bonds fene", "special_bonds lj 0 0 1", "special_bonds lj/coul 1 1 1",
         "bond_style fene\nbond_coeff * 30 1.5 1 1", "bond_style zero\nbond_coeff *", "replicate 2 1 3"}) {
-    cases.emplace_back(kChains).append(kFullThermo).append("fix move all nve\n").append(setting);
+    cases.emplace_back(kTwoChains).append(kFullThermo).append("fix move all nve\n").append(setting);
   }
   expect_same_runs(cases);
 }
@@ -178,13 +178,15 @@ TEST_F(AgainstLmp, VelocityStyles) {
                               "some create 1 14 rot yes sum yes", "some set 1 NULL -2",
                               "some set v_speed 0.5 NULL sum yes units box", "some scale 4.0", "all ramp vy -1 2 x 1 3",
                               "some ramp vx 0 1 z 1 5 sum yes units box", "some zero linear", "some zero angular"}) {
-    cases.emplace_back(kPlainMixture).append("variable speed equal 3/4\ngroup some id 30:200\nvelocity ").append(command);
+    cases.emplace_back(kPlainMixture)
+        .append("variable speed equal 3/4\ngroup some id 30:200\nvelocity ")
+        .append(command);
   }
   expect_same_atoms(cases, 1e-13);
 }
 
 TEST_F(AgainstLmp, ReplicateNumbersAndPlacesAtomsAlike) {
-  expect_same_files({kChains + "replicate 2 3 2"},
+  expect_same_files({kTwoChains + "replicate 2 3 2"},
                     "write_dump all custom ${out} id mol type x y z ix iy iz vx modify sort id format float %.17g",
                     1e-14);
 }
@@ -221,7 +223,7 @@ TEST_F(AgainstLmp, CreateBondsJoinsTheSamePairs) {
 }
 
 TEST_F(AgainstLmp, DumpsMatchByteForByte) {
-  const std::string script = kChains + R"(
+  const std::string script = kTwoChains + R"(
     fix move all nve
     group first molecule 1
     dump a all atom 4 ${side}.a
@@ -244,7 +246,7 @@ TEST_F(AgainstLmp, DumpsMatchByteForByte) {
 }
 
 TEST_F(AgainstLmp, EachReadsTheOthersDataFilesAndKeepsTheBits) {
-  const std::string run = kChains + "fix move all nve\nrun 300\n";
+  const std::string run = kTwoChains + "fix move all nve\nrun 300\n";
   const std::string observe = kFullThermo + "run 0\n";
   const Table expected = numeric_rows(screen_of(run + "write_data ours pair ij\n" + observe));
   const Table theirs =

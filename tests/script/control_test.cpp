@@ -21,7 +21,8 @@ TEST_F(ControlWithLmp, ThermoRowsAreItsOwn) {
   const std::string digits = "thermo_modify format float %.14g\n";
   const std::string partial = "compute flat all temp/partial 1 1 0\n";
   expect_same_files(
-      {kStepping + all + digits + logged("run 4"), kStepping + all + digits + "thermo_modify norm no\n" + logged("run 0"),
+      {kStepping + all + digits + logged("run 4"),
+       kStepping + all + digits + "thermo_modify norm no\n" + logged("run 0"),
        kStepping + partial + all + digits + "thermo_modify temp flat\n" + logged("run 4"),
        kStepping + partial + "compute p all pressure NULL virial\nthermo_style custom step temp press pxx\n" + digits +
            "thermo_modify temp flat press p\n" + logged("run 0"),
@@ -67,8 +68,9 @@ TEST_F(Control, WatchingARunChangesNoBit) {
 }
 
 TEST_F(Control, FixVectorKeepsItsLastRows) {
-  EXPECT_TRUE(contains(screen_of(kStepping + "fix v all vector 2 v_now nmax 3\nvariable v vector f_v\nrun 10\nprint $v"),
-                       "\n[6,8,10]\n"));
+  EXPECT_TRUE(
+      contains(screen_of(kStepping + "fix v all vector 2 v_now nmax 3\nvariable v vector f_v\nrun 10\nprint $v"),
+               "\n[6,8,10]\n"));
 }
 
 TEST_F(Control, HaltSeesTheLongestBondAndTheClock) {

@@ -72,7 +72,8 @@ TEST_F(Restarts, WholeSplitAndResumedRunsEndWithTheSameBits) {
       {kSmallLiquid,
        "group some id 1:40\nneigh_modify exclude group some some\nfix go all nve\n"
        "fix tie some spring/self 2\nfix drag all viscous 0.3\n"},
-      {kSavedChains, "fix go all nve\nfix bath heavy langevin 300 300 100 5\nfix top all wall/reflect zlo EDGE zhi EDGE\n"},
+      {kSavedChains,
+       "fix go all nve\nfix bath heavy langevin 300 300 100 5\nfix top all wall/reflect zlo EDGE zhi EDGE\n"},
   };
   for (const auto& [start, fixes] : cases) {
     SCOPED_TRACE(fixes);
@@ -98,7 +99,8 @@ TEST_F(Restarts, AMinimisationWritesItsEndAndItsDigitsAreKept) {
 
 TEST_P(SameBits, AcrossARestart) {
   const std::string fixes = "fix go all nvt temp 300 300 100\nfix bath heavy langevin 300 300 100 5\nthermo 10\n";
-  expect_bits_of_reference(kSavedChains + fixes + "run 13\nwrite_restart r\nclear\nread_restart r\n" + fixes + "run 17");
+  expect_bits_of_reference(kSavedChains + fixes + "run 13\nwrite_restart r\nclear\nread_restart r\n" + fixes +
+                           "run 17");
 }
 
 TEST_F(RestartsAndLmp, TheSameThingsAreKeptAndForgotten) {

@@ -190,7 +190,8 @@ struct CellGrid {
       misses = to < from;
     }
     const auto cell_by = [&](Floats offset) LOCKSTEP_LAMBDA {
-      return cell_at(0, anchor[0] * folds[0] + math::bit_cast<Words>(math::convert<Ints>(offset * folded_x_per_length)));
+      return cell_at(0,
+                     anchor[0] * folds[0] + math::bit_cast<Words>(math::convert<Ints>(offset * folded_x_per_length)));
     };
     const Words low = cell_by(from);
     const Words high = cell_by(to);
@@ -203,7 +204,8 @@ struct CellGrid {
   /// The upright offsets in x between which neighbours can lie, in a row whose middle is at this upright offset.
   template <class Floats>
   LOCKSTEP_INLINE void slant_chord(const Vec3<Floats>& centre, Floats& from, Floats& to) const {
-    const auto half_of = [&](int axis) LOCKSTEP_LAMBDA { return reach[axis] == 0 ? upright_reach[axis] : width[axis] / 2; };
+    const auto half_of = [&](int axis)
+                             LOCKSTEP_LAMBDA { return reach[axis] == 0 ? upright_reach[axis] : width[axis] / 2; };
     const Vec3<float> steepness{math::abs(slope[0]), math::abs(slope[1]), math::abs(slope[2])};
     const Vec3<float> half = lean(steepness, Vec3<float>{0, half_of(1), half_of(2)});
     const Vec3<Floats> middle = lean(slope, centre);

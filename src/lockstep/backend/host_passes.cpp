@@ -36,21 +36,20 @@ void resolve_pass(StepPlan& plan, const Pass& pass, const PassSums& sums) {
   resolve(operation, plan.cells.data(), totals);
 }
 
-AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Vec3<double>& unwrapping, StepPlan& plan,
-                             const Pass& pass, PassSums& sums) {
-  AtomState<double> state[1] = {
-      {atom.position,
-       atom.velocity,
-       atom.force,
-       mass.mass,
-       mass.inverse,
-       mass.root,
-       static_cast<std::uint32_t>(atom.id),
-       atom.groups,
-       unwrapping,
-       static_cast<std::uint32_t>(index),
-       static_cast<std::uint32_t>(atom.type - 1),
-       {}}};
+AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Vec3<double>& unwrapping,
+                             StepPlan& plan, const Pass& pass, PassSums& sums) {
+  AtomState<double> state[1] = {{atom.position,
+                                 atom.velocity,
+                                 atom.force,
+                                 mass.mass,
+                                 mass.inverse,
+                                 mass.root,
+                                 static_cast<std::uint32_t>(atom.id),
+                                 atom.groups,
+                                 unwrapping,
+                                 static_cast<std::uint32_t>(index),
+                                 static_cast<std::uint32_t>(atom.type - 1),
+                                 {}}};
   const Context context{pass.clock, plan.cells.data()};
   apply_operations<true>(
       plan.operations.data(), context.cells, pass, state,

@@ -23,8 +23,8 @@ void prepare_pass(StepPlan& plan, const Pass& pass);
 void resolve_pass(StepPlan& plan, const Pass& pass, const PassSums& sums);
 
 /// Applies the pass's operations to one atom, and adds its terms to the sums. The atom's own fields stay as they are.
-AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Vec3<double>& unwrapping, StepPlan& plan,
-                             const Pass& pass, PassSums& sums);
+AtomState<double> operate_on(const Atom& atom, std::size_t index, const TypeMass& mass, const Vec3<double>& unwrapping,
+                             StepPlan& plan, const Pass& pass, PassSums& sums);
 
 /// Null if the plan leaves the box alone.
 inline const MovingBox* moving_box(StepPlan& plan) {

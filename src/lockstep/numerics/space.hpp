@@ -89,8 +89,8 @@ struct Space {
 
   template <class Coordinates>
   LOCKSTEP_INLINE Vec3<LanesOf<Real, Coordinates>> pair_separation(const Vec3<Coordinates>& difference) const {
-    return leaning(Vec3<LanesOf<Real, Coordinates>>{pair_separation(0, difference[0]), pair_separation(1, difference[1]),
-                                                    pair_separation(2, difference[2])});
+    return leaning(Vec3<LanesOf<Real, Coordinates>>{
+        pair_separation(0, difference[0]), pair_separation(1, difference[1]), pair_separation(2, difference[2])});
   }
 
   /// The same from two fractions, at any distance. At exactly half a box it takes the image inside the box.

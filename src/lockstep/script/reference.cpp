@@ -14,8 +14,9 @@
 namespace lockstep::script {
 namespace {
 
-
-std::string_view prefix_of(Reference::Kind kind) { return kind == Reference::Kind::compute ? "c_" : kind == Reference::Kind::fix ? "f_" : "v_"; }
+std::string_view prefix_of(Reference::Kind kind) {
+  return kind == Reference::Kind::compute ? "c_" : kind == Reference::Kind::fix ? "f_" : "v_";
+}
 
 [[noreturn]] void refuse(Session& session, const Reference& reference, std::string_view wanted) {
   const Producer& producer = producer_of(session, reference);
@@ -31,8 +32,8 @@ std::string_view prefix_of(Reference::Kind kind) { return kind == Reference::Kin
   list(offer.atom_vector, "a value for each atom");
   list(offer.atom_columns > 0, fmt::format("{} values for each atom", offer.atom_columns));
   throw Error(fmt::format("`{}` is not {}: {} `{}` ({}) has {}", reference.text(), wanted,
-                          reference.kind == Reference::Kind::compute ? "compute" : "fix", reference.id, producer.identity().style,
-                          offered.empty() ? "no output" : offered));
+                          reference.kind == Reference::Kind::compute ? "compute" : "fix", reference.id,
+                          producer.identity().style, offered.empty() ? "no output" : offered));
 }
 
 template <class T>
@@ -172,7 +173,8 @@ std::vector<double> vector_of(Session& session, const Reference& reference) {
 }
 
 bool is_per_atom(Session& session, const Reference& reference) {
-  if (reference.kind == Reference::Kind::variable) return variable_shape(session, reference.id) == VariableShape::per_atom;
+  if (reference.kind == Reference::Kind::variable)
+    return variable_shape(session, reference.id) == VariableShape::per_atom;
   const Offer offer = producer_of(session, reference).offer();
   return reference.range ? offer.atom_columns > 0 : atom_column(offer, reference).has_value();
 }

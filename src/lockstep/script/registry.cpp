@@ -98,7 +98,8 @@ Action parse_command(std::span<const std::string> words) {
 }
 
 std::span<const FixSyntax> fix_styles() {
-  static const auto all = joined(motion_fix_styles(), box_fix_styles(), force_fix_styles(), transport_fix_styles(), reaction_fix_styles(), averaging_fix_styles(), control_fix_styles());
+  static const auto all = joined(motion_fix_styles(), box_fix_styles(), force_fix_styles(), transport_fix_styles(),
+                                 reaction_fix_styles(), averaging_fix_styles(), control_fix_styles());
   return all;
 }
 

@@ -65,7 +65,13 @@ template <class Real>
 class PassRunner {
  public:
   PassRunner(const Arrays<Real>& arrays, const Part<Real>& part, const PassWork& work)
-      : arrays_(arrays), part_(part), operations_(work.operations), cells_(work.cells), pass_(work.pass), box_(work.box), carried_(work.carried) {}
+      : arrays_(arrays),
+        part_(part),
+        operations_(work.operations),
+        cells_(work.cells),
+        pass_(work.pass),
+        box_(work.box),
+        carried_(work.carried) {}
 
   PassReport run(const Part<Real>* parts, int part_count, reduce::Accumulator* sums) {
     for (std::uint32_t page = part_.first; page < part_.end; page += kPage) {
@@ -129,8 +135,8 @@ class PassRunner {
       Vector<std::int32_t, kAtomsAtOnce> components[4];
       static_assert(sizeof(Record) == sizeof(Quad<float>));
       load_components(reinterpret_cast<const Quad<float>*>(arrays_.record + slot), components);
-      atom.unwrapping = arrays_.tables.space.unwrapping(
-          Vec3<Doubles>{math::to_double(components[0]), math::to_double(components[1]), math::to_double(components[2])});
+      atom.unwrapping = arrays_.tables.space.unwrapping(Vec3<Doubles>{
+          math::to_double(components[0]), math::to_double(components[1]), math::to_double(components[2])});
       atom.index = math::widen(math::bit_cast<AtomWords>(components[3]));
       atom.type = math::widen(load<AtomWords>(arrays_.type + slot));
     });

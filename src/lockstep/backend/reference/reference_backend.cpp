@@ -17,7 +17,11 @@ template <class Real>
 class ReferenceBackend final : public Backend {
  public:
   ReferenceBackend(const Problem& problem, Atoms atoms)
-      : box_(problem.box), frame_(frame_of(problem)), cutoff_(problem.cutoff), tables_(problem), atoms_(std::move(atoms)) {}
+      : box_(problem.box),
+        frame_(frame_of(problem)),
+        cutoff_(problem.cutoff),
+        tables_(problem),
+        atoms_(std::move(atoms)) {}
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
@@ -94,8 +98,8 @@ class ReferenceBackend final : public Backend {
           outcome.fault.keep_least(Fault(Fault::Kind::jump, atom.id));
       }
       outcome.has_left |= next_space_.has_left(state.position);
-      bring_back(next_space_, moving_box(plan), (atom.groups & plan.motion.carried) != 0, state.position, state.velocity,
-                 atom.image);
+      bring_back(next_space_, moving_box(plan), (atom.groups & plan.motion.carried) != 0, state.position,
+                 state.velocity, atom.image);
     }
     if (pass.moves) atom.position = state.position;
     atom.velocity = state.velocity;

@@ -206,7 +206,9 @@ ComputeMaker parse_centres(Arguments& arguments) {
   return chunk_maker_of<ChunkCentres>(parse_chunks(arguments), First);
 }
 
-ComputeMaker parse_msd_chunk(Arguments& arguments) { return chunk_maker_of<ChunkDisplacement>(parse_chunks(arguments)); }
+ComputeMaker parse_msd_chunk(Arguments& arguments) {
+  return chunk_maker_of<ChunkDisplacement>(parse_chunks(arguments));
+}
 
 ComputeMaker parse_gyration_chunk(Arguments& arguments) {
   const std::string chunks = parse_chunks(arguments);
