@@ -125,7 +125,7 @@ TABLES = {
     for table in (
         Table("gpu", "One GPU", "melt,chain,network", Bench.gpu_row),
         Table("sweep", "A sweep, from the first timed run's start to the last one's end", "melt-4k", Bench.sweep_row),
-        Table("pairs", "Walls and a thermostat, against the melt", "flow,glass", Bench.pairs_row),
+        Table("pairs", "Fixes, against the melt", "flow,glass,npt,shear", Bench.pairs_row),
         Table("lmp", "One core, in turn with lmp -sf opt", "melt-32k,chain-32k,network-4k", Bench.lmp_row),
         Table("threads", "CPU threads", "melt-1M", Bench.threads_row),
     )

@@ -9,6 +9,8 @@ OWN_INPUTS = Path(__file__).resolve().parents[1] / "inputs"
 CUTOFFS = {
     "melt": (("*", "*", 2.5),),
     "flow": (("*", "*", 2.5),),
+    "npt": (("*", "*", 2.5),),
+    "shear": (("*", "*", 2.5),),
     "glass": (("1", "1", 2.5), ("1", "2", 2.0), ("2", "1", 2.0), ("2", "2", 2.2)),
 }
 
@@ -42,7 +44,11 @@ ROWS = (
     *(Row("melt", 4 * cells**3, "cells", cells) for cells in (10, 20, 40, 64, 100)),
     *(Row("chain", 32_000 * copies**3, "copies", copies) for copies in (1, 3)),
     *(Row("network", side**3, "side", side) for side in (16, 40, 100)),
-    *(Row(workload, 4 * cells**3, "cells", cells) for workload in ("flow", "glass") for cells in (20, 64)),
+    *(
+        Row(workload, 4 * cells**3, "cells", cells)
+        for workload in ("flow", "glass", "npt", "shear", "dpd", "eam")
+        for cells in (20, 64)
+    ),
 )
 
 

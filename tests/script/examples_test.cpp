@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <regex>
 
+#include "long_tests.hpp"
 #include "with_lmp.hpp"
 
 namespace lockstep::test {
@@ -14,6 +15,7 @@ const fs::path kExamples = "/usr/share/lammps/examples";
 struct Example {
   std::string path;
   bool has_noise = false;
+  bool is_long = false;
 };
 
 std::ostream& operator<<(std::ostream& out, const Example& example) {
@@ -36,7 +38,8 @@ class Examples : public WithLmp, public testing::WithParamInterface<Example> {
     WithLmp::SetUp();
     if (!fs::exists(kExamples / GetParam().path)) GTEST_SKIP() << "lammps-examples is not installed";
     for (const auto& entry : fs::directory_iterator((kExamples / GetParam().path).parent_path())) {
-      if (entry.path().filename().string().starts_with("data."))
+      const std::string name = entry.path().filename();
+      if (name.starts_with("data.") || std::regex_search(name, std::regex("\\.(eam|mol|lmp)$")))
         fs::create_symlink(entry.path(), entry.path().filename());
     }
   }
@@ -65,6 +68,7 @@ TEST_P(Examples, FollowsLmp) {
 }
 
 TEST_P(Examples, RunsUnchanged) {
+  if (GetParam().is_long && !wants_long_tests()) GTEST_SKIP() << "it is long; set LOCKSTEP_LONG_TESTS=1";
   const Outcome outcome =
       run_in_shell(LOCKSTEP_BINARY " --threads 1 -log none -in " + (kExamples / GetParam().path).string());
   EXPECT_EQ(outcome.status, 0) << outcome.output;
@@ -96,6 +100,30 @@ const std::vector<Example> kFirstList{{"melt/in.melt"},
                                       {"balance/in.balance.bond.slow"},
                                       {"balance/in.balance.bond.fast"}};
 
+const std::vector<Example> kSecondList{{"min/in.min.box"},
+                                       {"nemd/in.nemd"},
+                                       {"VISCOSITY/in.einstein.2d", true, true},
+                                       {"VISCOSITY/in.gk.2d", true, true},
+                                       {"VISCOSITY/in.mp.2d", true},
+                                       {"VISCOSITY/in.nemd.2d", true},
+                                       {"VISCOSITY/in.wall.2d", true},
+                                       {"KAPPA/in.ehex", false, true},
+                                       {"KAPPA/in.heat", false, true},
+                                       {"KAPPA/in.heatflux", false, true},
+                                       {"KAPPA/in.langevin", false, true},
+                                       {"KAPPA/in.mp", false, true},
+                                       {"HEAT/in.lj.ehex", false, true},
+                                       {"HEAT/in.lj.hex", false, true},
+                                       {"steinhardt/in.fcc"},
+                                       {"steinhardt/in.bcc"},
+                                       {"deposit/in.deposit.atom", true},
+                                       {"gjf/in.gjf.vhalf", true},
+                                       {"template/in.molecular-mix"},
+                                       {"shear/in.shear"},
+                                       {"shear/in.shear.void"},
+                                       {"colloid/in.colloid"}};
+
+INSTANTIATE_TEST_SUITE_P(SecondList, Examples, testing::ValuesIn(kSecondList), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(FirstList, Examples, testing::ValuesIn(kFirstList), testing::PrintToStringParamName());
 
 }  // namespace

@@ -23,7 +23,7 @@ LOCKSTEP_INLINE void for_each_operation(const Operation* operations, const Pass&
 LOCKSTEP_INLINE void prepare_operations(const Operation* operations, double* cells, const Pass& pass) {
   for_each_operation<true>(operations, pass, [&](const Operation& operation, auto tag) LOCKSTEP_LAMBDA {
     using Kind = typename decltype(tag)::Type;
-    if constexpr (Prepares<Kind>) operation.as<Kind>().prepare({pass.clock, cells});
+    if constexpr (Prepares<Kind> && IsBuilt<Kind>) operation.as<Kind>().prepare({pass.clock, cells});
   });
 }
 
@@ -35,7 +35,7 @@ LOCKSTEP_INLINE void apply_operations(const Operation* operations, double* cells
     using Kind = typename decltype(tag)::Type;
     if constexpr (std::is_same_v<Kind, operation::Program>) {
       run_program(operation, nullptr);
-    } else if constexpr (Applies<Kind> && (WithGeneral || !IsGeneral<Kind>)) {
+    } else if constexpr (Applies<Kind> && IsBuilt<Kind> && (WithGeneral || !IsGeneral<Kind>)) {
       const Kind kind = operation.as<Kind>();
       const GroupMask group = operation.group;
       const Context context{pass.clock, cells};
@@ -59,7 +59,7 @@ LOCKSTEP_INLINE void gather_common_terms(const Operation& operation, Context con
   for (int sum = 0; sum < kMostCommonSums; ++sum) terms[sum] = D{};
   Operations::visit(operation.kind, [&](auto tag) LOCKSTEP_LAMBDA {
     using Kind = typename decltype(tag)::Type;
-    if constexpr (HasTerms<Kind>) operation.as<Kind>().terms(atom, context, terms);
+    if constexpr (HasTerms<Kind> && IsBuilt<Kind>) operation.as<Kind>().terms(atom, context, terms);
   });
   LOCKSTEP_UNROLL
   for (int sum = 0; sum < kMostCommonSums; ++sum) terms[sum] = (atom.groups & operation.group) != 0 ? terms[sum] : D{};

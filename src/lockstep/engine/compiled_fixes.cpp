@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lockstep/engine/boxes/pressure_goal.hpp"
 #include "lockstep/engine/fixes/fix_compiler.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -24,15 +25,23 @@ void check_fix(const Fix& fix) {
         }
       },
       fix.style);
-  if (const auto* chain = std::get_if<NoseHoover>(&fix.style)) {
+  const auto* const barostat = std::get_if<Barostat>(&fix.style);
+  if (const auto* chain =
+          barostat != nullptr && barostat->thermostat ? &*barostat->thermostat : std::get_if<NoseHoover>(&fix.style)) {
     require(chain->start_temperature > 0 && chain->stop_temperature > 0, "the target temperature must be positive");
     require(chain->length > 0 && chain->loops > 0, "the chain needs at least one link and one loop");
   }
 }
 
 std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, const std::vector<Fix>& fixes,
-                                       const FixStates& states, const RunSettings& settings) {
+                                       const FixStates& states, RunSettings settings) {
   std::vector<CompiledFix> compiled;
+  check_box_fixes(fixes, system, settings.minimizes);
+  for (const Fix& fix : fixes) {
+    if (fix.moves_box(settings.minimizes) && !plan.moves_box()) plan.move_box();
+    settings.changes_velocities |=
+        fix.is_one_of<RescaleTemperature, Berendsen, StochasticRescale, Gjf, AddHeat, Swaps, RemoveMomentum>();
+  }
   plan.digest().add_number(settings.timestep);
   for (const Fix& fix : fixes) {
     plan.digest().add_text(fmt::format("{} {} {} {} {} {}", fix.id, fix.style_name(), fix.group, fix.counts_energy,

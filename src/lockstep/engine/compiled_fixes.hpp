@@ -23,6 +23,7 @@ struct RunSettings {
   std::int64_t ramp_stop = 0;
   bool is_mid_step = false;  ///< the atoms have moved to `step`, and the rest of it is still to come
   bool minimizes = false;
+  bool changes_velocities = false;  ///< some fix does, other than by forces or by integrating
 };
 
 /// What the host reads from a fix's cells.
@@ -51,6 +52,9 @@ struct CompiledFix {
   std::size_t state_size = 0;
   std::function<std::vector<double>(const double* cells)> outputs = {};
   bool is_thermostat = false;  ///< its first output is the energy that it has taken out
+  bool is_set_up_by_host =
+      false;             ///< its state is complete before the set-up, and may be newer than one that is recalled
+  Cell needs_heat = -1;  ///< a temperature that must be above 0
   std::vector<Failure> failures = {};
   std::vector<Share> shares = {};
   std::vector<Guard> guards = {};
@@ -64,6 +68,6 @@ void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const Atoms
 
 /// Adds the fixes to a plan, in their order.
 std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, const std::vector<Fix>& fixes,
-                                       const FixStates& states, const RunSettings& settings);
+                                       const FixStates& states, RunSettings settings);
 
 }  // namespace lockstep

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "lockstep/engine/atom_formula.hpp"
+#include "lockstep/engine/box_fixes.hpp"
 #include "lockstep/physics/wall_potential.hpp"
 
 namespace lockstep {
@@ -38,12 +39,32 @@ struct LimitedNve {
 /// potential and kinetic energy, one kind after the other.
 struct NoseHoover {
   static constexpr std::string_view kName = "nvt";
+
+  /// The term by which a deforming box slows each atom's peculiar velocity, or its whole velocity.
+  enum class Flow : std::uint8_t { none, sllod, p_sllod };
+
   double start_temperature = 1;
   double stop_temperature = 1;
   double damping_time = 1;
   int length = 3;
   int loops = 1;
   double drag = 0;
+  Flow flow = Flow::none;
+};
+
+/// Velocity Verlet in a box that follows the pressure, with a chain of its own. Outputs: the energy of both parts; the
+/// thermostat's positions and velocities, then the strains, their rates, and the positions and velocities of the
+/// barostat's chain; then the potential and kinetic energies of those in turn; and the energy of strain, if any.
+struct Barostat {
+  static constexpr std::string_view kName = "npt";
+  PressureControl control;
+  std::optional<NoseHoover> thermostat = {};
+  std::optional<double> temperature = {};  ///< that sets its masses: the first target or reading, unless given
+  int length = 3;
+  int loops = 1;
+  double drag = 0;
+  bool is_exact = true;  ///< with the terms of Martyna, Tobias and Klein
+  bool flips = true;
 };
 
 /// Overdamped motion.
@@ -292,7 +313,8 @@ struct Adapt {
 using FixStyle =
     std::variant<Nve, LimitedNve, NoseHoover, Brownian, Move, Langevin, RescaleTemperature, Berendsen, RemoveMomentum,
                  Recenter, Enforce2d, AverageForce, SetForce, AddForce, Gravity, Viscous, Spring, SelfSpring, Indenter,
-                 Walls, ReflectingWalls, RegionWall, Adapt, StochasticRescale, Gjf, AddHeat, Swaps>;
+                 Walls, ReflectingWalls, RegionWall, Adapt, StochasticRescale, Gjf, AddHeat, Swaps, Barostat,
+                 BerendsenBarostat, BoxRelaxation, Deform>;
 
 struct Fix {
   std::string id;
@@ -314,11 +336,15 @@ struct Fix {
 
   bool integrates() const {
     if (const auto* const gjf = std::get_if<Gjf>(&style)) return gjf->integrates;
-    return is_one_of<Nve, LimitedNve, NoseHoover, Brownian, Move>();
+    return is_one_of<Nve, LimitedNve, NoseHoover, Barostat, Brownian, Move>();
+  }
+  bool moves_box(bool in_minimization) const {
+    return in_minimization ? is_one_of<BoxRelaxation>() : is_one_of<Barostat, BerendsenBarostat, Deform>();
   }
   bool has_energy() const { return is_one_of<AddForce, Gravity, Spring, SelfSpring, Indenter, Walls, RegionWall>(); }
   bool acts_in_minimization() const {
-    return (has_energy() && !is_one_of<Gravity>()) || is_one_of<AverageForce, SetForce, Viscous, Enforce2d>();
+    return (has_energy() && !is_one_of<Gravity>()) ||
+           is_one_of<AverageForce, SetForce, Viscous, Enforce2d, BoxRelaxation>();
   }
 
   /// Where Move and SelfSpring keep the first positions, LimitedNve its counts, Langevin its forces and AddHeat its

@@ -106,6 +106,11 @@ void FixSet::read_outputs(const Plan& plan) {
       throw Error(
           fmt::format("fix {} {}, at step {}; {}", one.fix.id, failure.cause, cells[failure.step], failure.advice));
     }
+    if (one.needs_heat >= 0 && !(cells[one.needs_heat] > 0))
+      throw Error(
+          fmt::format("fix {} takes its mass from the first temperature, which is zero; give the atoms velocities, or "
+                      "the fix `ptemp`",
+                      one.fix.id));
     if (!one.outputs) continue;
     const std::vector<double>& outputs = outputs_.at(one.fix.id) = one.outputs(cells);
     if (one.is_thermostat) shares_.thermostat_energy += outputs.front();
@@ -137,7 +142,7 @@ FixStates FixSet::memory() const {
 void FixSet::return_to_recalled(Plan& plan) {
   for (const CompiledFix& one : compiled_) {
     const auto state = recalled_.find(one.fix.id);
-    if (state == recalled_.end() || state->second.values.size() != one.state_size) continue;
+    if (state == recalled_.end() || state->second.values.size() != one.state_size || one.is_set_up_by_host) continue;
     std::ranges::copy(state->second.values, plan.steps.cells.begin() + one.state);
   }
   save_states(plan);

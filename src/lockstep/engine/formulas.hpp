@@ -54,6 +54,17 @@ inline Triple cross(const Triple& a, const Triple& b) {
   return triple([&](int k) { return a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]; });
 }
 
+/// By the Triangular in these cells.
+inline Triple times(Cell matrix, const Triple& a) {
+  const Triple diagonal = cells(matrix);
+  const Triple upper = cells(matrix + 3);
+  return {diagonal[0] * a[0] + upper[kXy] * a[1] + upper[kXz] * a[2], diagonal[1] * a[1] + upper[kYz] * a[2],
+          diagonal[2] * a[2]};
+}
+
+/// By the AffineMap in these cells.
+inline Triple mapped(Cell map, const Triple& a) { return times(map, a) + cells(map + kCellsOf<Triangular>); }
+
 /// In the order of SymmetricTensor.
 inline std::vector<F> products(const Triple& a, const Triple& b) {
   return {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[0] * b[1], a[0] * b[2], a[1] * b[2]};

@@ -35,7 +35,8 @@ std::unique_ptr<Storage> schedule_inputs(Plan& plan, const PassSequence& sequenc
   for (const Plan::Input& input : plan.inputs) {
     for (std::int64_t step = first; step <= last && !input.parameter.reads_state; ++step) {
       const bool is_used = input.begins_step ? step < last : step > first || sequence.needs_forces();
-      values.push_back(is_used ? input.parameter.at(step + (input.begins_step ? 1 : 0)) : 0);
+      const bool is_closing = input.closes_step && first == last;
+      values.push_back(is_used || is_closing ? input.parameter.at(step + (input.begins_step ? 1 : 0)) : 0);
     }
   }
   if (values.empty()) return nullptr;

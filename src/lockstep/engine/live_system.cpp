@@ -23,6 +23,15 @@ bool fills_box(const ListGeometry& geometry) {
   return true;
 }
 
+/// As opposed to the little that the last change of the box has left it outside.
+bool is_far_outside(const Box& box, const Vec3<double>& position) {
+  const Vec3<double> place = box.upright(position);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(std::abs(place[axis] - 0.5 * (box.lo[axis] + box.hi[axis])) < 0.75 * box.length(axis))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 const System& LiveSystem::current() {
@@ -60,7 +69,8 @@ void LiveSystem::start(Precision precision, std::optional<ForceField> for_units)
   problem_ = make_problem(precision);
   Spans positions;
   for (Atom& atom : system_.atoms) {
-    if (!system_.box.is_loose) system_.box.wrap(atom.position, atom.image);
+    if (!system_.box.is_loose || is_far_outside(system_.box, atom.position))
+      system_.box.wrap(atom.position, atom.image);
     if (system_.box.dimension == 2) atom.velocity[2] = 0;
     positions.add(atom.position);
   }
@@ -79,7 +89,8 @@ System& LiveSystem::stop() {
 
 void LiveSystem::abandon() {
   earlier_builds_ = list_builds();
-  is_ahead_ = false;
+  if (std::exchange(is_ahead_, false)) system_.box = box_of_atoms_;
+  tail_of_unit_volume_.reset();
   columns_.clear();
   backend_.reset();
   problem_.reset();
@@ -92,6 +103,7 @@ void LiveSystem::retie() {
       problem->units.length == problem_->units.length && problem->units.force == problem_->units.force;
   if (has_same_units && backend_->retie(*problem, system_.atoms)) {
     problem_ = std::move(problem);
+    tail_of_unit_volume_.reset();
     return;
   }
   stop();
@@ -122,8 +134,13 @@ void LiveSystem::attach_columns(Plan& plan) {
 
 Outcome LiveSystem::run(Plan& plan, PassSequence& sequence, bool then_observe, bool changes_atoms) {
   attach_columns(plan);
+  if (!is_ahead_) box_of_atoms_ = system_.box;
   is_ahead_ |= changes_atoms;
-  return backend_->run(plan.steps, sequence, then_observe);
+  if (plan.steps.motion.box == BoxMotion::kNone) return backend_->run(plan.steps, sequence, then_observe);
+  give_box(plan);
+  const Outcome outcome = backend_->run(plan.steps, sequence, then_observe);
+  if (!outcome.fault) take_box(plan);
+  return outcome;
 }
 
 void LiveSystem::shrink_box() {

@@ -53,6 +53,9 @@ class LiveSystem {
   /// Where the back end has a column that no plan writes.
   const double* column_address(const std::string& name);
 
+  /// Gives the system the flow that the plan's box has.
+  void take_flow(const Plan& plan);
+
   /// Moves the faces that follow the atoms.
   void shrink_box();
 
@@ -82,6 +85,8 @@ class LiveSystem {
   std::unique_ptr<Problem> make_problem(Precision precision);
   Column& attached(const std::string& name);
   void attach_columns(Plan& plan);
+  void give_box(Plan& plan);
+  void take_box(const Plan& plan);
 
   Options options_;
   System system_;
@@ -94,6 +99,8 @@ class LiveSystem {
   std::unique_ptr<Problem> problem_;
   std::unique_ptr<Backend> backend_;
   std::map<std::string, Column> columns_;
+  std::optional<double> tail_of_unit_volume_;
+  Box box_of_atoms_;  // when they were last taken from the back end
   bool is_ahead_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "lockstep/engine/minimize/descent.hpp"
+#include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
 
@@ -12,6 +13,9 @@ Minimizer::Minimizer(Simulation& simulation, const MinimizerSettings& settings, 
       rule_(rule),
       descent_(settings.style == MinimizerSettings::Style::fire ? make_fire_descent(stepper_, settings_)
                                                                 : make_line_descent(stepper_, settings_)) {
+  if (settings.style == MinimizerSettings::Style::fire &&
+      std::ranges::any_of(stepper_.fixes.all(), &Fix::is_one_of<BoxRelaxation>))
+    throw Error("`min_style fire` cannot relax the box; use cg or sd with `fix box/relax`");
   stepper_.begin_minimization(stepper_.clock.step + rule.iterations,
                               [this](PlanBuilder& plan) { descent_->extend(plan); });
   energy_before_ = energy();
@@ -39,13 +43,23 @@ void Minimizer::finish() { stepper_.mark_relaxed(); }
 
 double Minimizer::force_norm() const {
   using Norm = MinimizerSettings::Norm;
-  if (settings_.norm == Norm::largest_component) return descent_->largest_component(AtomVector::force);
-  return std::sqrt(settings_.norm == Norm::two ? descent_->force_squared()
-                                               : stepper_.live.backend().spans(AtomVector::force).largest_square);
+  if (settings_.norm == Norm::two) return two_norm();
+  if (settings_.norm == Norm::largest_component) return forces().largest_component;
+  double largest = std::sqrt(stepper_.live.backend().spans(AtomVector::force).largest_square);
+  for (const double force : descent_->box_forces()) largest = std::max(largest, std::abs(force));
+  return largest;
+}
+
+double Minimizer::two_norm() const {
+  double squared = descent_->force_squared();
+  for (const double force : descent_->box_forces()) squared += force * force;
+  return std::sqrt(squared);
 }
 
 Minimizer::Forces Minimizer::forces() const {
-  return {std::sqrt(descent_->force_squared()), descent_->largest_component(AtomVector::force)};
+  double largest = descent_->largest_component(AtomVector::force);
+  for (const double force : descent_->box_forces()) largest = std::max(largest, std::abs(force));
+  return {two_norm(), largest};
 }
 
 double Minimizer::energy() const { return descent_->energy(); }

@@ -54,6 +54,7 @@ class Minimizer {
 
  private:
   double force_norm() const;
+  double two_norm() const;
 
   Stepper& stepper_;
   MinimizerSettings settings_;

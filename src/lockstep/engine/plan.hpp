@@ -23,14 +23,16 @@ struct Plan {
     Cell cell;
     bool begins_step;  ///< it is used before the step's number has gone up
     bool is_on_forces;
+    bool closes_step;
     int feed;  ///< its operation, unless it reads the state
   };
 
   StepPlan steps;
   std::vector<Column> columns;
   std::vector<Input> inputs;
-  GroupMask groups = 0;      ///< all that it tests
-  std::uint64_t digest = 0;  ///< of its constants and formulas
+  Cell virial_scales = BoxMotion::kNone;  ///< an operation::VirialScales
+  GroupMask groups = 0;                   ///< all that it tests
+  std::uint64_t digest = 0;               ///< of its constants and formulas
 };
 
 /// Columns of these names are the atoms' own properties.

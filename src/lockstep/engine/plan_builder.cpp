@@ -171,7 +171,7 @@ Cell PlanBuilder::input(const Parameter& parameter) {
   const Cell cell = new_cells(1);
   if (is_resting_) return cell;
   plan_.inputs.push_back({parameter, cell, stage_ >= Stage::first_half, stage_ == Stage::on_forces,
-                          static_cast<int>(operations().size())});
+                          stage_ == Stage::closing, static_cast<int>(operations().size())});
   input_stages_.push_back(stage_);
   if (!parameter.reads_state) add(operation::Feed{cell, nullptr, 0});
   return cell;
@@ -269,6 +269,7 @@ void PlanBuilder::sum_by_bin(const AtomFormula& bin, std::size_t count, const st
 
 Plan PlanBuilder::finish(bool is_for_backend) {
   StepPlan& steps = plan_.steps;
+  if (moves_box()) surround_with_box();
   std::array<int, kStages> first{};
   for (int stage = 0; stage < kStages; ++stage) {
     first[stage] = static_cast<int>(steps.operations.size());
@@ -277,6 +278,7 @@ Plan PlanBuilder::finish(bool is_for_backend) {
   for (const Operation& operation : steps.operations) plan_.groups |= operation.group;
   steps.forces_end = first[static_cast<int>(Stage::second_half)];
   steps.step_end = first[static_cast<int>(Stage::first_half)];
+  steps.closing = steps.step_end - first[static_cast<int>(Stage::closing)];
   for (std::size_t at = 0; at < plan_.inputs.size(); ++at) {
     plan_.inputs[at].feed += first[static_cast<int>(input_stages_[at])];
     steps.pauses |= plan_.inputs[at].parameter.reads_state;

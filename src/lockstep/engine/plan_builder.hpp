@@ -16,7 +16,8 @@
 namespace lockstep {
 
 /// When in a step an operation acts, counted from the evaluation of forces. Within a stage, they keep their order.
-enum class Stage : std::uint8_t { on_forces, second_half, end_of_step, first_half, mid_move, after_move };
+/// The box changes in `closing`, after the energies of the step have been taken.
+enum class Stage : std::uint8_t { on_forces, second_half, end_of_step, closing, first_half, mid_move, after_move };
 
 /// When a sum is taken: see Operation::due.
 struct Due {
@@ -86,6 +87,25 @@ class PlanBuilder {
     if (first < operations().size()) operations()[first].dependants = static_cast<int>(operations().size() - first - 1);
   }
 
+  /// A struct in the cells. The reference holds until the next are made.
+  template <class T>
+  T& at_cell(Cell first) {
+    return in_cells<T>(plan_.steps.cells.data(), first);
+  }
+
+  /// Gives the plan a box that its operations may change. The rest of these need that.
+  void move_box();
+  bool moves_box() const { return plan_.steps.motion.box != BoxMotion::kNone; }
+
+  /// The MovingBox to change, and the one that this stage should read.
+  Cell moving_box();
+  Cell box_to_read() const { return stage_ < Stage::closing ? noted_box_ : plan_.steps.motion.box; }
+
+  /// Has each evaluation of forces put its virial into six cells. Returns the cell of its scales.
+  Cell take_virial(Cell first);
+  operation::FlipBox& allow_flips(double steepest);
+  void carry_across_faces(GroupMask group) { plan_.steps.motion.carried = group; }
+
   Digest& digest() { return digest_; }
 
   /// Throws Error if it is too large for a back end.
@@ -93,9 +113,10 @@ class PlanBuilder {
 
  private:
   class FormulaCompiler;
-  static constexpr int kStages = 6;
+  static constexpr int kStages = 7;
 
   std::vector<Operation>& operations() { return is_resting_ ? dropped_ : stages_[static_cast<int>(stage_)]; }
+  void surround_with_box();
   void add_sum(Operation operation, Cell totals, Due due);
   Cell column(const std::string& name, bool is_written);
 
@@ -120,6 +141,8 @@ class PlanBuilder {
   Stored<double> type_tables_;
   Stored<Shape> regions_;
   std::array<AtomFormula::Rewritten, kStages + 1> bound_;  // by stage, and then while resting
+  Cell noted_box_ = BoxMotion::kNone;
+  operation::FlipBox flips_;
   Digest digest_;
 };
 

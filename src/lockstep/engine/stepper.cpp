@@ -66,6 +66,9 @@ void Stepper::compile() {
   if (extension_) extension_(builder);
   plan = builder.finish();
   plan.steps.pauses |= adaptation().reads_state();
+  // The volume under a barostat must follow the faces.
+  plan.steps.pauses |= plan.virial_scales != BoxMotion::kNone && live.definition().box.follows_atoms();
+  live.take_flow(plan);
   fixes.save_states(plan);
 }
 
@@ -117,10 +120,15 @@ void Stepper::resume() {
   if (live.is_started()) return;
   const std::vector<Vec3<double>> forces = forces_of(live.definition().atoms);
   start();
-  // Computing forces is what builds the lists.
+  build_lists(forces);
+}
+
+/// Computing forces is what builds them, so the atoms get these back.
+void Stepper::build_lists(std::span<const Vec3<double>> forces) {
+  are_lists_behind_ = false;
   Plan nothing;
   PassSequence sequence = PassSequence::set_up(nothing.steps, clock);
-  clock_of_atoms_ = clock;
+  if (!live.is_ahead()) clock_of_atoms_ = clock;
   const std::unique_ptr<Storage> fields = adaptation().schedule(nothing.steps, sequence, live);
   live.run(nothing, sequence, false);
   load_forces(forces);
@@ -174,6 +182,7 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
                                                                                : Adaptation::When::set_up);
   if (has_forces_ && !has_adapted && before == std::pair(plan.digest, force_inputs(plan, false))) {
     keep_state_inputs(plan, state_inputs);
+    if (live.definition().box.is_loose) observed_.reset();
     resume();
   } else {
     set_up();
@@ -204,9 +213,31 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
     if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
     stretch = plan.steps.pauses ? 1 : std::min(stretch, adaptation().longest_stretch(live.problem()));
     steps -= stretch;
-    execute(PassSequence::steps(plan.steps, clock, stretch), then_observe && steps == 0, intervention);
+    const bool closes = plan.steps.closing > 0;
+    const bool is_seen = closes ? steps == 0 || plan.steps.pauses : then_observe && steps == 0;
+    execute(PassSequence::steps(plan.steps, clock, stretch), is_seen, intervention);
+    if (closes) close_step(is_seen);
     live.tune(stretch);
   }
+}
+
+/// The energies of a step are those from before its box changed, with the volume from after.
+void Stepper::close_step(bool is_seen) {
+  const Totals totals = is_seen ? live.backend().observe() : Totals{};
+  PassSequence sequence = PassSequence::closing(plan.steps, clock);
+  const std::unique_ptr<Storage> inputs = schedule_inputs(plan, sequence, live.backend());
+  live.run(plan, sequence, false);
+  const Box& box = live.definition().box;
+  if (!(box.volume() > 0) || !math::is_finite(box.volume())) {
+    discard_forces();
+    throw Error(fmt::format("the run blew up: the box has no volume at step {}", clock.step));
+  }
+  are_lists_behind_ = live.definition().box.is_loose = true;
+  ++revision;
+  observed_.reset();
+  fixes.save_states(plan);
+  fixes.read_outputs(plan);
+  if (is_seen) observe(totals);
 }
 
 void Stepper::begin_minimization(std::int64_t last_step, const Extension& extension) {
@@ -252,7 +283,10 @@ Outcome Stepper::run(PassSequence& sequence, bool then_observe) {
   if (is_mid_step_ && adapting.reads_state()) adapting.follow(clock.step, Adaptation::When::in_run);
   const std::unique_ptr<Storage> fields = adapting.schedule(plan.steps, sequence, live);
   discard_forces();
+  const bool moves = !sequence.needs_forces();
   const Outcome outcome = live.run(plan, sequence, then_observe);
+  are_lists_behind_ = false;
+  if (moves) live.definition().box.is_loose = false;
   adapting.reach(sequence.clock().step);
   return outcome;
 }
@@ -346,8 +380,13 @@ void Stepper::check_guards() {
 const Observables& Stepper::observe() {
   if (observed_ && has_forces_) return *observed_;
   resume();
-  if (live.definition().box.follows_atoms() || adaptation().is_active()) live.renew_tails();
-  const Totals totals = live.backend().observe();
+  if (are_lists_behind_) build_lists(forces_of(live.current().atoms));
+  return observe(live.backend().observe());
+}
+
+const Observables& Stepper::observe(const Totals& totals) {
+  const bool has_new_volume = live.definition().box.follows_atoms() || plan.steps.motion.box != BoxMotion::kNone;
+  if (has_new_volume || adaptation().is_active()) live.renew_tails();
   if (!math::all_finite(totals.channel)) {
     throw Error(fmt::format("the run blew up: the energy or the pressure is not finite at step {}", clock.step));
   }
@@ -388,7 +427,10 @@ std::uint64_t Stepper::position_digest() {
 
 /// The energies stand for the force field.
 std::uint64_t Stepper::force_digest() {
-  const Observables& now = observe();
+  // Those that were kept are from before the box changed, which a restart cannot know.
+  const std::optional<Observables> kept = live.definition().box.is_loose ? std::exchange(observed_, {}) : std::nullopt;
+  const Observables now = observe();
+  if (kept) observed_ = kept;
   Digest digest{plan.digest};
   for (const double value : {now.pair_energy, now.bond_energy, now.angle_energy, now.kinetic_energy})
     digest.add_number(value);

@@ -84,6 +84,9 @@ class Stepper {
   void compile();
   void start();
   void resume();
+  void build_lists(std::span<const Vec3<double>> forces);
+  void close_step(bool is_seen);
+  const Observables& observe(const Totals& totals);
   void set_up();
   void make_long_shifts();
   void load_forces(std::span<const Vec3<double>> forces);
@@ -100,6 +103,7 @@ class Stepper {
   bool has_forces_ = false;
   bool is_mid_step_ = false;
   bool is_first_step_ = false;
+  bool are_lists_behind_ = false;  // the box, which has changed since the forces were computed
   std::optional<Observables> observed_;
   std::optional<Recalled> recalled_;
   std::optional<std::uint64_t> relaxed_positions_;

@@ -36,6 +36,9 @@ struct Box {
   /// It changed at the end of the last step, so atoms may be slightly outside. Wrapping them would change the run.
   bool is_loose = false;
 
+  /// The velocity that its deformation has at a position is the last of these plus the position times the first three.
+  std::array<Vec3<double>, 4> flow{};
+
   bool is_tilted() const { return tilt != Vec3<double>{}; }
 
   // numerics/slant.hpp has the type.

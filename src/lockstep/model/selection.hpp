@@ -15,6 +15,9 @@ struct AtomSelection {
   Region region = {};
 
   bool contains(const Atom& atom) const { return (atom.groups & group) != 0 && region.contains(atom.position); }
+  bool operator==(const AtomSelection& other) const {
+    return group == other.group && region.shapes == other.region.shapes;
+  }
 };
 
 /// One component of a flow, which goes linearly from one place on an axis to another and is constant beyond them.
@@ -25,6 +28,8 @@ struct VelocityRamp {
   int axis;
   double from;
   double to;
+
+  bool operator==(const VelocityRamp&) const = default;
 };
 
 /// Equal parts of the box. The flow in each is the motion of its centre of mass.
@@ -32,6 +37,7 @@ struct VelocityBins {
   std::array<int, 3> counts{1, 1, 1};
   std::array<bool, 3> components{};  ///< that the flow has
 
+  bool operator==(const VelocityBins&) const = default;
   std::size_t size() const { return static_cast<std::size_t>(counts[0]) * counts[1] * counts[2]; }
   int component_count() const { return (components[0] ? 1 : 0) + (components[1] ? 1 : 0) + (components[2] ? 1 : 0); }
 };
@@ -43,11 +49,14 @@ struct Thermometer {
   bool removes_drift = false;                  ///< of the selection's centre of mass
   std::optional<double> removed_degrees = {};  ///< of freedom; the dimension, unless given
 
-  // A flow to leave out. With either, all axes count and there is no region.
+  // A flow to leave out. With any, all axes count and there is no region.
   std::optional<VelocityRamp> ramp = {};
   std::optional<VelocityBins> bins = {};
+  bool removes_flow = false;  ///< of the box's deformation
 
-  bool has_profile() const { return ramp || bins; }
+  bool operator==(const Thermometer&) const = default;
+  bool has_profile() const { return ramp || bins || removes_flow; }
+  bool is_plain() const { return !removes_drift && atoms.region.is_everywhere() && !has_profile(); }
 
   double degrees_of_freedom(int dimension, double atom_count) const {
     if (bins) {

@@ -28,6 +28,10 @@ VelocityProfile::VelocityProfile(const System& system, const Thermometer& thermo
 Vec3<double> VelocityProfile::at(const Vec3<double>& position) const {
   if (thermometer_.bins) return flows_[bin_of(*thermometer_.bins, position)];
   Vec3<double> flow{};
+  for (int axis = 0; axis < 3 && thermometer_.removes_flow; ++axis) {
+    flow[axis] = box_.flow[3][axis];
+    for (int along = 0; along < 3; ++along) flow[axis] += box_.flow[along][axis] * position[along];
+  }
   if (const std::optional<VelocityRamp>& ramp = thermometer_.ramp) {
     const double part = std::clamp((position[ramp->axis] - ramp->from) / (ramp->to - ramp->from), 0.0, 1.0);
     flow[ramp->component] = ramp->first + part * (ramp->last - ramp->first);

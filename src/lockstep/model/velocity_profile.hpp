@@ -8,7 +8,7 @@
 
 namespace lockstep {
 
-/// The flow that a thermometer's ramp or bins leave out, as it is when this is made.
+/// The flow that a thermometer leaves out, as it is when this is made.
 class VelocityProfile {
  public:
   VelocityProfile(const System& system, const Thermometer& thermometer);

@@ -34,6 +34,11 @@ struct BoxShape {
   LOCKSTEP_INLINE double length(int axis) const { return hi[axis] - lo[axis]; }
   LOCKSTEP_INLINE bool is_tilted() const { return tilt[kXy] != 0 || tilt[kXz] != 0 || tilt[kYz] != 0; }
 
+  LOCKSTEP_INLINE void stretch(int axis, double fixed_point, double growth) {
+    lo[axis] = fixed_point + (lo[axis] - fixed_point) * growth;
+    hi[axis] = fixed_point + (hi[axis] - fixed_point) * growth;
+  }
+
   /// Rounding may leave the upright place of a wrapped atom this far outside a tilted box.
   LOCKSTEP_INLINE double slack() const {
     double size = 0;

@@ -13,7 +13,10 @@ struct Layers;
 /// Of unit variance, from the noise that was last drawn.
 Triple gaussian_noise();
 
-/// Compiles one fix. Its members are in the files of this folder and of ../transport, by kind.
+/// The outputs of a NoseHoover.
+std::vector<double> chain_outputs(const operation::ChainRule& rule, const double* cells);
+
+/// Compiles one fix. Its members are in the files of this folder, ../transport and ../boxes, by kind.
 class FixCompiler {
  public:
   FixCompiler(PlanBuilder& plan, const System& system, const RunSettings& run, std::vector<double> state,
@@ -34,6 +37,11 @@ class FixCompiler {
 
   void operator()(const AddHeat& style);
   void operator()(const Swaps& /*style*/) { output(state(1), 1); }
+
+  void operator()(const Barostat& style);
+  void operator()(const BerendsenBarostat& style);
+  void operator()(const BoxRelaxation& style);
+  void operator()(const Deform& style);
 
   void operator()(const RemoveMomentum& style);
   void operator()(const Recenter& style);
@@ -105,7 +113,18 @@ class FixCompiler {
   std::size_t reading_cells() const { return Reading::kCells + profile_cells(); }
   Reading reading(Cell cells, std::optional<double> removed_degrees = {});
   void measure(const Reading& reading, Due due = {});
-  void scale(const Reading& reading, Cell factor);
+  void scale(const Reading& reading, Cell factor, NoseHoover::Flow flow = NoseHoover::Flow::none);
+  Triple bias(const Reading& reading) const;
+  Triple thermal_velocity(const Reading& reading);
+  Cell flow_cells() const { return plan_.box_to_read() + offsetof(MovingBox, flow) / sizeof(double); }
+
+  /// For the second half of a step. Its target is fed in the stage of forces, which must be the current one.
+  operation::ChainRule chain_rule(const NoseHoover& style, const Reading& reading, Cell chain);
+  void begin_chain_step(const NoseHoover& style, const Reading& reading, operation::ChainRule rule);
+
+  void measure_tensor(const Reading& reading, const PressureControl& control, Cell tensor, Due due = {});
+  void map_velocities(const Reading& reading, Cell matrix);
+
   void general_langevin(const Langevin& style);
   void require_finite(const F& force, const Region& region);
   void remove_rotation();

@@ -8,11 +8,9 @@
 namespace lockstep::formulas {
 namespace {
 
-bool is_plain(const Thermometer& thermometer) {
-  return !thermometer.removes_drift && thermometer.atoms.region.is_everywhere() && !thermometer.has_profile();
-}
-
 Vec3<bool> as_vector(const std::array<bool, 3>& axes) { return {axes[0], axes[1], axes[2]}; }
+
+}  // namespace
 
 std::vector<double> chain_outputs(const operation::ChainRule& rule, const double* cells) {
   const int length = rule.length;
@@ -27,8 +25,6 @@ std::vector<double> chain_outputs(const operation::ChainRule& rule, const double
   }
   return outputs;
 }
-
-}  // namespace
 
 /// As an energy.
 Parameter FixCompiler::target(double start, double stop, const std::optional<Parameter>& replacement) const {
@@ -46,8 +42,9 @@ Parameter FixCompiler::target(double start, double stop, const std::optional<Par
 }
 
 FixCompiler::Reading FixCompiler::reading(Cell cells, std::optional<double> removed_degrees) {
-  const Thermometer thermometer =
+  Thermometer thermometer =
       fix_.thermometer.value_or(Thermometer{.atoms = {fix_.group}, .removed_degrees = removed_degrees});
+  thermometer.removes_flow &= plan_.moves_box();
   if (!thermometer.atoms.region.is_everywhere()) return {thermometer, cells, cells + 4, cells + 1};
   const double degrees = thermometer.degrees_of_freedom(system_.box.dimension, count(thermometer.atoms.group));
   return {thermometer, cells, plan_.constant(degrees), cells + 1, cells + Reading::kCells};
@@ -56,8 +53,10 @@ FixCompiler::Reading FixCompiler::reading(Cell cells, std::optional<double> remo
 void FixCompiler::measure(const Reading& reading, Due due) {
   const Thermometer& thermometer = reading.thermometer;
   const AtomSelection& atoms = thermometer.atoms;
+  if (thermometer.removes_flow)
+    return plan_.sum(operation::SumPeculiar{plan_.box_to_read()}, atoms.group, reading.twice_kinetic, due);
   if (thermometer.has_profile()) return measure_beside_profile(reading, due);
-  if (is_plain(thermometer)) {
+  if (thermometer.is_plain()) {
     plan_.sum(operation::SumKinetic{as_vector(thermometer.axes)}, atoms.group, reading.twice_kinetic, due);
     return;
   }
@@ -80,52 +79,80 @@ void FixCompiler::measure(const Reading& reading, Due due) {
   plan_.compute(results);
 }
 
-void FixCompiler::scale(const Reading& reading, Cell factor) {
+Triple FixCompiler::bias(const Reading& reading) const {
+  if (reading.thermometer.has_profile()) return profile_flow(reading.thermometer, reading.profile);
+  return reading.thermometer.is_plain() ? Triple{} : cells(reading.drift);
+}
+
+Triple FixCompiler::thermal_velocity(const Reading& reading) {
+  const F inside = plan_.bound(within(reading.thermometer.atoms.region, 1));
+  return on_axes(inside * (property(vx) - bias(reading)), reading.thermometer.axes);
+}
+
+void FixCompiler::scale(const Reading& reading, Cell factor, NoseHoover::Flow flow) {
   const Thermometer& thermometer = reading.thermometer;
-  if (is_plain(thermometer)) {
+  const bool shears = flow != NoseHoover::Flow::none && plan_.moves_box();
+  const double shear_time = shears ? 0.5 * run_.timestep : 0;
+  if (thermometer.removes_flow) {
+    plan_.add(operation::ScalePeculiar{plan_.box_to_read(), factor, shear_time, flow == NoseHoover::Flow::p_sllod},
+              fix_.group);
+    return;
+  }
+  if (thermometer.is_plain() && !shears) {
     plan_.add(operation::ScaleVelocity{as_vector(thermometer.axes), factor}, fix_.group);
     return;
   }
-  const Triple drift = thermometer.has_profile() ? profile_flow(thermometer, reading.profile) : cells(reading.drift);
+  const Triple drift = bias(reading);
   const F scaling = plan_.bound(within(thermometer.atoms.region, F::cell(factor), 1));
-  plan_.assign(fix_.group, set(vx, drift + scaling * (property(vx) - drift), thermometer.axes));
+  Triple velocity = drift + scaling * (property(vx) - drift);
+  if (shears)
+    velocity =
+        velocity -
+        F(shear_time) * times(flow_cells(), flow == NoseHoover::Flow::sllod ? thermal_velocity(reading) : property(vx));
+  plan_.assign(fix_.group, set(vx, velocity, thermometer.axes));
+}
+
+operation::ChainRule FixCompiler::chain_rule(const NoseHoover& style, const Reading& reading, Cell chain) {
+  const double loop_step = run_.timestep / style.loops;
+  const Cell factor = plan_.new_cells(1);
+  return {{reading.twice_kinetic, reading.degrees_of_freedom,
+           plan_.input(target(style.start_temperature, style.stop_temperature)), factor},
+          style.length,
+          style.loops,
+          chain,
+          1 / (style.damping_time * style.damping_time),
+          0.25 * loop_step,
+          1 - loop_step * style.drag / style.damping_time};
+}
+
+void FixCompiler::begin_chain_step(const NoseHoover& style, const Reading& reading, operation::ChainRule rule) {
+  rule.heat.target = plan_.input(target(style.start_temperature, style.stop_temperature));
+  rule.heat.factor = plan_.new_cells(1);
+  plan_.add(rule);
+  scale(reading, rule.heat.factor, style.flow);
 }
 
 void FixCompiler::operator()(const NoseHoover& style) {
   const auto reading_size = static_cast<Cell>(reading_cells());
   const Cell first = state(reading_size + 3 * style.length);
   const Reading heat = reading(first);
-  const double loop_step = run_.timestep / style.loops;
-  operation::ChainRule rule{{heat.twice_kinetic, heat.degrees_of_freedom, 0, plan_.new_cells(1)},
-                            style.length,
-                            0,
-                            first + reading_size,
-                            1 / (style.damping_time * style.damping_time),
-                            0.25 * loop_step,
-                            1 - loop_step * style.drag / style.damping_time};
-  const Parameter temperature = target(style.start_temperature, style.stop_temperature);
 
   // A run that keeps its forces also goes on from the last reading, so that splitting it changes nothing.
   plan_.at(Stage::on_forces);
-  rule.heat.target = plan_.input(temperature);
+  const operation::ChainRule rule = chain_rule(style, heat, first + reading_size);
   plan_.with_first_sum([&] {
     measure(heat, at_set_up());
-    plan_.add(rule);
+    plan_.add(rule.without_loops());
   });
-  rule.loops = style.loops;
   result_.outputs = [rule](const double* cells) { return chain_outputs(rule, cells); };
   result_.is_thermostat = true;
 
   plan_.at(Stage::first_half);
-  operation::ChainRule first_rule = rule;
-  first_rule.heat.target = plan_.input(temperature);
-  first_rule.heat.factor = plan_.new_cells(1);
-  plan_.add(first_rule);
-  scale(heat, first_rule.heat.factor);
+  begin_chain_step(style, heat, rule);
   (*this)(Nve{});
   measure(heat);
   plan_.add(rule);
-  scale(heat, rule.heat.factor);
+  scale(heat, rule.heat.factor, style.flow);
 }
 
 Cell FixCompiler::step_at_rest() {
@@ -184,7 +211,7 @@ void FixCompiler::operator()(const StochasticRescale& style) {
 void FixCompiler::operator()(const Langevin& style) {
   const Thermometer thermometer = fix_.thermometer.value_or(Thermometer{});
   if (style.temperature || !style.time_factors.empty() || style.zeroes_noise || style.tallies ||
-      !is_plain(thermometer)) {
+      !thermometer.is_plain()) {
     general_langevin(style);
     return;
   }

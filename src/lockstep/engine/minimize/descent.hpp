@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "lockstep/engine/minimizer.hpp"
 #include "lockstep/engine/stepper.hpp"
@@ -25,7 +26,11 @@ class Descent {
   /// Whether the last change of the energy says how near the minimum is.
   virtual bool is_settled() const { return true; }
 
-  double energy() const { return stepper_.observe().potential_energy(); }
+  virtual double energy() const { return stepper_.observe().potential_energy(); }
+
+  /// On the coordinates of the box, if it has any.
+  virtual std::vector<double> box_forces() const { return {}; }
+
   double force_squared() const { return cell(sums_); }
 
   double largest_component(AtomVector vector) const {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lockstep/engine/formulas.hpp"
+#include "lockstep/engine/minimize/box_freedom.hpp"
 #include "lockstep/engine/minimize/descent.hpp"
 
 namespace lockstep::formulas {
@@ -31,24 +32,33 @@ class LineDescent final : public Descent {
 
   void extend(PlanBuilder& plan) override {
     const Triple force = property(fx);
-    sums_ = plan.sum({dot(force, force), dot(force, column("direction")), dot(force, column("last force"))}, kGroupAll);
-    stride_ = plan.new_cells(1);
     plan.at(Stage::first_half);
-    plan.assign(kGroupAll, set(x, property(x) + F::cell(stride_) * column("direction")));
+    if (box_) box_->extend(plan);
+    stride_ = plan.new_cells(1);
+    plan.assign(kGroupAll, set(x, property(x) + F::cell(stride_) * direction(box_ ? box_->strain() : 0)));
+    plan.at(Stage::on_forces);
+    sums_ = plan.sum(
+        {dot(force, force), dot(force, direction(box_ ? box_->strain() : 0)), dot(force, column("last force"))},
+        kGroupAll);
   }
 
+  double energy() const override { return Descent::energy() + (box_ ? box_->energy() : 0); }
+  std::vector<double> box_forces() const override { return box_ ? box_->forces() : std::vector<double>(); }
+
   std::optional<Minimizer::Reason> iterate() override {
-    const double squared = force_squared();
+    if (box_ && box_->renew_reference(iterations_++)) last_squared_ = 0;
+    const double squared = gradient_squared();
     if (squared == 0) return "forces are zero";
     const bool is_conjugate = settings_.style == MinimizerSettings::Style::conjugate_gradient && last_squared_ > 0;
-    double carried = is_conjugate ? std::max(0.0, (squared - cell(sums_ + 2)) / last_squared_) : 0;
+    const double overlap = cell(sums_ + 2) + (box_ ? box_->force_times_last() : 0);
+    double carried = is_conjugate ? std::max(0.0, (squared - overlap) / last_squared_) : 0;
     if (squared + carried * pull() <= 0) carried = 0;
     last_squared_ = squared;
     const Point start{0, energy(), squared + carried * pull()};
     const std::int64_t step = stepper_.clock.step + 1;
     if (search(start, turn(carried), step)) return std::nullopt;
     // A direction that has gone stale gets one fresh start.
-    if (carried > 0 && search({0, energy(), force_squared()}, turn(0), step)) return std::nullopt;
+    if (carried > 0 && search({0, energy(), gradient_squared()}, turn(0), step)) return std::nullopt;
     return "linesearch alpha is zero";
   }
 
@@ -60,12 +70,18 @@ class LineDescent final : public Descent {
     double pull;  ///< minus the slope
   };
 
-  double pull() const { return cell(sums_ + 1); }
+  double gradient_squared() const { return force_squared() + (box_ ? box_->force_squared() : 0); }
+  double pull() const { return cell(sums_ + 1) + (box_ ? box_->pull() : 0); }
+
+  /// A box carries it along, by the strain in these cells.
+  Triple direction(Cell strain) const { return box_ ? times(strain, column("direction")) : column("direction"); }
 
   /// Makes the direction the force plus a multiple of the last one. Returns its largest component.
   double turn(double carried) {
     PlanBuilder builder(stepper_.live.definition());
-    const Triple direction = property(fx) + F(carried) * column("direction");
+    const Cell strain = box_ ? builder.new_cells({&cell(box_->strain()), kCellsOf<Triangular>}) : 0;
+    if (box_) box_reach_ = box_->turn(carried);
+    const Triple direction = property(fx) + F(carried) * this->direction(strain);
     // The forces are about to be computed again, so they can hold the direction while it is measured.
     std::vector<Assignment> assignments = set(fx, direction);
     for (int axis = 0; axis < 3; ++axis) {
@@ -82,6 +98,7 @@ class LineDescent final : public Descent {
   Point go_to(double place, std::int64_t step) {
     cell(stride_) = place - step_length;
     step_length = place;
+    if (box_) box_->go_to(place);
     evaluate(step);
     return {place, energy(), pull()};
   }
@@ -91,7 +108,7 @@ class LineDescent final : public Descent {
     constexpr double kLeastGain = 0.4;       // of what the first slope promises
     constexpr double kWorstParabola = 0.1;   // the error of the energy that the slopes predict
     constexpr double kResolution = 0x1p-40;  // of the energy
-    const double first_place = std::min(1.0, settings_.longest_move / largest);
+    const double first_place = std::min({1.0, settings_.longest_move / largest, box_reach_});
     const double noise = kResolution * (std::abs(start.energy) + start.pull * first_place);
     const auto has_moved = [&] {
       longest_move = step_length * largest;
@@ -118,12 +135,15 @@ class LineDescent final : public Descent {
         if (start.energy - point.energy >= kLeastGain * place * start.pull || (is_unresolved && point.pull > 0))
           return has_moved();
       }
-      if (place * largest < 0x1p-30 * std::min(settings_.longest_move, largest)) break;
+      if (place < 0x1p-30 * first_place) break;
     }
     go_to(0, step);
     return false;
   }
 
+  std::optional<BoxFreedom> box_ = BoxFreedom::of(stepper_);
+  double box_reach_ = HUGE_VAL;
+  std::int64_t iterations_ = 0;
   Cell stride_ = 0;
   double last_squared_ = 0;
 };

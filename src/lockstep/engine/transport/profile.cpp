@@ -48,7 +48,17 @@ Triple flow_of(const VelocityRamp& ramp) {
   return flow;
 }
 
-Layers FixCompiler::layers() const { return Layers(system_.box); }
+Layers FixCompiler::layers() const {
+  Layers layers(system_.box);
+  if (!plan_.moves_box()) return layers;
+  const Cell shape = plan_.box_to_read();
+  for (int axis = 0; axis < 3; ++axis) {
+    layers.lo[axis] = F::cell(shape + axis);
+    layers.hi[axis] = F::cell(shape + 3 + axis);
+    layers.tilt[axis] = F::cell(shape + 6 + axis);
+  }
+  return layers;
+}
 
 std::size_t FixCompiler::profile_cells() const {
   if (!fix_.thermometer || !fix_.thermometer->bins) return 0;
@@ -80,6 +90,7 @@ void FixCompiler::sum_profile(const Thermometer& thermometer, const Triple& velo
 }
 
 Triple FixCompiler::profile_flow(const Thermometer& thermometer, Cell table) const {
+  if (thermometer.removes_flow && plan_.moves_box()) return mapped(flow_cells(), property(x));
   if (!thermometer.bins) return thermometer.ramp ? flow_of(*thermometer.ramp) : Triple{};
   const F row = layers().bin(*thermometer.bins) * cells_per_bin(*thermometer.bins);
   const F mass = F::look_up(table, row);

@@ -30,6 +30,12 @@ struct Triangular {
             {diagonal[0] * other.upper[kXy] + upper[kXy] * other.diagonal[1], third[0], third[1]}};
   }
 
+  /// Adds to the edge that has a tilt some of the edge along which that points.
+  LOCKSTEP_INLINE void add_edge(int tilt, double periods) {
+    if (tilt == kYz) upper[kXz] += periods * upper[kXy];
+    upper[tilt] += periods * diagonal[tilt == kYz ? 1 : 0];
+  }
+
   /// This times the inverse of the other. It is exactly 1 or 0 in the rows where they are equal.
   LOCKSTEP_INLINE Triangular over(const Triangular& other) const {
     const Vec3<double> d{diagonal[0] / other.diagonal[0], diagonal[1] / other.diagonal[1],
@@ -50,6 +56,11 @@ struct AffineMap {
   static LOCKSTEP_INLINE AffineMap through(const Triangular& matrix, const Vec3<double>& from, const Vec3<double>& to) {
     const Vec3<double> image = matrix.times(from);
     return {matrix, {to[0] - image[0], to[1] - image[1], to[2] - image[2]}};
+  }
+
+  /// The one that takes a box to another.
+  static LOCKSTEP_INLINE AffineMap between(const BoxShape& from, const BoxShape& to) {
+    return through(Triangular::edges(to).over(Triangular::edges(from)), from.lo, to.lo);
   }
 
   template <class D>
@@ -74,6 +85,11 @@ struct MovingBox {
 template <class T>
 LOCKSTEP_INLINE T& in_cells(double* cells, Cell first) {
   return *reinterpret_cast<T*>(cells + first);
+}
+
+template <class T>
+LOCKSTEP_INLINE const T& in_cells(const double* cells, Cell first) {
+  return *reinterpret_cast<const T*>(cells + first);
 }
 
 template <class T>

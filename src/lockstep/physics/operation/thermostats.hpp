@@ -88,26 +88,38 @@ struct ChainRule {
     return 1 + math::fma(x2, math::fma(x2, high, math::fma(x, 1.0 / 6, 0.5)), x);
   }
 
+  ChainRule without_loops() const { return {heat, length, 0, chain, stiffness, quarter, drag}; }
+
   LOCKSTEP_INLINE void prepare(Context context) const {
     double* const cells = context.cells;
-    double* const position = cells + chain;
-    double* const velocity = position + length;
-    double* const acceleration = velocity + length;
     const double degrees = cells[heat.degrees_of_freedom];
     const double target = cells[heat.target];
     const double per_energy = degrees > 0 ? stiffness / (degrees * target) : 0;
     double twice_kinetic = cells[heat.twice_kinetic];
+    cells[heat.factor] = turn(cells, loops, twice_kinetic, [&](int link, double before) LOCKSTEP_LAMBDA {
+      return link == 0 ? (twice_kinetic - degrees * target) * per_energy
+                       : (link == 1 ? degrees : 1) * before * before - stiffness;
+    });
+    cells[heat.twice_kinetic] = twice_kinetic;
+  }
 
+  /// Returns the factor for the velocities that the chain holds. `acceleration_of(link, before)` gets the velocity of
+  /// the link before.
+  template <class Acceleration>
+  LOCKSTEP_INLINE double turn(double* cells, int loop_count, double& twice_kinetic,
+                              Acceleration acceleration_of) const {
+    double* const position = cells + chain;
+    double* const velocity = position + length;
+    double* const acceleration = velocity + length;
     const auto accelerate = [&](int link) LOCKSTEP_LAMBDA {
-      acceleration[link] = link == 0 ? (twice_kinetic - degrees * target) * per_energy
-                                     : (link == 1 ? degrees : 1) * velocity[link - 1] * velocity[link - 1] - stiffness;
+      acceleration[link] = acceleration_of(link, link == 0 ? 0 : velocity[link - 1]);
     };
     const auto kick = [&](int link, double damping, double factor) LOCKSTEP_LAMBDA {
       velocity[link] = (velocity[link] * damping + acceleration[link] * quarter) * factor * damping;
     };
-    for (int link = 0; link < (loops == 0 ? length : 1); ++link) accelerate(link);
+    for (int link = 0; link < (loop_count == 0 ? length : 1); ++link) accelerate(link);
     double factor = 1;
-    for (int loop = 0; loop < loops; ++loop) {
+    for (int loop = 0; loop < loop_count; ++loop) {
       for (int link = length - 1; link >= 0; --link) {
         const double damping = link + 1 < length ? grown(-0.5 * quarter * velocity[link + 1]) : 1;
         kick(link, damping, drag);
@@ -123,8 +135,7 @@ struct ChainRule {
         kick(link, damping, 1);
       }
     }
-    cells[heat.twice_kinetic] = twice_kinetic;
-    cells[heat.factor] = factor;
+    return factor;
   }
 };
 

@@ -66,10 +66,10 @@ Action parse_fix_modify(Arguments& arguments) {
   const std::string id = arguments.name("the fix's id");
   std::vector<FixSetting> settings;
   do {
-    const std::string keyword(arguments.keyword({"temp", "energy", "virial", "dynamic/dof"}));
-    settings.push_back({keyword, keyword == "temp"              ? arguments.name("the compute")
-                                 : arguments.yes_or_no(keyword) ? "yes"
-                                                                : "no"});
+    const std::string keyword(arguments.keyword({"temp", "press", "energy", "virial", "dynamic/dof"}));
+    settings.push_back({keyword, keyword == "temp" || keyword == "press" ? arguments.name("the compute")
+                                 : arguments.yes_or_no(keyword)          ? "yes"
+                                                                         : "no"});
   } while (!arguments.empty());
   return [=](Session& session) {
     ScriptFix& fix = session.workspace.fix(id);
@@ -83,7 +83,7 @@ Action parse_fix_modify(Arguments& arguments) {
 
 constexpr Command kFixCommands[] = {
     {"fix", "ID GROUP STYLE ARGUMENT...", parse_fix},
-    {"fix_modify", "ID [temp COMPUTE] [energy|virial|dynamic/dof yes|no]", parse_fix_modify},
+    {"fix_modify", "ID [temp|press COMPUTE] [energy|virial|dynamic/dof yes|no]", parse_fix_modify},
     {"unfix", "ID", parse_unfix},
 };
 

@@ -74,6 +74,11 @@ class Pressure final : public Compute {
     return tensor;
   }
 
+  bool measures(Session& session, const std::string& temperature, const Contributions& parts) const {
+    if (!parts_.has_all_terms() || parts_.kinetic != parts.kinetic) return false;
+    return !parts.kinetic || thermometer_of(session, temperature_) == thermometer_of(session, temperature);
+  }
+
  private:
   Heat heat(Session& session) const {
     return parts_.kinetic ? measure_heat(session, thermometer_of(session, temperature_)) : Heat{};
@@ -166,6 +171,15 @@ std::shared_ptr<Compute> potential_energy_compute(Identity identity, const TermK
 
 std::shared_ptr<Compute> pressure_compute(Identity identity, std::string temperature, const Contributions& parts) {
   return std::make_shared<Pressure>(std::move(identity), std::move(temperature), parts);
+}
+
+void require_barometer(Session& session, const std::string& compute_id, const std::string& temperature,
+                       const Contributions& parts) {
+  const auto* const pressure = dynamic_cast<const Pressure*>(&session.workspace.compute(compute_id));
+  if (pressure == nullptr) throw Error(fmt::format("compute `{}` does not measure a pressure", compute_id));
+  if (pressure->measures(session, temperature, parts)) return;
+  throw Error(fmt::format("a barostat cannot use compute `{}`; it takes only the whole of `pressure {}{}`", compute_id,
+                          temperature, parts.kinetic ? "" : " virial"));
 }
 
 std::vector<ComputeSyntax> energy_styles() {

@@ -31,4 +31,8 @@ std::string parse_temperature_id(Arguments& arguments);
 std::shared_ptr<Compute> potential_energy_compute(Identity identity, const TermKinds& terms = {});
 std::shared_ptr<Compute> pressure_compute(Identity identity, std::string temperature, const Contributions& parts = {});
 
+/// Throws Error unless that compute is a pressure of these parts, whose temperature is measured as that one is.
+void require_barometer(Session& session, const std::string& compute_id, const std::string& temperature,
+                       const Contributions& parts);
+
 }  // namespace lockstep::script

@@ -72,6 +72,8 @@ ComputeMaker parse_temp(Arguments& /*arguments*/) { return maker_of({}); }
 
 ComputeMaker parse_temp_com(Arguments& /*arguments*/) { return maker_of({.removes_drift = true}); }
 
+ComputeMaker parse_temp_deform(Arguments& /*arguments*/) { return maker_of({.removes_flow = true}); }
+
 ComputeMaker parse_temp_partial(Arguments& arguments) {
   Thermometer thermometer;
   for (bool& counts : thermometer.axes) counts = arguments.integer("the flag of an axis", 0, 1) == 1;
@@ -172,6 +174,7 @@ void remove_degrees(Compute& compute, double count) {
 std::vector<ComputeSyntax> temperature_styles() {
   return {{"temp", "", parse_temp},
           {"temp/com", "", parse_temp_com},
+          {"temp/deform", "", parse_temp_deform},
           {"temp/partial", "0|1 0|1 0|1", parse_temp_partial},
           {"temp/region", "REGION", parse_temp_region}};
 }

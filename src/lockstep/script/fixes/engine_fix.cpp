@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "lockstep/script/computes/energy.hpp"
 #include "lockstep/script/computes/temperature.hpp"
 #include "lockstep/script/variable_values.hpp"
 
@@ -44,22 +45,32 @@ class EngineFix final : public ScriptFix {
              .style = describe_({session, box_, spacing_, false}),
              .signature = this->identity().arguments} {
     auto& computes = session.workspace.computes;
-    if (traits.makes_thermometer && std::ranges::count(computes, own_thermometer(), &Compute::id) > 0) {
-      throw Error(fmt::format("this fix makes the compute `{0}`, which exists already; put `uncompute {0}` first",
-                              own_thermometer()));
+    for (const std::string& name : own_computes()) {
+      if (std::ranges::count(computes, name, &Compute::id) == 0) continue;
+      throw Error(
+          fmt::format("this fix makes the compute `{0}`, which exists already; put `uncompute {0}` first", name));
     }
+    if (traits.vector_size != nullptr) traits_.vector = traits.vector_size(fix_.style, box_.dimension);
     session.workspace.simulation.add_fix(fix_);
     if (!traits.makes_thermometer) return;
-    thermometer_ = own_thermometer();
-    computes.push_back(temperature_compute({thermometer_, "temp", group()}));
+    thermometer_ = own_computes().front();
+    computes.push_back(temperature_compute(
+        {thermometer_, traits.removes_flow ? "temp/deform" : "temp", traits.makes_barometer ? kGroupAll : group()},
+        {.removes_flow = traits.removes_flow}));
+    if (!traits.makes_barometer) return;
+    barometer_ = own_computes().back();
+    computes.push_back(pressure_compute({barometer_, "pressure"}, thermometer_, barometer_parts()));
   }
 
   void bind(Session& session) override {
     fix_.style = describe_({session, box_, spacing_, true});
     fix_.signature = with_definitions(session.variables, identity().arguments);
     if (!thermometer_.empty()) fix_.thermometer = thermometer_of(session, thermometer_);
+    if (!barometer_.empty()) require_barometer(session, barometer_, thermometer_, barometer_parts());
     session.workspace.simulation.update_fix(fix_);
   }
+
+  bool moves_box() const override { return fix_.moves_box(false) || fix_.moves_box(true); }
 
   bool modify(Session& session, const FixSetting& setting) override {
     if (setting.keyword == "energy" && fix_.has_energy()) {
@@ -67,10 +78,13 @@ class EngineFix final : public ScriptFix {
     } else if (setting.keyword == "virial" && traits_.has_virial) {
       fix_.counts_virial = setting.value == "yes";
     } else if (setting.keyword == "temp" && traits_.takes_thermometer) {
-      if (thermometer_of(session, setting.value).atoms.group != group())
+      if (thermometer_of(session, setting.value).atoms.group != (traits_.makes_barometer ? kGroupAll : group()))
         session.log.warn(
             fmt::format("compute `{}` measures another group than the one that fix `{}` acts on", setting.value, id()));
       thermometer_ = setting.value;
+      if (!barometer_.empty()) session.workspace.compute(barometer_).use_temperature(thermometer_);
+    } else if (setting.keyword == "press" && traits_.makes_barometer) {
+      barometer_ = session.workspace.compute(setting.value).id();
     } else {
       return false;
     }
@@ -88,8 +102,8 @@ class EngineFix final : public ScriptFix {
   void end(Session& session) override { session.workspace.simulation.end_run(); }
 
   void make_way(Session& session) override {
-    if (traits_.makes_thermometer)
-      std::erase_if(session.workspace.computes, [&](const auto& one) { return one->id() == own_thermometer(); });
+    for (const std::string& name : own_computes())
+      std::erase_if(session.workspace.computes, [&](const auto& one) { return one->id() == name; });
   }
 
   void remove(Session& session) override {
@@ -122,7 +136,13 @@ class EngineFix final : public ScriptFix {
     return AtomFormula::choose(AtomFormula::in_group(group()), AtomFormula::column(fix_.column(column - 1)), 0);
   }
 
-  std::string own_thermometer() const { return id() + "_temp"; }
+  std::vector<std::string> own_computes() const {
+    if (traits_.makes_barometer) return {id() + "_temp", id() + "_press"};
+    return traits_.makes_thermometer ? std::vector{id() + "_temp"} : std::vector<std::string>();
+  }
+
+  /// A minimisation knows no motion.
+  Contributions barometer_parts() const { return {.terms = {}, .kinetic = !fix_.is_one_of<BoxRelaxation>()}; }
 
   std::vector<double> outputs(Session& session) const {
     session.ensure_forces();
@@ -137,6 +157,7 @@ class EngineFix final : public ScriptFix {
   Vec3<double> spacing_;
   Fix fix_;
   std::string thermometer_;
+  std::string barometer_;
 };
 
 }  // namespace

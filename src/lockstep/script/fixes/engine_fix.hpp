@@ -53,6 +53,9 @@ struct FixTraits {
   bool has_virial = false;
   bool takes_thermometer = false;
   bool makes_thermometer = false;  ///< the compute ID_temp
+  bool makes_barometer = false;    ///< the compute ID_press. The thermometer is then of all atoms.
+  bool removes_flow = false;       ///< in its own thermometer
+  int (*vector_size)(const FixStyle&, int dimension) = nullptr;  ///< in place of `vector`
 };
 
 FixMaker engine_fix(const FixTraits& traits, std::function<FixStyle(const Binder&)> describe);

@@ -24,32 +24,6 @@ struct Temperatures {
   double stop;
 };
 
-FixMaker parse_nvt(Arguments& arguments) {
-  constexpr int kLongestChain = 100;
-  NoseHoover style{.damping_time = 0};
-  do {
-    const std::string_view keyword =
-        arguments.keyword({"temp", "tchain", "tloop", "drag", "mtk", "pchain", "ploop", "nreset"});
-    if (keyword == "temp") {
-      style.start_temperature = arguments.positive("the first temperature");
-      style.stop_temperature = arguments.positive("the last temperature");
-      style.damping_time = arguments.positive("the damping time");
-    }
-    if (keyword == "tchain")
-      style.length = static_cast<int>(arguments.integer("the length of the chain", 1, kLongestChain));
-    if (keyword == "tloop") style.loops = static_cast<int>(arguments.integer("the number of loops", 1, 10000));
-    if (keyword == "drag") style.drag = arguments.non_negative("the drag");
-    // The rest belong to a barostat, and have no effect without one.
-    if (keyword == "mtk") arguments.yes_or_no(keyword);
-    if (keyword == "pchain" || keyword == "ploop" || keyword == "nreset") arguments.count(keyword, 0);
-  } while (!arguments.empty());
-  if (style.damping_time == 0) throw SyntaxError("fix nvt needs `temp TSTART TSTOP DAMP`");
-  FixTraits traits = kRescales;
-  traits.vector = 4 * style.length;
-  traits.is_vector_extensive = false;
-  return engine_fix(traits, style);
-}
-
 /// What the thermostats with noise begin with.
 struct Bath {
   explicit Bath(Arguments& arguments)
@@ -136,7 +110,6 @@ FixMaker parse_temp_berendsen(Arguments& arguments) {
 }
 
 constexpr FixSyntax kThermostatStyles[] = {
-    {"nvt", "temp TSTART TSTOP DAMP [tchain N] [tloop N] [drag FACTOR]", parse_nvt},
     {"langevin", "TSTART|v_name TSTOP DAMP SEED [scale TYPE FACTOR] [tally|zero yes|no] [gjf no|vhalf|vfull]",
      parse_langevin},
     {"gjf", "TSTART|v_name TSTOP DAMP SEED [vel vhalf|vfull] [method 1]", parse_gjf},

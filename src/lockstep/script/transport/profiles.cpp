@@ -100,6 +100,14 @@ ComputeMaker parse_temp_profile(Arguments& arguments) {
 
 Velocity profile_flow(Session& session, const Thermometer& thermometer) {
   if (thermometer.ramp) return formulas::flow_of(*thermometer.ramp);
+  if (thermometer.removes_flow) {
+    const auto& flow = session.workspace.definition().box.flow;
+    return formulas::triple([&](int axis) {
+      return formulas::dot(formulas::numbers({flow[0][axis], flow[1][axis], flow[2][axis]}),
+                           formulas::property(AtomProperty::x)) +
+             flow[3][axis];
+    });
+  }
   const BinMoments moments(session, thermometer, false);
   return {moments.flow(0), moments.flow(1), moments.flow(2)};
 }
