@@ -78,12 +78,14 @@ const std::vector<BoxCase> kPistonCases{
     {kUpright, {kNpt + "y 1 1 0.8 dilate heavy", "f_f"}},
     {kUpright, {"compute t all temp/partial 1 0 1\n" + kNpt + "aniso 1 1 0.8\nfix_modify f temp t", "f_f"}},
     {kLeaning, {kNpt + "aniso 1 1 0.8 scalexz no", kOwn}},
+    {kLeaning, {kNpt + "x 2 2 1.5 xy 0.5 1 2", "f_f[10] f_f[13] f_f[18]"}},
+    {kLeaning, {kNpt + "y 2 2 1.5 yz -1 -1 2", "f_f[11] f_f[14] f_f[16]"}},
     {kSheet, {kNpt + "iso 1 1 0.8", kOwnVector}},
     {replaced(kSheet, "0.2 2 0 0", "0.2 0 0 0"), {kNpt + "y 1 1 0.8", kOwn}},
 };
 
-// The splitting of the tilts' motion differs from LAMMPS's in the second order of the strain in a step, so the test
-// takes short ones.
+// Where a tilt changes with the length along which it grows, lmp is off by a quarter of the product of their strains in
+// each step. These cases therefore take short steps, and the tolerance of the examples.
 const std::vector<BoxCase> kTiltingPistonCases{
     {kLeaning, {kNpt + "tri 1 1 1.5", kOwn}},
     {kLeaning, {kNpt + "x 2 2 1.5 y 1 1 1.5 xy 0.5 1 2 yz -1 -1 2", "f_f[10] f_f[13] f_f[16] f_f[18] f_f[19]"}},
@@ -146,7 +148,7 @@ using MovingBoxWithLmp = WithLmp;
 TEST_F(MovingBoxWithLmp, Pistons) { expect_same_runs(scripts_of(kPistonCases)); }
 
 TEST_F(MovingBoxWithLmp, PistonsThatTilt) {
-  expect_same_files(scripts_of(kTiltingPistonCases), "timestep 0.001\nlog ${out}\nrun 40 post no\nlog none", 1e-8);
+  expect_same_files(scripts_of(kTiltingPistonCases), "timestep 0.001\nlog ${out}\nrun 40 post no\nlog none", 1e-6);
 }
 
 TEST_F(MovingBoxWithLmp, ChangesAtTheEndOfAStep) { expect_same_runs(scripts_of(kClosingCases)); }
