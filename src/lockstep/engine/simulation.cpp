@@ -159,14 +159,6 @@ Memory Simulation::memory() const { return stepper_->memory(); }
 
 void Simulation::recall(const Memory& memory) { stepper_->recall(memory); }
 
-void Simulation::keep_state(const std::string& id, Memory::FixState state) {
-  stepper_->fixes.states()[id] = std::move(state);
-}
-
-Memory::FixState Simulation::kept_state(const std::string& id) const { return stepper_->fixes.memory()[id]; }
-
-void Simulation::drop_state(const std::string& id) { stepper_->fixes.states().erase(id); }
-
 std::vector<std::string> Simulation::take_warnings() { return std::exchange(stepper_->warnings, {}); }
 
 RunStatistics Simulation::statistics() const {

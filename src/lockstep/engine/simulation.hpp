@@ -164,11 +164,6 @@ class Simulation {
   /// Goes on from the memory of a simulation whose system, with its forces, has been put in place by edit().
   void recall(const Memory& memory);
 
-  /// A part of that memory for a fix that is not one of fixes(). A recalled state counts until a step is taken.
-  void keep_state(const std::string& id, Memory::FixState state);
-  Memory::FixState kept_state(const std::string& id) const;
-  void drop_state(const std::string& id);
-
   /// The warnings raised since the last call.
   std::vector<std::string> take_warnings();
 

@@ -38,6 +38,7 @@ neigh_modify every 1 delay 0 check no
 )";
 
 const std::string kWithAngles = "angle_style harmonic\nangle_coeff 1 2 120\n";
+const std::string kWithDihedrals = "dihedral_style harmonic\ndihedral_coeff 1 0.1 1 3\n";
 const std::string kCrossLinked = "create_bonds many all all 1 0 1.1\n";
 
 std::string reacting(const std::string& commands, const std::string& start = kMonomers) {
@@ -62,11 +63,20 @@ TEST_F(BondReactionsAndLmp, TheSameBondsFormAndBreak) {
   });
 }
 
+TEST_F(BondReactionsAndLmp, DihedralsAndImpropersComeAndGoWithTheirBonds) {
+  const std::string growing = kMonomers + kWithAngles + kWithDihedrals +
+                              "fix go all nve\nfix r all bond/create 3 1 2 1.1 1 iparam 3 1 jparam 3 2 atype 1 dtype 1";
+  const std::string counts = "bonds angles dihedrals impropers edihed pe";
+  expect_same_runs({with_columns(growing, counts),
+                    with_columns(growing + " itype 1\nimproper_style zero\nimproper_coeff 1", counts),
+                    with_columns(growing + "\nrun 12\nunfix r\nfix cut all bond/break 2 1 1.15", counts)});
+}
+
 TEST_P(SameBits, WhenBondsFormAndBreak) {
-  const std::string both = "fix r all bond/create 2 1 2 1.1 1 iparam 2 3 jparam 3 2 prob 0.6 5 atype 1\n" +
+  const std::string both = "fix r all bond/create 2 1 2 1.1 1 iparam 2 3 jparam 3 2 prob 0.6 5 atype 1 dtype 1\n" +
                            std::string("fix cut part bond/break 3 1 1.15 prob 0.7 6\n");
   for (const std::string& commands :
-       {both, kCrossLinked + kWithAngles + "special_bonds lj/coul 0 0.5 0\n" + both,
+       {both, kCrossLinked + kWithAngles + kWithDihedrals + "special_bonds lj/coul 0 0.5 0\n" + both,
         kCrossLinked + "neigh_modify exclude molecule/intra part\nfix r all bond/create 1 1 1 1.2 2 molecule inter"})
     expect_bits_of_reference(reacting(commands) + "thermo 6\nrun 18");
 }

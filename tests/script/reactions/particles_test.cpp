@@ -124,6 +124,10 @@ TEST_F(ParticlesAndLmp, ParticlesAreDepositedAlike) {
                                      "\ncompute c added reduce sum x y z vx vy vz",
                                  "atoms bonds angles temp pe press c_c[*]"));
   }
+  cases.push_back(with_columns(
+      kSubstrate + kAboveSubstrate + "fix go all nve\nfix d added deposit 5 2 7 123 region sky near 1 vz -2 -1\n" +
+          "compute moved all displace/atom\ncompute c added reduce sum c_moved[4]\ncompute v all vacf",
+      "c_c c_v[4]"));
   expect_same_runs(cases);
 }
 

@@ -8,6 +8,7 @@
 #include "lockstep/script/computes/per_state.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/computes/temperature.hpp"
+#include "lockstep/script/reactions/newcomers.hpp"
 
 namespace lockstep::script {
 namespace {
@@ -59,11 +60,11 @@ class Gyration final : public VectorCompute {
 };
 
 /// The mean along each axis, and their sum, of a term that relates each atom's vector to the one at the start.
-class Correlation : public VectorCompute {
+class Correlation : public VectorCompute, public KeepsOrigins {
  public:
   explicit Correlation(const Identity& identity) : VectorCompute(identity, 4), origins_(identity, 3) {}
 
-  void take_origins(Session& session) {
+  void take_origins(Session& session) final {
     if (!origins_.are_complete(session)) origins_.complete(session, present(session));
   }
   void begin(Session& session) final { take_origins(session); }
@@ -132,12 +133,12 @@ class VelocityCorrelation final : public Correlation {
   AtomFormula term(const AtomFormula& now, const AtomFormula& origin) const override { return now * origin; }
 };
 
-class AtomDisplacement final : public PerAtomCompute, public Participant {
+class AtomDisplacement final : public PerAtomCompute, public Participant, public KeepsOrigins {
  public:
   explicit AtomDisplacement(const Identity& identity) : PerAtomCompute(identity), origins_(identity, 3) {}
 
   Offer offer() const override { return {.atom_columns = 4}; }
-  void take_origins(Session& session) {
+  void take_origins(Session& session) override {
     if (!origins_.are_complete(session)) origins_.complete(session, along_axes(AtomProperty::unwrapped_x));
   }
   void prepare(Session& session) override { take_origins(session); }

@@ -20,7 +20,6 @@ class BondFix final : public Intervener {
     reaction_.id = id();
     reaction_.group = group();
     counts_.resize(2);
-    keep(session, counts_);
   }
 
   void prepare(Session& session) override {
@@ -35,12 +34,12 @@ class BondFix final : public Intervener {
   std::int64_t next_intervention(std::int64_t step) const override { return next_multiple(step, every_); }
   const Reaction* reaction() const override { return &reaction_; }
 
-  void count_changes(Session& session, std::size_t bonds) override {
+  void count_changes(std::size_t bonds) override {
     counts_[0] = static_cast<double>(bonds);
     counts_[1] += counts_[0];
-    keep(session, counts_);
   }
 
+  std::vector<double> memory() const override { return counts_; }
   Offer offer() const override { return {.vector = true}; }
   std::vector<double> vector(Session& /*session*/) override { return counts_; }
 

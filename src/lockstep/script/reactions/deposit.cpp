@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/deposition.hpp"
@@ -9,6 +11,7 @@
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
+#include "lockstep/script/reactions/newcomers.hpp"
 #include "lockstep/script/reactions/point_test.hpp"
 #include "lockstep/script/reactions/styles.hpp"
 #include "lockstep/script/reactions/templates.hpp"
@@ -73,7 +76,6 @@ class Deposit final : public Intervener {
     random_.discard(30);
     last_.cover(session.workspace.definition().atoms);
     recall(recalled(session, 8));
-    save(session);
   }
 
   void prepare(Session& session) override {
@@ -107,11 +109,25 @@ class Deposit final : public Intervener {
       stamp_.velocity = landing->velocity;
       add_molecules(system, kinds_[landing->kind], landing->positions, stamp_, last_);
       ++placed_;
+      for (const auto& compute : workspace.computes) {
+        if (auto* const keeper = dynamic_cast<KeepsOrigins*>(compute.get())) keeper->take_origins(session);
+      }
     } else if (!std::exchange(has_warned_, true)) {
       session.log.warn(fmt::format("fix {} found no place in {} attempts at step {}, and tries again later (said once)",
                                    id(), how.attempts, workspace.simulation.step()));
     }
-    save(session);
+  }
+
+  std::vector<double> memory() const override {
+    const auto number = [](auto whole) { return static_cast<double>(whole); };
+    return {number(placed_),
+            number(phase_),
+            number(began_),
+            number(last_.atom),
+            number(last_.molecule),
+            number(random_.state()),
+            number(random_.spare().has_value()),
+            random_.spare().value_or(0)};
   }
 
   Offer offer() const override { return {.scalar = true}; }
@@ -131,12 +147,6 @@ class Deposit final : public Intervener {
         throw Error(fmt::format("`molfrac` needs a share for each of the template's {} molecules", kinds_.size()));
     }
     stamp_.groups = kGroupAll | group();
-  }
-
-  void save(Session& session) const {
-    const auto number = [](auto whole) { return static_cast<double>(whole); };
-    keep(session, {number(placed_), number(phase_), number(began_), number(last_.atom), number(last_.molecule),
-                   number(random_.state()), number(random_.spare().has_value()), random_.spare().value_or(0)});
   }
 
   void recall(const std::vector<double>& state) {

@@ -1,8 +1,6 @@
 // A dynamic group is kept up by a fix named GROUP_name, as in LAMMPS.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "lockstep/numerics/digest.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/reactions/styles.hpp"
@@ -25,21 +23,22 @@ class DynamicGroup final : public Intervener {
   DynamicGroup(Session& session, Identity identity, GroupMask kept, Membership rule)
       : Intervener(std::move(identity), Turn::groups), kept_(kept), rule_(std::move(rule)) {
     if (const std::vector<double> state = recalled(session, 1); !state.empty()) left_as_ = state[0];
-    keep(session, {left_as_});
   }
 
   /// A run that only goes on from the last one keeps the members, so that splitting a run changes nothing.
   void prepare(Session& session) override {
     const bool goes_on = left_as_ == kRunning || left_as_ == fingerprint(session);
     if (!goes_on || session.workspace.progress.is_minimizing) intervene(session);
-    keep(session, {kRunning});
+    is_running_ = true;
     left_as_ = kUnassigned;
   }
 
   void end(Session& session) override {
     if (!session.workspace.progress.is_minimizing) left_as_ = fingerprint(session);
-    keep(session, {left_as_});
+    is_running_ = false;
   }
+
+  std::vector<double> memory() const override { return {is_running_ ? kRunning : left_as_}; }
 
   std::int64_t next_intervention(std::int64_t step) const override { return next_multiple(step, rule_.every); }
 
@@ -79,6 +78,7 @@ class DynamicGroup final : public Intervener {
   GroupMask kept_;
   Membership rule_;
   double left_as_ = kUnassigned;  ///< or the fingerprint at the end of the last run
+  bool is_running_ = false;
 };
 
 std::string keeper_of(const std::string& group) { return "GROUP_" + group; }
@@ -114,12 +114,7 @@ Action parse_dynamic_group(const std::string& name, Arguments& arguments) {
 }
 
 void make_group_static(Session& session, const std::string& name) {
-  auto& fixes = session.workspace.fixes;
-  const auto keeper =
-      std::find_if(fixes.begin(), fixes.end(), [&](const auto& fix) { return fix->id() == keeper_of(name); });
-  if (keeper == fixes.end()) return;
-  (*keeper)->remove(session);
-  fixes.erase(keeper);
+  std::erase_if(session.workspace.fixes, [&](const auto& fix) { return fix->id() == keeper_of(name); });
 }
 
 }  // namespace lockstep::script

@@ -25,7 +25,6 @@ class Evaporate final : public Intervener {
     session.workspace.region(settings_.region);
     if (settings_.takes_molecules) io::require_molecules(session.workspace.atom_style);
     if (const std::vector<double> state = recalled(session, 1); !state.empty()) removed_ = state[0];
-    keep(session, {removed_});
   }
 
   void prepare(Session& session) override {
@@ -54,9 +53,10 @@ class Evaporate final : public Intervener {
     }
     if (count == 0) return;
     erase_atoms(session.workspace.edit(), is_gone);
-    keep(session, {removed_ += static_cast<double>(count)});
+    removed_ += static_cast<double>(count);
   }
 
+  std::vector<double> memory() const override { return {removed_}; }
   Offer offer() const override { return {.scalar = true}; }
   double scalar(Session& /*session*/) override { return removed_; }
 

@@ -10,20 +10,14 @@
 
 namespace lockstep::script {
 
-void Intervener::remove(Session& session) { session.workspace.simulation.drop_state(id()); }
-
-void Intervener::keep(Session& session, std::vector<double> state) const {
-  session.workspace.simulation.keep_state(id(), {identity().style, std::move(state)});
-}
-
-std::vector<double> Intervener::recalled(const Session& session, std::size_t size) const {
+std::vector<double> Intervener::recalled(Session& session, std::size_t size) const {
   constexpr double kLargestCount = 0x1p62;
-  Memory::FixState state = session.workspace.simulation.kept_state(id());
-  if (state.style != identity().style) return {};
+  std::vector<double> state = recalled_memory(session, identity());
+  if (state.empty()) return state;
   const auto is_sound = [](double value) { return std::abs(value) <= kLargestCount; };
-  if (state.values.size() != size || !std::all_of(state.values.begin(), state.values.end(), is_sound))
+  if (state.size() != size || !std::all_of(state.begin(), state.end(), is_sound))
     throw Error(fmt::format("the restart file's state of fix `{}` is damaged; give the fix another id", id()));
-  return std::move(state.values);
+  return state;
 }
 
 Interventions::Interventions(const std::vector<std::shared_ptr<ScriptFix>>& fixes) {
@@ -53,7 +47,7 @@ void Interventions::act(Session& session) const {
   const std::vector<std::size_t> counts = simulation.react(reactions);
   for (std::size_t index = 0; index < due.size(); ++index) {
     try {
-      index < counts.size() ? due[index]->count_changes(session, counts[index]) : due[index]->intervene(session);
+      index < counts.size() ? due[index]->count_changes(counts[index]) : due[index]->intervene(session);
     } catch (const Error& error) {
       throw Error(fmt::format("{} ({}) at step {}: {}", due[index]->id(), due[index]->identity().style,
                               simulation.step(), error.what()));

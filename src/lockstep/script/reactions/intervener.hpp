@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "lockstep/script/fix_memory.hpp"
 #include "lockstep/script/producer.hpp"
 
 namespace lockstep {
@@ -13,7 +14,7 @@ namespace lockstep::script {
 
 /// A fix that changes which atoms, bonds or members of groups there are. It acts in the middle of a step, after the
 /// move and before the forces, and never in a minimisation.
-class Intervener : public ScriptFix {
+class Intervener : public ScriptFix, public Remembering {
  public:
   /// Their order within a step, which is that of LAMMPS.
   enum class Turn : std::uint8_t { bonds, atoms, groups };
@@ -29,16 +30,11 @@ class Intervener : public ScriptFix {
 
   /// Those of the first turn give the engine a reaction instead, and learn how many bonds it has changed.
   virtual const Reaction* reaction() const { return nullptr; }
-  virtual void count_changes(Session& /*session*/, std::size_t /*bonds*/) {}
-
-  void remove(Session& session) override;
+  virtual void count_changes(std::size_t /*bonds*/) {}
 
  protected:
-  /// Numbers that a restart file brings back to a fix of the same id and style.
-  void keep(Session& session, std::vector<double> state) const;
-
-  /// None if there are none to go on from. Throws Error if they are damaged.
-  std::vector<double> recalled(const Session& session, std::size_t size) const;
+  /// Its memory() in a restart file, or none. Throws Error if that is damaged.
+  std::vector<double> recalled(Session& session, std::size_t size) const;
 
  private:
   Turn turn_;
