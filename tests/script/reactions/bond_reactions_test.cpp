@@ -81,6 +81,23 @@ TEST_P(SameBits, WhenBondsFormAndBreak) {
     expect_bits_of_reference(reacting(commands) + "thermo 6\nrun 18");
 }
 
+const std::string kShearedNetwork =
+    "fix go all nve\nfix shear all deform 1 xy erate 1 z erate 0.5\nfix r all bond/break 2 1 1.15\n";
+
+TEST_F(BondReactionsAndLmp, InABoxThatChanges) {
+  const std::string columns = "bonds vol pe press f_r[2]";
+  expect_same_runs(
+      {with_columns(tilted_monomers() + kCrossLinked + replaced(kShearedNetwork, "xy erate 1", "xy erate 0.5"),
+                    columns),
+       with_columns(kMonomers + "fix go all npt temp 1 1 0.5 iso 1 1 1\nfix r all bond/create 2 1 2 1.1 1", columns)});
+}
+
+TEST_P(SameBits, WhenBondsReactInABoxThatChanges) {
+  const std::string forming = "fix form all bond/create 3 1 2 1.1 1 prob 0.5 9\nthermo 7\nrun 21";
+  for (const std::string& fixes : {kShearedNetwork, std::string("fix go all npt temp 1 1 0.5 tri 1 1 1\n")})
+    expect_bits_of_reference(with_columns(tilted_monomers() + kCrossLinked + fixes, "bonds vol pe press") + forming);
+}
+
 TEST_F(BondReactions, SplitRunsAndRestartsChangeNothing) {
   expect_same_when_interrupted(kMonomers + kWithAngles,
                                "fix go all nvt temp 1 1 0.5\n"

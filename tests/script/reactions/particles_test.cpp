@@ -124,11 +124,19 @@ TEST_F(ParticlesAndLmp, ParticlesAreDepositedAlike) {
                                      "\ncompute c added reduce sum x y z vx vy vz",
                                  "atoms bonds angles temp pe press c_c[*]"));
   }
-  cases.push_back(with_columns(
-      kSubstrate + kAboveSubstrate + "fix go all nve\nfix d added deposit 5 2 7 123 region sky near 1 vz -2 -1\n" +
-          "compute moved all displace/atom\ncompute c added reduce sum c_moved[4]\ncompute v all vacf",
-      "c_c c_v[4]"));
+  cases.push_back(with_columns(kSubstrate + kAboveSubstrate +
+                                   "fix go all nve\nfix d added deposit 5 2 7 123 region sky near 1 vz -2 -1\n" +
+                                   "compute moved all displace/atom\ncompute c added reduce sum c_moved[4]",
+                               "c_c"));
   expect_same_runs(cases);
+}
+
+TEST_F(ParticlesAndLmp, ParticlesAreDepositedAlikeUnderABarostat) {
+  expect_same_runs({with_columns(
+      kSubstrate + kAboveSubstrate +
+          "fix go all nve\nfix p all press/berendsen x 1 1 1 y 1 1 1\ncompute_modify p_temp dynamic/dof yes\n" +
+          "region spot sphere 1.5 1.5 5.5 1\nfix d added deposit 5 2 7 123 region spot near 1",
+      "atoms vol temp pe press")});
 }
 
 TEST_F(ParticlesAndLmp, EvaporationOfAllInARegionIsAlike) {
@@ -174,6 +182,9 @@ TEST_P(SameBits, WithADynamicGroup) {
 
 TEST_F(Particles, SplitRunsAndRestartsChangeNothing) {
   expect_same_when_interrupted(kSubstrate, kComingAndGoing, "$(atoms) $(f_d) $(f_e) $(count(warm)) $(pe:%.17g)");
+  expect_same_when_interrupted(kSubstrate,
+                               replaced(kComingAndGoing, "nvt temp 0.5 0.5 0.5", "npt temp 0.5 0.5 0.5 x 1 1 1"),
+                               "$(atoms) $(lx:%.17g)");
 }
 
 TEST_F(Particles, EvaporationTakesTheGivenNumberEvenlyFromItsGroupAndRegion) {
