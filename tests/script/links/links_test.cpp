@@ -12,6 +12,9 @@ namespace {
 const std::string kTiltPolymers =
     "change_box all triclinic\nchange_box all xy final 1.1 xz final -0.7 yz final 0.9 remap units box\n";
 
+/// The barostat reads the virial at every step.
+const std::string kSqueezePolymers = kTiltPolymers + "unfix move\nfix move all npt temp 0.6 0.6 0.5 aniso 1 1 3\n";
+
 using Links = WithLmp;
 
 TEST_F(Links, EveryStyleFollowsLmp) {
@@ -23,6 +26,7 @@ TEST_F(Links, EveryStyleFollowsLmp) {
     scripts.push_back(polymers("include ${out}.in"));
   }
   scripts.push_back(polymers(kTiltPolymers));
+  scripts.push_back(polymers(kSqueezePolymers));
   for (const char* special : {"lj 0 0.2 0.6 dihedral yes", "lj 0 0.2 0.6 angle yes", "dreiding angle yes dihedral yes"})
     scripts.push_back(polymers("", special));
   expect_same_runs(scripts);
@@ -52,6 +56,11 @@ TEST_P(SameBits, WithTorsionsOnTwoThreadsOrInATiltedBox) {
   expect_bits_of_reference(polymers(link_cases()[5].ours) + kTiltPolymers + shares + "neighbor 0.05 bin\nrun 5");
 }
 
+TEST_P(SameBits, WithTorsionsInAChangingBox) {
+  write_polymers(5);
+  expect_bits_of_reference(polymers(link_cases()[5].ours) + kSqueezePolymers + "run 20");
+}
+
 TEST_P(SameBits, WhereTorsionsNeedTheWidePath) {
   write_polymers(5);
   const std::string still = "unfix move\npair_style none\nangle_style none\nset atom 12*14 x 1 y 1 z 1\n";
@@ -71,6 +80,13 @@ TEST_F(LinkScripts, KeepTheirBitsAcrossSplitsAndRestarts) {
     write_file("links.table", "");
     EXPECT_EQ(hash_after("read_restart saved\nfix move all nve\nrun 19"), whole);
   }
+}
+
+TEST_F(LinkScripts, KeepTheirBitsOverManyBuildsOfTheLists) {
+  write_polymers(11);
+  const std::string script = polymers(link_cases()[5].ours);
+  EXPECT_EQ(hash_after(script + "neighbor 0.02 bin\nrun 150", on_cpu(Precision::mixed, 2)),
+            hash_after(script + "neighbor 0.6 bin\nrun 150"));
 }
 
 TEST_F(LinkScripts, WriteTheirCoefficientsToDataFiles) {
@@ -120,6 +136,7 @@ TEST_F(LinkScripts, NameTheirFaults) {
       {"dihedral_style opls\ndihedral_coeff 1 1 2 3", "takes `K1 K2 K3 K4`"},
       {"dihedral_style opls\ndihedral_coeff 1 1 2 3 4\nrun 0", "dihedral type 2 are not set"},
       {"dihedral_style fourier\ndihedral_coeff 1 2 1 1 0", "here 7 numbers"},
+      {"dihedral_style fourier\ndihedral_coeff 1 1 1 -2 0", "from 0 to 64"},
       {"dihedral_style charmm\ndihedral_coeff 1 1 2 0 0.5", "only the weight 0"},
       {"improper_style none\nimproper_coeff 1 1 0", "`improper_style` command first"},
       {"bond_style hybrid harmonic harmonic", "only once"},

@@ -120,7 +120,7 @@ std::vector<LinkCase> link_cases() {
       {"dihedral_style multi/harmonic\ndihedral_coeff * 1 -0.6 0.4 1.1 -0.3\nimproper_style none"},
       {"dihedral_style nharmonic\ndihedral_coeff * 4 1 -0.6 0.4 1.1\nimproper_style zero\nimproper_coeff *",
        "dihedral_style multi/harmonic\ndihedral_coeff * 1 -0.6 0.4 1.1 0\nimproper_style zero\nimproper_coeff *"},
-      {"dihedral_style fourier\ndihedral_coeff 1 1 0.7 2 35\ndihedral_coeff 2 1 0.4 -1 70\n"
+      {"dihedral_style fourier\ndihedral_coeff 1 1 0.7 2 35\ndihedral_coeff 2 1 0.4 1 -70\n"
        "dihedral_coeff 3 3 0.65 1 0 -0.2 2 180 0.35 3 0",
        "dihedral_style hybrid charmm opls\ndihedral_coeff 1 charmm 0.7 2 35 0\ndihedral_coeff 2 charmm 0.4 1 -70 0\n"
        "dihedral_coeff 3 opls 1.3 -0.4 0.7 0"},

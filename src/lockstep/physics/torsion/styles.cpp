@@ -21,10 +21,10 @@ class TorsionSum {
       fields[TorsionForm::kMean] += amplitude * math::kernel_cos(angle);
       return;
     }
-    const auto field = TorsionForm::kFirstHarmonic + 2 * (static_cast<std::size_t>(std::abs(n)) - 1);
+    const auto field = TorsionForm::kFirstHarmonic + 2 * (static_cast<std::size_t>(n) - 1);
     if (fields.size() < field + 2) fields.resize(field + 2);
     fields[field] += amplitude * math::kernel_cos(angle);
-    fields[field + 1] += (n < 0 ? -amplitude : amplitude) * math::kernel_sin(angle);
+    fields[field + 1] += amplitude * math::kernel_sin(angle);
   }
 
   /// height (1 + cos(n phi - phase))
@@ -38,7 +38,7 @@ class TorsionSum {
     for (int power = 0; power < static_cast<int>(factors.size()); ++power) {
       double binomial = 1;
       for (int k = 0; k <= power; ++k) {
-        add_cosine(std::ldexp(factors[power] * binomial, -power), power - 2 * k);
+        add_cosine(std::ldexp(factors[power] * binomial, -power), std::abs(power - 2 * k));
         binomial = binomial * (power - k) / (k + 1);
       }
     }
@@ -111,7 +111,7 @@ struct FourierDihedral {
 
   static std::string_view fault(Coefficients c, double /*cutoff*/) {
     for (std::size_t term = 1; term < c.size(); term += 3) {
-      if (!is_multiplicity(std::abs(c[term + 1]))) return "each multiplicity n must be a whole number from -64 to 64";
+      if (!is_multiplicity(c[term + 1])) return kBadMultiplicity;
     }
     return "";
   }
