@@ -64,7 +64,8 @@ ThermoStyle ThermoStyle::multi() {
 }
 
 ThermoPrinter::ThermoPrinter(Session& session) : session_(session), style_(session.workspace.thermo) {
-  if (!style_.is_custom && session.workspace.definition().box.follows_atoms()) style_.columns.emplace_back("vol");
+  const bool volume_changes = session.workspace.definition().box.follows_atoms() || moves_box(session.workspace);
+  if (!style_.is_custom && volume_changes) style_.columns.emplace_back("vol");
   for (const ThermoColumn& column : style_.columns) {
     formats_.push_back(
         style_.formats.of_column(formats_.size(), column.holds_integers, default_format(column, style_.multi_line)));
