@@ -57,7 +57,7 @@ class Stepper {
   bool has_forces() const { return has_forces_; }
   bool has_observed() const { return has_forces_ && observed_.has_value(); }
   void discard_forces();
-  void discard_observations() { observed_.reset(); }
+  void note_swaps(const SymmetricTensor& kinetic_gain);
   const Observables& observe();
 
   /// Takes the atoms off their back end. They keep their forces unless those are discarded too.

@@ -23,6 +23,7 @@ const std::vector<FixCase> kFluxCases{
     {kMiddle + "fix f all ehex 5 400 region middle hex\nfix move all nve", "f_f"},
     {kMoving + "all thermal/conductivity 5 y 4", "f_f"},
     {"fix move all nvt temp 1 1 0.1\nfix f all thermal/conductivity 5 y 4", "f_f f_move"},
+    {kMoving + "all thermal/conductivity 5 y 4\nfix d all deform 1 y erate 0.3", "f_f"},
     {kMoving + "all thermal/conductivity 2 x 6 swap 3", "f_f"},
     {kMoving + "heavy thermal/conductivity 10 z 4 swap 30", "f_f"},
 };
@@ -35,6 +36,7 @@ const std::vector<FixCase> kProfileCases{
     {kBins + "compute p all pressure t\nfix f all nvt temp 1 1 0.1" + kByT, kTensor + " f_f c_p c_p[4]"},
     {kBins + kMoving + "all temp/rescale 5 2 2 0 0.7" + kByT, "f_f"},
     {kBins + kMoving + "all langevin 0 0 0.3 7" + kByT},
+    {kBins + kMoving + "all temp/berendsen 1 2 0.1" + kByT + "\nfix d all deform 1 y erate 0.3", "c_t f_f"},
     {"compute t heavy temp/profile 1 0 1 xyz 2 3 2\nfix move all nve", "c_t[1] c_t[2] c_t[3] c_t[4] c_t[5] c_t[6]"},
     {kBins + "compute s all stress/atom t ke\ncompute r heavy reduce sum c_s[1] c_s[4]\nfix move all nve", "c_r[*]"},
     {kRamp + "compute c all chunk/atom bin/1d y lower 0.5 units reduced\n" + kMoving +
@@ -237,6 +239,20 @@ TEST_F(Transport, GjfSamplesAnOscillatorExactlyAtALongStep) {
     EXPECT_NEAR(interpreter.evaluate("f_mean[1]") / 1500, 1, 0.012) << velocity;
     EXPECT_NEAR(interpreter.evaluate("f_mean[2]") / temperature, 1, 0.012) << velocity;
   }
+}
+
+TEST_F(Transport, GjfWithoutFrictionKeepsTheVelocitiesOfADynamicGroup) {
+  const Table rows = numeric_rows(screen_of(ideal_gas(100) + R"(
+region low block 0 50 0 99 0 99
+group bathed dynamic all region low
+timestep 2
+fix f bathed langevin 0 0 1e20 7 gjf vhalf
+fix move all nve
+thermo_style custom step temp
+thermo 1
+run 20)"));
+  ASSERT_EQ(rows.size(), 21U);
+  for (const std::vector<double>& row : rows) EXPECT_EQ(row[1], 2) << row[0];
 }
 
 TEST_F(Transport, FaultsAreRefusedWithTheirCause) {

@@ -74,17 +74,26 @@ void FixCompiler::operator()(const Gjf& style) {
   std::vector<Assignment> changes =
       set(x, property(x) + F(timestep) * (kept + half_change), axes) + set(vx, before + change, axes);
   std::vector<Assignment> exchange;
+  // An atom can join a dynamic group in the middle of a step, so those outside have their columns ready too.
+  const F is_member = F::in_group(fix_.group);
+  std::vector<Assignment> outsiders_begin;
+  std::vector<Assignment> outsiders_end;
   for (int axis = 0; axis < 3; ++axis) {
     if (bath.tallies) changes.push_back({fix_.column(axis), axes[axis] ? inertia * change[axis] / timestep : 0});
     if (!style.gives_half_step || !axes[axis]) continue;
     changes.push_back({spare(axis), half_step[axis]});
     exchange.insert(exchange.end(), {{spare(axis), along(vx, axis) - kept[axis]}, {along(vx, axis), kept[axis]}});
+    if (fix_.group == kGroupAll) continue;
+    outsiders_begin.push_back({spare(axis), F::choose(is_member, kept[axis], along(vx, axis))});
+    outsiders_end.push_back({spare(axis), only_if(is_member, kept[axis])});
   }
   plan_.add(draw);
   plan_.assign(fix_.group, changes);
+  plan_.assign(kGroupAll, outsiders_begin);
   if (bath.tallies) tally_gjf();
   plan_.at(Stage::end_of_step);
   plan_.assign(fix_.group, exchange);
+  plan_.assign(kGroupAll, outsiders_end);
 }
 
 }  // namespace formulas

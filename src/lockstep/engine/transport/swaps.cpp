@@ -78,6 +78,16 @@ double collide(Couple& couple, const Swaps& style, const Units& units) {
   return moved;
 }
 
+void add_kinetic(const Couple& couple, double sign, SymmetricTensor& tensor) {
+  constexpr int kAxes[6][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
+  for (const Partner& partner : couple) {
+    for (int component = 0; component < 6; ++component) {
+      const auto [row, column] = kAxes[component];
+      tensor[component] += sign * partner.inertia * partner.velocity[row] * partner.velocity[column];
+    }
+  }
+}
+
 void write_couple(const Simulation& simulation, Stepper& stepper, GroupMask group, const Couple& couple) {
   System& system = stepper.live.definition();
   if (!stepper.live.is_started()) {
@@ -98,7 +108,23 @@ void write_couple(const Simulation& simulation, Stepper& stepper, GroupMask grou
 }  // namespace
 }  // namespace formulas
 
+void Stepper::note_swaps(const SymmetricTensor& kinetic_gain) {
+  ++revision;
+  fixes.save_states(plan);
+  fixes.read_outputs(plan);
+  if (plan.steps.closing == 0) observed_.reset();
+  if (!observed_) return;
+  // These are from before the box changed, so they cannot be taken again. Swaps keep the tensor's trace.
+  const System& system = live.definition();
+  for (int component = 0; component < 6; ++component) {
+    observed_->kinetic_tensor[component] += kinetic_gain[component];
+    observed_->pressure_tensor[component] +=
+        kinetic_gain[component] / system.box.volume() * system.units.pressure_per_density;
+  }
+}
+
 void Simulation::swap_velocities(std::string_view id) {
+  SymmetricTensor kinetic_gain{};
   for (const CompiledFix& one : stepper_->fixes.compiled()) {
     if (one.fix.id != id) continue;
     const auto& style = std::get<Swaps>(one.fix.style);
@@ -108,14 +134,13 @@ void Simulation::swap_velocities(std::string_view id) {
     for (std::size_t pair = 0; pair < middle.size(); ++pair) {
       formulas::Couple couple{lowest[pair], middle[pair]};
       formulas::read_couple(*this, group, couple);
+      formulas::add_kinetic(couple, -1, kinetic_gain);
       stepper_->plan.steps.cells[one.state] += formulas::collide(couple, style, definition().units);
+      formulas::add_kinetic(couple, 1, kinetic_gain);
       formulas::write_couple(*this, *stepper_, group, couple);
     }
   }
-  stepper_->discard_observations();
-  ++stepper_->revision;
-  stepper_->fixes.save_states(stepper_->plan);
-  stepper_->fixes.read_outputs(stepper_->plan);
+  stepper_->note_swaps(kinetic_gain);
 }
 
 }  // namespace lockstep
