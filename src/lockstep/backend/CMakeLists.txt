@@ -8,11 +8,18 @@ lockstep_layer(backend
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
+add_library(lockstep_pair_layers OBJECT
+  pairs/formula_layer.cpp pairs/metal_layer.cpp pairs/one_pair.cpp pairs/pair_memory.cpp pairs/pair_probe.cpp
+  pairs/pair_problem.cpp pairs/pair_scales.cpp pairs/table_layer.cpp)
+target_link_libraries(lockstep_pair_layers PRIVATE lockstep_model)
+lockstep_compile_in_batches(lockstep_pair_layers)
+target_sources(lockstep_backend PRIVATE $<TARGET_OBJECTS:lockstep_pair_layers>)
+
 function(lockstep_cpu_kernels name symbol)
-  add_library(lockstep_kernels_${name} OBJECT cpu/kernel_set.cpp cpu/link_kernel_set.cpp)
+  add_library(lockstep_kernels_${name} OBJECT cpu/kernel_set.cpp cpu/layer_kernel_set.cpp cpu/link_kernel_set.cpp)
   target_include_directories(lockstep_kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(lockstep_kernels_${name} PRIVATE LOCKSTEP_KERNEL_SET=${symbol}
-    LOCKSTEP_LINK_KERNELS=${symbol}ForLinks)
+    LOCKSTEP_LAYER_KERNELS=${symbol}ForLayers LOCKSTEP_LINK_KERNELS=${symbol}ForLinks)
   target_compile_options(lockstep_kernels_${name} PRIVATE ${ARGN})
   target_sources(lockstep_backend PRIVATE $<TARGET_OBJECTS:lockstep_kernels_${name}>)
 endfunction()

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "lockstep/backend/cell_grid.hpp"
 #include "lockstep/backend/step_plan.hpp"
@@ -115,6 +116,12 @@ class Backend {
 
   /// Writes positions, images, velocities and forces into the atoms that it was made from.
   virtual void store(Atoms& atoms) = 0;
+
+  /// The velocities and noise from which the dpd forces came; empty without dpd. See pair_memory.hpp.
+  virtual std::vector<double> pair_memory() = 0;
+
+  /// Replaces those, after forces have been computed. It changes what is observed, and no force.
+  virtual void recall_pairs(std::span<const double> memory) = 0;
 
   virtual Spans spans(AtomVector vector) = 0;
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "lockstep/backend/link_tables.hpp"
+#include "lockstep/backend/pairs/layers.hpp"
 #include "lockstep/numerics/space.hpp"
-#include "lockstep/physics/styles.hpp"
 
 namespace lockstep {
 
@@ -37,6 +37,7 @@ struct ForceTables : LinkTables<Real> {
   FieldTable<Real> pairs;    ///< of Truncated potentials; the column is type_i * atom_types + type_j
   Vec3<int> images;          ///< how many periods beyond the nearest image can be within the cutoff
   const Shunning* shunning;  ///< by index; null if no group or molecule is excluded
+  PairLayers<Real> layers;
 
   /// Only the wide path sums over images.
   LOCKSTEP_INLINE bool is_thin() const { return images[0] + images[1] + images[2] > 0; }

@@ -42,6 +42,8 @@ Outcome run_passes(StepPlan& plan, PassSequence& sequence, RunPass run_pass) {
   PassSums sums;
   while (!sequence.is_done()) {
     const Pass pass = sequence.next(plan.operations.data());
+    // Pairs feel the flow of this step, and the pass may prepare that of the next.
+    if (plan.motion.carried != 0 && moving_box(plan) != nullptr) plan.pair_run.flow = moving_box(plan)->flow;
     if (pass.prepares) prepare_pass(plan, pass);
     run_pass(pass, sums, outcome);
     if (outcome.fault) break;

@@ -70,15 +70,18 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
   masses = list_masses(system);
   check_atoms(system);
 
-  choose_scales(system);
+  const PairTerms terms = acting_pair_terms(system, system.force_field.pair);
+  choose_scales(system, terms);
   images = count_images(frame_of(*this), box.shape(), cutoff);
   if (images != Vec3<int>{} && std::pow(2 * cutoff, box.dimension) * system.atoms.size() > kMostImages * box.volume()) {
     throw Error(
         fmt::format("the box is so small that the cutoff {} takes in about a million atoms around each", cutoff));
   }
-  pairs = tabulate_pairs(system, system.force_field.pair);
+  const std::string pair_warning = compile_pairs(system, terms, units, precision);
+  if (warning.empty()) warning = pair_warning;
   shunning = list_shunning(system);
-  compile_links(system, units, precision, shunning, /*has_coulomb=*/false);
+  compile_links(system, units, precision, shunning, has_coulomb());
+  refuse_weighted_metals(weighted.pull);
 
   const Tails tail = tails(system, system.force_field.pair);
   tail_energy = tail.energy;

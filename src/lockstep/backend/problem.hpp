@@ -8,6 +8,7 @@
 #include "lockstep/backend/cell_grid.hpp"
 #include "lockstep/backend/force_tables.hpp"
 #include "lockstep/backend/link_problem.hpp"
+#include "lockstep/backend/pairs/pair_problem.hpp"
 #include "lockstep/model/system.hpp"
 #include "lockstep/numerics/version.hpp"
 
@@ -20,7 +21,7 @@ struct Tails {
 };
 
 /// A system's force field and topology, checked and compiled for the back ends.
-struct Problem : LinkProblem {
+struct Problem : LinkProblem, PairProblem {
   /// Throws Error if the system is incomplete or inconsistent.
   Problem(const System& system, Precision precision);
 
@@ -30,7 +31,6 @@ struct Problem : LinkProblem {
   double cutoff = 0;  ///< the longest, in the system's units
   Vec3<int> images{};
   std::vector<TypeMass> masses;
-  FieldValues pairs;
   std::vector<Shunning> shunning;
   double tail_energy = 0;    ///< in the system's units
   double tail_pressure = 0;  ///< likewise
@@ -52,13 +52,13 @@ struct Problem : LinkProblem {
   /// `keep(vector)` must copy it to where the kernels run, and return the copy's address, or null if it is empty.
   template <class Real, class Keep>
   ForceTables<Real> tables(Keep&& keep) const {
-    return {link_tables<Real>(keep), space<Real>(), units.force,   static_cast<int>(masses.size()), keep(masses),
-            pairs.table<Real>(keep), images,        keep(shunning)};
+    return {link_tables<Real>(keep), space<Real>(), units.force,    static_cast<int>(masses.size()), keep(masses),
+            pairs.table<Real>(keep), images,        keep(shunning), pair_layers<Real>(keep)};
   }
 
  private:
   /// Sets the units, the cutoff and the warning.
-  void choose_scales(const System& system);
+  void choose_scales(const System& system, const PairTerms& terms);
 };
 
 }  // namespace lockstep

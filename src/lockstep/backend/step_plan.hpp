@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "lockstep/backend/pairs/pair_run.hpp"
 #include "lockstep/model/atoms.hpp"
 #include "lockstep/physics/operations.hpp"
 
@@ -107,6 +108,7 @@ struct StepPlan {
   int closing = 0;     ///< the last so many of a step change the box. Energies are those from before them.
   BoxMotion motion;
   FieldSchedule fields;
+  PairRun pair_run;
   bool pauses = false;  ///< the host is needed before each evaluation of forces
 };
 

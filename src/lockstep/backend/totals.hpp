@@ -15,7 +15,7 @@ enum Channel : int {  // NOLINT(performance-enum-size): used in index arithmetic
   kAngleEnergy = 2,
   kDihedralEnergy = 3,
   kImproperEnergy = 4,
-  kCoulombEnergy = 5,  ///< its terms are in kPairEnergy too
+  kCoulombEnergy = 5,  ///< its terms are not in kPairEnergy
   kVirial = 6,
   kInteractionChannels = 12,
   kKinetic = 12,  ///< the sum of m v v

@@ -1,32 +1,30 @@
 #pragma once
 
-// The arithmetic of a pair under a special weight, which every back end shares. `fetch(field)` reads its column.
+// One layer of a pair under a special weight, without vectors.
 
-#include "lockstep/backend/force_tables.hpp"
+#include "lockstep/backend/pairs/one_pair.hpp"
 #include "lockstep/physics/pull.hpp"
 
 namespace lockstep {
 
-template <class T, class Fetch>
-LOCKSTEP_INLINE Pull<T> weighted_pull(int style, const Fetch& fetch, T weight, const Vec3<T>& separation) {
-  const T distance_squared = math::norm_squared(separation);
-  Interaction<T> whole{};
-  PairStyles::visit(style, [&](auto tag) LOCKSTEP_LAMBDA {
-    whole = load_truncated<typename decltype(tag)::Type, T>(fetch)(distance_squared);
-  });
-  const auto within = distance_squared < fetch(0);
-  return {separation, scaled(within ? weight * whole.force_over_distance : T{}, separation),
-          within ? weight * whole.energy : T{}};
-}
-
-/// The pull on the atom at `here`, evaluated in T.
-template <class T, class Real>
-LOCKSTEP_INLINE Pull<T> evaluate_weighted(const ForceTables<Real>& tables, const ListedPull& listed,
-                                          const Vec3<double>& here, const Vec3<double>& partner) {
-  const Vec3<T> separation = converted<T>(tables.space.bond_separation(here, partner));
-  const T weight = tables.special_weights[static_cast<int>(listed.kind - ListedPull::kWeighted)];
-  return weighted_pull(tables.pairs.style, tables.pairs.template column<T>(static_cast<int>(listed.column)), weight,
-                       separation);
+/// The pull on the atom in `slot`, evaluated in T.
+template <bool IsLean, class T, class Real>
+LOCKSTEP_INLINE Pull<T> evaluate_weighted(const ForceTables<Real>& tables, const PairLayer& layer,
+                                          const ListedPull& listed, std::uint32_t slot, std::uint32_t other,
+                                          const Vec3<Real>& separation) {
+  const auto level = static_cast<int>(listed.kind - ListedPull::kWeighted);
+  const auto column = static_cast<int>(listed.column);
+  const Real weight = layer.is_coulomb() ? tables.coulomb_weights[level] : tables.special_weights[level];
+  const Vec3<T> d = converted<T>(separation);
+  const T distance_squared = math::norm_squared(d);
+  if (weight == 0 || !(distance_squared < tables.pairs.row(layer.first_row)[column])) return {d, {}, 0};
+  PairTraits<Real> traits{};
+  if constexpr (!IsLean) {
+    traits = traits_between(tables.layers, layer, slot, other, separation);
+    if (layer.form == PairForm::dpd) traits.noise = noise_before_weight(traits.noise, weight);
+  }
+  const Interaction<T> whole = interaction_of<IsLean>(tables, layer, column, distance_squared, traits);
+  return {d, scaled(weight * whole.force_over_distance, d), weight * whole.energy};
 }
 
 }  // namespace lockstep

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "lockstep/backend/force_tables.hpp"
+#include "lockstep/backend/pairs/traits.hpp"
 #include "lockstep/backend/weighted_pairs.hpp"
 #include "lockstep/backend/wide_links.hpp"
 #include "lockstep/reduce/accumulator.hpp"
@@ -17,17 +18,33 @@ namespace lockstep {
 
 namespace wide {
 
+/// A view can promise that the pair style is lean, which leaves the others out of a GPU's kernel.
+template <class View>
+inline constexpr bool kIsLeanView = requires {
+  requires View::kIsLean;
+};
+
 // Overlapping atoms can overflow float32. Those interactions are evaluated again in float64.
 
-template <class Real>
-LOCKSTEP_ONCE_ON_GPU WideTerms pair_terms(const FieldTable<Real>& table, int column, const Vec3<Real>& separation) {
+template <bool IsLean, class Real>
+LOCKSTEP_ONCE_ON_GPU WideTerms pair_terms(const ForceTables<Real>& tables, const PairLayer& layer, int column,
+                                          std::uint32_t slot, std::uint32_t other, const Vec3<Real>& separation) {
+  PairTraits<Real> traits{};
+  if constexpr (!IsLean) traits = traits_between(tables.layers, layer, slot, other, separation);
+  const auto potential = [&](auto distance_squared) LOCKSTEP_LAMBDA {
+    return interaction_of<IsLean>(tables, layer, column, distance_squared, traits);
+  };
   WideTerms terms{};
-  PairStyles::visit(table.style, [&](auto tag) LOCKSTEP_LAMBDA {
-    using Style = typename decltype(tag)::Type;
-    if (!evaluate<Real>(load_truncated<Style, Real>(table.template column<Real>(column)), separation, terms)) {
-      evaluate<double>(load_truncated<Style, double>(table.template column<double>(column)), separation, terms);
-    }
-  });
+  if (!evaluate<Real>(potential, separation, terms)) evaluate<double>(potential, separation, terms);
+  terms.is_coulomb = layer.is_coulomb();
+  return terms;
+}
+
+/// Under eam. It is doubled, as the energy of a pair is over both its atoms.
+template <class Real>
+LOCKSTEP_INLINE WideTerms embedding_terms(const ForceTables<Real>& tables, std::uint32_t slot) {
+  WideTerms terms{};
+  terms.energy = 2 * round_energy(tables.layers.embedding_energies[slot]);
   return terms;
 }
 
@@ -38,8 +55,8 @@ LOCKSTEP_INLINE bool is_partner(const Partners& partners, std::uint32_t index, s
   return false;
 }
 
-/// Calls take(terms) for each image of the other atom that is within the cutoff. An exclusion by bonds removes the
-/// nearest image alone. `here` is the fraction of the slot.
+/// Calls take(column, separation) for each image of the other atom that is within the cutoff. An exclusion by bonds
+/// removes the nearest image alone. `here` is the fraction of the slot.
 template <class Real, class View, class Take>
 LOCKSTEP_INLINE void for_each_image(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot,
                                     const Vec3<std::uint64_t>& here, std::uint32_t other, Take take) {
@@ -68,28 +85,39 @@ LOCKSTEP_INLINE void for_each_image(const ForceTables<Real>& tables, const View&
       along(0, [&](Real x, bool is_nearest_x) LOCKSTEP_LAMBDA {
         const Vec3<Real> separation = space.leaning(Vec3<Real>{x, y, z});
         if (skips_nearest && is_nearest_x && is_nearest_y && is_nearest_z) return;
-        if (math::norm_squared(separation) < cutoff_squared) take(pair_terms(tables.pairs, column, separation));
+        if (math::norm_squared(separation) < cutoff_squared) take(column, separation);
       });
     });
   });
 }
 
+/// Calls take(terms) for each layer of each pair, and for the atom's embedding.
 template <class Real, class View, class Take>
 LOCKSTEP_INLINE void for_each_pair(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot, Take take) {
   const Vec3<std::uint64_t> here = atoms.fraction(slot);
-  atoms.for_each_candidate(
-      slot, [&](std::uint32_t other) LOCKSTEP_LAMBDA { for_each_image(tables, atoms, slot, here, other, take); });
+  atoms.for_each_candidate(slot, [&](std::uint32_t other) LOCKSTEP_LAMBDA {
+    for_each_image(tables, atoms, slot, here, other, [&](int column, const Vec3<Real>& separation) LOCKSTEP_LAMBDA {
+      for (int at = 0; at < (kIsLeanView<View> ? 1 : tables.layers.count); ++at) {
+        const PairLayer layer = tables.layers.layer[at];
+        if (math::norm_squared(separation) < tables.pairs.row(layer.first_row)[column])
+          take(pair_terms<kIsLeanView<View>>(tables, layer, column, slot, other, separation));
+      }
+    });
+  });
+  if (!kIsLeanView<View> && tables.layers.embeddings != nullptr) take(embedding_terms(tables, slot));
 }
 
-template <class Real>
-LOCKSTEP_ONCE_ON_GPU WideTerms weighted_terms(const ForceTables<Real>& tables, const ListedPull& listed,
-                                              const Vec3<double>& here, const Vec3<double>& partner) {
-  const Pull<Real> pull = evaluate_weighted<Real>(tables, listed, here, partner);
+template <bool IsLean, class Real>
+LOCKSTEP_ONCE_ON_GPU WideTerms weighted_terms(const ForceTables<Real>& tables, const PairLayer& layer,
+                                              const ListedPull& listed, std::uint32_t slot, std::uint32_t other,
+                                              const Vec3<Real>& separation) {
+  const Pull<Real> pull = evaluate_weighted<IsLean, Real>(tables, layer, listed, slot, other, separation);
   WideTerms terms{};
   keep(pull, terms);
   if constexpr (sizeof(Real) < sizeof(double)) {
-    if (overflows(pull)) keep(evaluate_weighted<double>(tables, listed, here, partner), terms);
+    if (overflows(pull)) keep(evaluate_weighted<IsLean, double>(tables, layer, listed, slot, other, separation), terms);
   }
+  terms.is_coulomb = layer.is_coulomb();
   return terms;
 }
 
@@ -99,11 +127,36 @@ LOCKSTEP_INLINE void for_each_weighted_pair(const ForceTables<Real>& tables, con
   const std::uint32_t index = atoms.index(slot);
   for (std::uint32_t at = tables.weighted.first(index); at < tables.weighted.end(index); ++at) {
     const ListedPull listed = tables.weighted.pull[at];
-    take(weighted_terms(tables, listed, atoms.position(slot), atoms.position(atoms.slot_of(listed.partner))));
+    const std::uint32_t other = atoms.slot_of(listed.partner);
+    const Vec3<Real> separation = tables.space.bond_separation(atoms.position(slot), atoms.position(other));
+    for (int layer = 0; layer < (kIsLeanView<View> ? 1 : tables.layers.count); ++layer)
+      take(weighted_terms<kIsLeanView<View>>(tables, tables.layers.layer[layer], listed, slot, other, separation));
   }
 }
 
 }  // namespace wide
+
+/// Under eam, in quanta.
+template <class Real, class View>
+LOCKSTEP_INLINE std::uint64_t wide_density(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot) {
+  const Vec3<std::uint64_t> here = atoms.fraction(slot);
+  std::uint64_t density = 0;
+  const auto add = [&](int column, const Vec3<Real>& separation) LOCKSTEP_LAMBDA {
+    density += density_from(load_layer<Eam, Real>(tables.pairs, tables.layers.metal, column), tables.layers.pieces,
+                            math::norm_squared(separation));
+  };
+  atoms.for_each_candidate(
+      slot, [&](std::uint32_t other) LOCKSTEP_LAMBDA { wide::for_each_image(tables, atoms, slot, here, other, add); });
+  return density;
+}
+
+/// Notes an atom's traits other than its motion.
+template <class Real, class View>
+LOCKSTEP_INLINE void note_standing_traits(const ForceTables<Real>& tables, const View& atoms, std::uint32_t slot) {
+  const PairLayers<Real>& layers = tables.layers;
+  if (layers.charges != nullptr) layers.charges[slot] = layers.charge_of_index[atoms.index(slot)];
+  if (layers.embeddings != nullptr) note_density(layers, slot, atoms.type(slot), wide_density(tables, atoms, slot));
+}
 
 struct WideForce {
   Vec3<double> force;

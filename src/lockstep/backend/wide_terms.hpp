@@ -10,9 +10,10 @@ struct WideTerms {
   double energy;
   double virial[6];
   bool is_strained;
+  bool is_coulomb;
 
   LOCKSTEP_INLINE double in_channel(int channel, int energy_channel) const {
-    double term = channel == energy_channel ? energy : 0;
+    double term = channel == (is_coulomb ? kCoulombEnergy : energy_channel) ? energy : 0;
     LOCKSTEP_UNROLL
     for (int component = 0; component < 6; ++component)
       term = channel == kVirial + component ? virial[component] : term;

@@ -17,7 +17,8 @@ bool is_among(int type, std::pair<int, int> range) { return type >= range.first 
 template <class Visit>
 void for_each_target(ForceField& field, const Adapt::Change& change, Visit visit) {
   if (change.target == Adapt::Target::pair) {
-    for (auto& [types, pair] : field.pair.coefficients) {
+    std::vector<PairField>& parts = field.pair.parts;
+    for (auto& [types, pair] : (parts.empty() ? field.pair : parts.at(change.part)).coefficients) {
       if (is_among(types.first, change.first_types) && is_among(types.second, change.second_types))
         visit(pair.values.at(change.coefficient));
     }

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <future>
 #include <optional>
 #include <utility>
 
 #include "lockstep/backend/atom_shares.hpp"
 #include "lockstep/backend/host_tables.hpp"
+#include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/engine/devices.hpp"
 #include "lockstep/engine/share_sums.hpp"
 #include "lockstep/engine/stepper.hpp"
@@ -17,7 +19,7 @@ namespace {
 
 template <class Real>
 std::vector<AtomShare> share_on_host(const System& system, const Problem& problem, const ShareRequest& request,
-                                     int threads) {
+                                     std::span<const double> pair_memory, int threads) {
   const HostTables<Real> tables(problem);
   const SortedMembers sorted(request.grid, system.box, system.atoms, kGroupAll);
   const std::size_t count = sorted.members.size();
@@ -28,14 +30,23 @@ std::vector<AtomShare> share_on_host(const System& system, const Problem& proble
   constexpr std::size_t kAtomsPerThread = 200;
   const std::size_t parts = std::clamp<std::size_t>(count / kAtomsPerThread, 1, threads);
   std::vector<AtomShare> shares(count);
-  const auto share_part = [&](std::size_t part) {
-    for (auto slot = static_cast<std::uint32_t>(count * part / parts); slot < count * (part + 1) / parts; ++slot)
-      shares[view.index(slot)] = share_of(*tables, view, request, slot);
+  const auto for_each_slot = [&](const std::function<void(std::uint32_t)>& work) {
+    const auto work_on = [&](std::size_t part) {
+      for (std::size_t slot = count * part / parts; slot < count * (part + 1) / parts; ++slot) work(slot);
+    };
+    std::vector<std::future<void>> others;
+    for (std::size_t part = 1; part < parts; ++part) others.push_back(std::async(work_on, part));
+    work_on(0);
+    for (std::future<void>& other : others) other.get();
   };
-  std::vector<std::future<void>> others;
-  for (std::size_t part = 1; part < parts; ++part) others.push_back(std::async(share_part, part));
-  share_part(0);
-  for (std::future<void>& other : others) other.get();
+  if (const PairLayers<Real>& layers = tables->layers; request.pair && layers.has_traits()) {
+    for_each_slot([&](std::uint32_t slot) {
+      note_standing_traits(*tables, view, slot);
+      if (layers.motions != nullptr) note_motion(layers, slot, {}, system.atoms[view.index(slot)].id);
+    });
+    recall_pairs_into(layers, count, pair_memory);
+  }
+  for_each_slot([&](std::uint32_t slot) { shares[view.index(slot)] = share_of(*tables, view, request, slot); });
   return shares;
 }
 
@@ -73,7 +84,7 @@ std::vector<AtomTerms> Simulation::interaction_shares(const TermKinds& kinds) {
   }
   const auto share = problem.precision == Precision::mixed ? share_on_host<float> : share_on_host<double>;
   const int threads = options().threads > 0 ? options().threads : available_cores();
-  return in_system_units(share(system(), problem, request, threads), problem);
+  return in_system_units(share(system(), problem, request, stepper_->pair_memory(), threads), problem);
 }
 
 std::vector<AtomTerms> atom_terms(Simulation& simulation, const TermKinds& kinds) {

@@ -302,6 +302,7 @@ struct Adapt {
     std::pair<int, int> first_types;   ///< from, to
     std::pair<int, int> second_types;  ///< of a pair
     Parameter value;
+    int part = 0;  ///< the sub-style of a hybrid
   };
 
   std::int64_t every = 1;  ///< 0 for the set-up alone

@@ -17,6 +17,9 @@
 namespace lockstep {
 namespace {
 
+/// Among those of the fixes, none of which can have it.
+constexpr const char* kPairMemoryId = "(pairs)";
+
 std::vector<Vec3<double>> forces_of(const Atoms& atoms) {
   std::vector<Vec3<double>> forces;
   forces.reserve(atoms.size());
@@ -53,8 +56,11 @@ void Stepper::discard_forces() {
 
 System& Stepper::stop() {
   ++revision;
+  if (has_forces_) stopped_pairs_ = pair_memory();
   return live.stop();
 }
+
+std::vector<double> Stepper::pair_memory() { return live.is_started() ? live.backend().pair_memory() : stopped_pairs_; }
 
 void Stepper::compile() {
   settings_.timestep = timestep;
@@ -65,6 +71,7 @@ void Stepper::compile() {
   fixes.compile(builder, live.definition(), settings_);
   if (extension_) extension_(builder);
   plan = builder.finish();
+  plan.steps.pair_run = PairRun::of(settings_.ramp_start, settings_.ramp_stop, settings_.minimizes ? 0 : timestep);
   plan.steps.pauses |= adaptation().reads_state();
   // The volume under a barostat must follow the faces.
   plan.steps.pauses |= plan.virial_scales != BoxMotion::kNone && live.definition().box.follows_atoms();
@@ -127,11 +134,13 @@ void Stepper::resume() {
 void Stepper::build_lists(std::span<const Vec3<double>> forces) {
   are_lists_behind_ = false;
   Plan nothing;
+  nothing.steps.pair_run = plan.steps.pair_run;
   PassSequence sequence = PassSequence::set_up(nothing.steps, clock);
   if (!live.is_ahead()) clock_of_atoms_ = clock;
   const std::unique_ptr<Storage> fields = adaptation().schedule(nothing.steps, sequence, live);
   live.run(nothing, sequence, false);
   load_forces(forces);
+  live.backend().recall_pairs(stopped_pairs_);
 }
 
 void Stepper::set_up() {
@@ -188,6 +197,7 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
     set_up();
     if (recalled_ && recalled_->digest == force_digest()) {
       load_forces(recalled_->forces);
+      live.backend().recall_pairs(recalled_->pairs);
       fixes.return_to_recalled(plan);
       observed_.reset();
     }
@@ -442,9 +452,13 @@ std::uint64_t Stepper::force_digest() {
 
 Memory Stepper::memory() {
   const bool is_relaxed = relaxed_positions_ && *relaxed_positions_ == position_digest();
-  if (recalled_ && forces_of(live.current().atoms) == recalled_->forces)
-    return {clock.noise_step, fixes.memory(), recalled_->digest, is_relaxed};
-  return {clock.noise_step, fixes.memory(), has_forces_ ? force_digest() : 0, is_relaxed};
+  const bool is_recalled = recalled_ && forces_of(live.current().atoms) == recalled_->forces;
+  Memory memory{clock.noise_step, fixes.memory(), is_recalled ? recalled_->digest : (has_forces_ ? force_digest() : 0),
+                is_relaxed};
+  memory.fixes.erase(kPairMemoryId);
+  std::vector<double> pairs = is_recalled ? recalled_->pairs : pair_memory();
+  if (memory.force_digest != 0 && !pairs.empty()) memory.fixes[kPairMemoryId] = {"dpd", std::move(pairs)};
+  return memory;
 }
 
 void Stepper::recall(const Memory& memory) {
@@ -452,7 +466,8 @@ void Stepper::recall(const Memory& memory) {
   clock.noise_step = memory.noise_step;
   fixes.recall(memory.fixes);
   recalled_.reset();
-  if (memory.force_digest != 0) recalled_ = {memory.force_digest, forces_of(live.current().atoms)};
+  if (memory.force_digest != 0) recalled_ = {memory.force_digest, forces_of(live.current().atoms), {}};
+  if (recalled_ && memory.fixes.contains(kPairMemoryId)) recalled_->pairs = memory.fixes.at(kPairMemoryId).values;
   if (memory.is_relaxed) mark_relaxed();
 }
 

@@ -70,6 +70,9 @@ class Stepper {
   Memory memory();
   void recall(const Memory& memory);
 
+  /// See Backend::pair_memory.
+  std::vector<double> pair_memory();
+
   std::int64_t builds_before_run = 0;
 
  private:
@@ -77,6 +80,7 @@ class Stepper {
   struct Recalled {
     std::uint64_t digest;
     std::vector<Vec3<double>> forces;
+    std::vector<double> pairs;
   };
 
   Adaptation adaptation();
@@ -106,6 +110,7 @@ class Stepper {
   bool are_lists_behind_ = false;  // the box, which has changed since the forces were computed
   std::optional<Observables> observed_;
   std::optional<Recalled> recalled_;
+  std::vector<double> stopped_pairs_;  // the pair memory of atoms that have kept their forces without a back end
   std::optional<std::uint64_t> relaxed_positions_;
   Clock clock_of_atoms_{};
   std::string last_problem_warning_;

@@ -11,7 +11,8 @@ Observables to_observables(const Totals& totals, const Problem& problem, const S
   Observables result;
   result.tail_energy = problem.tail_energy;
   result.tail_pressure = problem.tail_pressure * to_pressure;
-  result.pair_energy = totals.channel[kPairEnergy] * problem.units.energy() + result.tail_energy;
+  result.pair_energy =
+      (totals.channel[kPairEnergy] + totals.channel[kCoulombEnergy]) * problem.units.energy() + result.tail_energy;
   result.bond_energy = totals.channel[kBondEnergy] * problem.units.energy();
   result.angle_energy = totals.channel[kAngleEnergy] * problem.units.energy();
   result.dihedral_energy = totals.channel[kDihedralEnergy] * problem.units.energy();

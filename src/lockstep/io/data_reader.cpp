@@ -12,7 +12,7 @@
 #include "lockstep/io/link_coefficients.hpp"
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/box_shape.hpp"
-#include "lockstep/model/coefficients.hpp"
+#include "lockstep/io/potentials/pair_lines.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/links.hpp"
 #include "lockstep/model/renumber.hpp"
@@ -300,15 +300,14 @@ class DataReader {
 
   void read_pair_coefficients(std::string_view section, std::size_t type_columns, int rows) {
     if (!how_.pair_coefficients) return lines_.read_rows(section, rows, [] {});
-    PairField& field = system_.force_field.pair;
-    check_style_hint(field.style);
+    check_style_hint(system_.force_field.pair.style);
     lines_.read_rows(section, rows, [&] {
       if (lines_.words().size() < type_columns) throw Error("a row of PairIJ Coeffs starts with two atom types");
       const int i = declared_atom_type(0);
       const int j = declared_atom_type(type_columns - 1);
-      const std::string_view last_word = is_pair_switch(lines_.words().back()) ? lines_.words().back() : "";
-      field.coefficients[std::minmax(i, j)] =
-          pair_coefficients_from(field, numbers_from(type_columns, last_word.empty() ? 0 : 1), last_word);
+      const std::vector<std::string> words(lines_.words().begin() + static_cast<int>(type_columns), lines_.words().end());
+      const auto [low, high] = std::minmax(i, j);
+      set_pair_coefficients(system_, {{low, low}, {high, high}, words});
     });
   }
 

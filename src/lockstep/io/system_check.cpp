@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lockstep/io/potentials/pair_lines.hpp"
 #include "lockstep/io/link_coefficients.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/box_changes.hpp"
@@ -68,28 +69,12 @@ void check_links(const System& system, LinkKind kind) {
   check_link_field(kind, system.force_field.of(kind), types);
 }
 
-/// Null for no name.
-const StyleInfo* known_style(const std::string& name, std::span<const StyleInfo> styles, std::string_view kind) {
-  const StyleInfo* const style = find_style(styles, name);
-  if (style != nullptr || name.empty()) return style;
-  throw Error(fmt::format("this release has no {} style `{}`", kind, excerpt(name)));
-}
-
-bool takes(const StyleInfo* style, std::span<const double> values) {
-  return style != nullptr && values.size() == style->coefficients.size();
-}
-
 void check_force_field(const System& system) {
   const ForceField& forces = system.force_field;
   const auto is_pair = [&](const std::pair<int, int>& types) {
     return is_type(types.first, system.atom_types()) && is_type(types.second, system.atom_types());
   };
-  const StyleInfo* const style = known_style(forces.pair.style, pair_styles(), "pair");
-  require(forces.pair.settings.size() == (style != nullptr ? style->settings.size() : 0), "pair settings");
-  for (const auto& [types, pair] : forces.pair.coefficients) {
-    require(is_pair(types) && types.first <= types.second && takes(style, pair.values) && pair.cutoff >= 0,
-            "pair coefficients");
-  }
+  check_pair_field(forces.pair, system.atom_types());
   require(std::ranges::all_of(forces.exclusions.types, is_pair), "exclusions");
 }
 

@@ -50,6 +50,22 @@ constexpr auto kPairField = [](auto& bytes, auto& field) {
   });
 };
 
+/// What a pair style keeps beside its coefficients.
+constexpr auto kPairDetails = [](auto& bytes, auto& field) {
+  constexpr auto kCurve = [](auto& curve_bytes, auto& curve) { curve_bytes.list(curve); };
+  bytes(field.formula);
+  bytes.list(field.tables, [](auto& table_bytes, auto& table) {
+    for (auto* const column : {&table.distance, &table.energy, &table.force}) table_bytes.list(*column);
+    table_bytes(table.force_slopes);
+  });
+  bytes.list(field.elements, [=](auto& element_bytes, auto& element) {
+    element_bytes(element.density_step, element.distance_step, element.cutoff);
+    element_bytes.list(element.embedding);
+    element_bytes.list(element.densities, kCurve);
+    element_bytes.list(element.products, kCurve);
+  });
+};
+
 constexpr auto kBondField = [](auto& bytes, auto& field) {
   bytes(field.style);
   bytes.list(field.coefficients, kKeyAndNumbers);
@@ -114,6 +130,14 @@ void visit_sections(const Visitor& section, AnySystem& system, std::string& unit
     bytes.list(system.idle_angles, kAngle);
   });
   section("pair_style", [&](auto& bytes) { kPairField(bytes, forces.pair); });
+  section.optional("pair_details", [&](auto& bytes) {
+    bytes(forces.dielectric);
+    kPairDetails(bytes, forces.pair);
+    bytes.list(forces.pair.parts, [](auto& part_bytes, auto& part) {
+      kPairField(part_bytes, part);
+      kPairDetails(part_bytes, part);
+    });
+  });
   section("bond_style", [&](auto& bytes) { kBondField(bytes, forces.bond); });
   section("angle_style", [&](auto& bytes) { kBondField(bytes, forces.angle); });
   section("special_bonds", [&](auto& bytes) { bytes(forces.special_weights, forces.special_needs_angle); });

@@ -58,6 +58,7 @@ PairCoefficients PairField::between(int type_i, int type_j) const {
   if (const auto set = coefficients.find({low, high}); set != coefficients.end()) return set->second;
 
   const StyleInfo* info = find_style(pair_styles(), style);
+  if (low != high && style == "eam") return {{between(low, low).values.at(0), between(high, high).values.at(0)}};
   const bool mixes = low != high && info != nullptr && std::ranges::none_of(info->coefficients, [](const auto& c) {
                        return c.mixes_as == MixesAs::never;
                      });

@@ -15,8 +15,34 @@ namespace lockstep {
 enum class Mixing : std::uint8_t { geometric, arithmetic, sixth_power };
 
 struct PairCoefficients {
-  std::vector<double> values;  ///< as the style's StyleInfo lists them
+  /// As the style's StyleInfo lists them. For a formula they follow its names; for a table there is its place in
+  /// `tables`; and for eam those of the lower and the higher type in `elements`.
+  std::vector<double> values;
   double cutoff = 0;
+};
+
+/// The rows of a table's file, with ascending distances.
+struct PairTable {
+  std::vector<double> distance;
+  std::vector<double> energy;
+  std::vector<double> force;
+  std::array<double, 2> force_slopes{};  ///< at the ends
+
+  bool operator==(const PairTable&) const = default;
+};
+
+/// One element of an eam file. Its curves are at even steps from 0.
+struct MetalElement {
+  double density_step = 0;
+  double distance_step = 0;
+  double cutoff = 0;
+  std::vector<double> embedding;
+  std::vector<std::vector<double>> densities;  ///< that it gives to any atom, or under eam/fs to each element
+
+  /// The distance times the pair energy, with each element up to itself. Under eam there is only its root.
+  std::vector<std::vector<double>> products;
+
+  bool operator==(const MetalElement&) const = default;
 };
 
 struct PairField {
@@ -30,6 +56,13 @@ struct PairField {
   Mixing mixing = Mixing::geometric;
   bool shift = false;
   bool tail = false;
+
+  std::string formula = {};
+  std::vector<PairTable> tables = {};
+  std::vector<MetalElement> elements = {};
+
+  /// The sub-styles of a hybrid. Its own `coefficients` then mark the pairs that are `none`.
+  std::vector<PairField> parts = {};
 
   /// The set or mixed coefficients of two types. Throws Error if there are neither.
   PairCoefficients between(int type_i, int type_j) const;
@@ -51,6 +84,7 @@ struct Exclusions {
 struct ForceField : LinkFields {
   PairField pair;
   Exclusions exclusions;
+  double dielectric = 1;
 };
 
 }  // namespace lockstep

@@ -14,6 +14,7 @@ struct Units {
   double density_per_mass = 1;      ///< from mass over volume
   double timestep = 0.005;          ///< the default
   double skin = 0.3;                ///< likewise
+  double coulomb = 1;               ///< the energy of two unit charges at a unit distance
 
   bool is_reduced() const { return name == "lj"; }
 };

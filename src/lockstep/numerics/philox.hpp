@@ -28,6 +28,17 @@ LOCKSTEP_INLINE void philox(Word (&counter)[4], PhiloxKey key) {
   }
 }
 
+/// Philox2x32-10, from the same paper: two random words for half the work.
+template <class Word>
+LOCKSTEP_INLINE void philox(Word (&counter)[2], std::uint32_t key) {
+  LOCKSTEP_UNROLL
+  for (int round = 0; round < 10; ++round, key += 0x9E3779B9U) {
+    const auto product = math::multiply_wide(counter[0], 0xD256D193U);
+    counter[0] = math::convert<Word>(product >> 32) ^ (counter[1] ^ key);
+    counter[1] = math::convert<Word>(product);
+  }
+}
+
 /// Four numbers for an atom and a step, uniform in (-1/2, 1/2) and exactly symmetric about zero.
 template <class Doubles>
 LOCKSTEP_INLINE void uniform_noise(PhiloxKey key, WordOf<Doubles> id, std::uint64_t noise_step, Doubles (&noise)[4]) {

@@ -20,6 +20,8 @@ constexpr StyleInfo describe_one() {
   StyleInfo info{Style::kName, {}, Style::kCoefficients, {}, fault_of<Style>};
   if constexpr (requires { Style::kOtherName; }) info.other_name = Style::kOtherName;
   if constexpr (requires { Style::kSettings; }) info.settings = Style::kSettings;
+  if constexpr (requires { Style::kHasCutoff; }) info.has_cutoff = Style::kHasCutoff;
+  if constexpr (requires { Style::kForm; }) info.form = Style::kForm;
   return info;
 }
 

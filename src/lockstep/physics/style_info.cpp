@@ -6,7 +6,12 @@
 namespace lockstep {
 namespace {
 
-constexpr auto kPairStyles = describe(PairStyles{});
+template <class... First, class... Second>
+constexpr auto describe_both(TypeList<First...> /*first*/, TypeList<Second...> /*second*/) {
+  return describe(TypeList<First..., Second...>{});
+}
+
+constexpr auto kPairStyles = describe_both(PairStyles{}, CompoundPairStyles{});
 
 }  // namespace
 

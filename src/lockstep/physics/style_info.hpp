@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -15,6 +16,17 @@ enum class MixesAs {
   inverse_area,   ///< through the length that it stands for
 };
 
+/// Where a number stands in a line, if not before the cutoff.
+enum class Role : std::uint8_t {
+  plain,
+  inner_cutoff,    ///< before the cutoff, and left out with it
+  coulomb_cutoff,  ///< after the cutoff, which it equals if it is left out
+  seed,            ///< after the cutoff
+};
+
+/// What a pair style needs beside its coefficients and the distance.
+enum class PairForm : std::uint8_t { simple, coulomb, lj_and_coulomb, dpd, eam, table, formula, hybrid };
+
 /// One number of a coefficient line. Its dimension is energy^energy_power length^length_power.
 struct Coefficient {
   std::string_view name;
@@ -23,6 +35,7 @@ struct Coefficient {
   MixesAs mixes_as = MixesAs::never;
   std::string_view adapt_name = {};  ///< in `fix adapt`; empty if that cannot change it
   bool is_switch = false;            ///< 1 if its name ends the line, or else 0. It is a style's last coefficient.
+  Role role = Role::plain;
 };
 
 /// What front ends need to know of a potential. A pair's own cutoff is not among its coefficients.
@@ -34,6 +47,9 @@ struct StyleInfo {
 
   /// Why a pair cannot have these coefficients and this cutoff; empty if it can.
   std::string_view (*fault)(std::span<const double> values, double cutoff);
+
+  PairForm form = PairForm::simple;
+  bool has_cutoff = true;  ///< in `pair_style`
 
   /// Empty if there is none.
   std::string_view switch_name() const {

@@ -17,6 +17,8 @@
 #include "lockstep/backend/host_passes.hpp"
 #include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
+#include "lockstep/backend/pairs/pair_memory.hpp"
+#include "lockstep/backend/pairs/traits.hpp"
 
 namespace lockstep {
 namespace cpu {
@@ -56,7 +58,7 @@ class CpuBackend final : public Backend {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
       if (pass.computes_forces) {
         follow_schedule(plan.fields, pass.clock.step, arrays().tables);
-        compute_forces(outcome);
+        compute_forces(plan.pair_run, pass.clock, outcome);
         if (plan.motion.virial != BoxMotion::kNone) give_virial(tally(false), plan);
       }
       const MovingBox* const box = pass.moves ? moving_box(plan) : nullptr;
@@ -91,6 +93,11 @@ class CpuBackend final : public Backend {
   Totals observe() override { return tally(true); }
 
   void store(Atoms& atoms) override { atoms_.store(atoms); }
+
+  std::vector<double> pair_memory() override { return remember_pairs(arrays().tables.layers, arrays().count); }
+  void recall_pairs(std::span<const double> memory) override {
+    recall_pairs_into(arrays().tables.layers, arrays().count, memory);
+  }
 
   Spans spans(AtomVector vector) override {
     const Vec3<double*> values = vector == AtomVector::position   ? arrays().position
@@ -205,8 +212,31 @@ class CpuBackend final : public Backend {
     is_stale_ = !std::ranges::all_of(results_, &Result::holds);
   }
 
-  void compute_forces(Outcome& outcome) {
+  void note_traits(const PairRun& run, Clock clock) {
+    const PairLayers<Real>& layers = arrays().tables.layers;
+    const TraitKernels<Real>& kernels = *kernels_.traits;
+    if (layers.motions != nullptr) {
+      note_baths(layers, run, clock);
+      team_.each([&](int part) { kernels.note_motions(arrays(), parts_[part], run); });
+    }
+    if (layers.embeddings == nullptr) return;
+    costs_.pairs += seconds_for([&] {
+      if (!arrays().is_wide_only) team_.each([&](int part) { kernels.add_densities(arrays(), parts_[part]); });
+    });
+    team_.each([&](int part) { kernels.note_densities(arrays(), parts_.data(), team_.size(), part); });
+  }
+
+  void place(const Part<Real>& part) {
+    kernels_.place(arrays(), part);
+    const PairLayers<Real>& layers = arrays().tables.layers;
+    if (layers.charges == nullptr) return;
+    for (std::uint32_t slot = part.first; slot < part.real_end(arrays()); ++slot)
+      layers.charges[slot] = layers.charge_of_index[arrays().record[slot].index];
+  }
+
+  void compute_forces(const PairRun& run, Clock clock, Outcome& outcome) {
     if (is_stale_) costs_.building += seconds_for([&] { build_lists(); });
+    note_traits(run, clock);
     if (arrays().is_wide_only) return;
     costs_.pairs += seconds_for([&] {
       team_.each([&](int part) {
@@ -224,7 +254,7 @@ class CpuBackend final : public Backend {
     arrays().grid = CellGrid::make(settings_.geometry, arrays().count, settings_.skin, 1);
     atoms_.sort(team_, parts_,
                 [&](const Part<Real>& part, std::uint32_t* cell) { kernels_.find_cells(arrays(), part, cell); });
-    team_.each([&](int part) { kernels_.place(arrays(), parts_[part]); });
+    team_.each([&](int part) { place(parts_[part]); });
     is_stale_ = false;
     ++costs_.list_builds;
 

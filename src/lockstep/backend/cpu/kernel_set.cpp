@@ -9,8 +9,15 @@ namespace lockstep::cpu {
 namespace {
 
 template <class Real>
-constexpr Kernels<Real> kKernels{find_cells<Real>, place<Real>,    list_pairs<Real>,         misses_a_pair<Real>,
-                                 add_forces<Real>, run_pass<Real>, tally_interactions<Real>, tally_kinetic<Real>};
+constexpr Kernels<Real> kKernels{find_cells<Real>,
+                                 place<Real>,
+                                 list_pairs<Real>,
+                                 misses_a_pair<Real>,
+                                 &LOCKSTEP_LAYER_KERNELS.of<Real>().traits,
+                                 add_forces<Real>,
+                                 run_pass<Real>,
+                                 tally_interactions<Real>,
+                                 tally_kinetic<Real>};
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include "lockstep/backend/backend.hpp"
 #include "lockstep/backend/box_frame.hpp"
 #include "lockstep/backend/cpu/arrays.hpp"
+#include "lockstep/backend/pairs/pair_run.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
 namespace lockstep::cpu {
@@ -23,6 +24,18 @@ struct PassWork {
   GroupMask carried;
 };
 
+/// What notes the traits of a part's atoms: see PairLayers.
+template <class Real>
+struct TraitKernels {
+  void (*note_motions)(const Arrays<Real>&, const Part<Real>&, const PairRun&);
+
+  /// Adds the densities from the part's pairs to its sums.
+  void (*add_densities)(const Arrays<Real>&, const Part<Real>&);
+
+  /// Takes those of its own atoms from the sums of all parts.
+  void (*note_densities)(const Arrays<Real>&, const Part<Real>* parts, int part_count, int part);
+};
+
 /// The vectorised loops of one instruction set. Each works on one part.
 template <class Real>
 struct Kernels {
@@ -37,6 +50,8 @@ struct Kernels {
 
   /// Whether the lists would miss a pair of one of the part's runners.
   bool (*misses_a_pair)(const Arrays<Real>&, const Part<Real>&, std::uint32_t runners);
+
+  const TraitKernels<Real>* traits;
 
   /// Adds the part's pairs and bonds to its sums. Returns whether a bond is strained.
   bool (*add_forces)(const Arrays<Real>&, const Part<Real>&);
@@ -67,6 +82,9 @@ Outcome wide_force_at(const Arrays<Real>& arrays, std::uint32_t slot, Vec3<doubl
 
 template <class Real>
 void wide_tally_at(const Arrays<Real>& arrays, std::uint32_t slot, reduce::Accumulator* sums);
+
+template <class Real>
+std::uint64_t wide_density_at(const Arrays<Real>& arrays, std::uint32_t slot);
 
 void accumulate(reduce::Accumulator& sum, const double* values, std::size_t count);
 

@@ -60,6 +60,13 @@ void wide_tally_at(const Arrays<Real>& arrays, std::uint32_t slot, reduce::Accum
   wide_tally(arrays.tables, WideView<Real>{arrays}, slot, 0, kInteractionChannels, sums);
 }
 
+template <class Real>
+std::uint64_t wide_density_at(const Arrays<Real>& arrays, std::uint32_t slot) {
+  return wide_density(arrays.tables, WideView<Real>{arrays}, slot);
+}
+
+template std::uint64_t wide_density_at(const Arrays<float>&, std::uint32_t);
+template std::uint64_t wide_density_at(const Arrays<double>&, std::uint32_t);
 template Outcome wide_force_at(const Arrays<float>&, std::uint32_t, Vec3<double>&);
 template Outcome wide_force_at(const Arrays<double>&, std::uint32_t, Vec3<double>&);
 template void wide_tally_at(const Arrays<float>&, std::uint32_t, reduce::Accumulator*);

@@ -140,6 +140,8 @@ __device__ __forceinline__ Vec3<std::uint32_t> locate(const Space<Real>& space, 
 /// The wide path's view of the arrays.
 template <class Real>
 struct WideView {
+  static constexpr bool kIsLean = !kIsFullKernel;
+
   const Launch<Real>& launch;
   Sites sites;
   const Point<Real>* points;

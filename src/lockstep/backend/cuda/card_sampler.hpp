@@ -37,6 +37,8 @@ class CardSampler final : public Sampler {
   }
 
   std::optional<std::vector<AtomShare>> shares(const ShareRequest& request) override {
+    // The traits are by the slots of the other kernel.
+    if (launch_.tables.layers.has_traits()) return std::nullopt;
     return find_shares(sort(request.grid, kGroupAll), launch_.tables, request, stream_);
   }
 

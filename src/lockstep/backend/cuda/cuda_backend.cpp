@@ -23,6 +23,7 @@
 #include "lockstep/backend/cuda/shape.hpp"
 #include "lockstep/backend/cuda/spans.hpp"
 #include "lockstep/backend/frame.hpp"
+#include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -65,8 +66,7 @@ double list_volume(const CellGrid& grid, int dimension) {
 template <class Real>
 const void* choose_kernel(const Problem& problem, const Shape& shape, bool moves_box) {
   if constexpr (std::is_same_v<Real, float>) {
-    bool is_lean = problem.has_lean_links() && problem.shunning.empty();
-    PairStyles::visit_on_host(problem.pairs.style, [&](auto tag) { is_lean &= kIsLean<typename decltype(tag)::Type>; });
+    const bool is_lean = problem.has_lean_links() && problem.has_lean_pairs() && problem.shunning.empty();
     if (is_lean && !moves_box && !problem.box.is_tilted())
       return shape.is_resident ? step_kernel<Real, Resident, Scope::lean>()
                                : step_kernel<Real, Streaming, Scope::lean>();
@@ -77,7 +77,7 @@ const void* choose_kernel(const Problem& problem, const Shape& shape, bool moves
 PairSource choose_pair_source(const Problem& problem) {
   // A long cutoff would overstate the near forces so much that ordinary atoms took the wide path.
   constexpr double kLongestCutoff = 4;
-  if (problem.cutoff > kLongestCutoff * problem.units.length) return PairSource::table;
+  if (!problem.has_lean_pairs() || problem.cutoff > kLongestCutoff * problem.units.length) return PairSource::table;
   const FieldValues& table = problem.pairs;
   const std::size_t types = problem.masses.size();
   PairSource source = PairSource::one;
@@ -167,6 +167,19 @@ class CudaBackend final : public Backend {
     read_back_(atoms_on_card(), atoms, stream_);
   }
 
+  std::vector<double> pair_memory() override {
+    std::vector<double> memory;
+    with_motions_on_host(false,
+                         [&](const PairLayers<Real>& layers) { memory = remember_pairs(layers, launch_.count); });
+    return memory;
+  }
+
+  void recall_pairs(std::span<const double> memory) override {
+    with_motions_on_host(true,
+                         [&](const PairLayers<Real>& layers) { recall_pairs_into(layers, launch_.count, memory); });
+    if (launch_.tables.layers.motions != nullptr) launch_.observes = false;
+  }
+
   Spans spans(AtomVector vector) override {
     check(cudaSetDevice(card_), "starting");
     return find_spans_(atoms_on_card(), launch_.count, vector, stream_);
@@ -226,6 +239,25 @@ class CudaBackend final : public Backend {
     return fixed_.emplace_back(Buffer::on_card(count * sizeof(T), stream_)).template as<T>();
   }
 
+  /// Calls work(layers) with copies of the motions and baths, if there are any.
+  template <class Work>
+  void with_motions_on_host(bool changes_them, Work work) {
+    const PairLayers<Real>& on_card = launch_.tables.layers;
+    if (on_card.motions == nullptr) return;
+    check(cudaSetDevice(card_), "starting");
+    std::vector<Motion<Real>> motions(launch_.count + 1);
+    std::vector<Bath<Real>> baths(on_card.bath_count);
+    stream_.copy(motions.data(), on_card.motions, motions.size() * sizeof motions[0]);
+    stream_.copy(baths.data(), on_card.baths, baths.size() * sizeof baths[0]);
+    PairLayers<Real> on_host = on_card;
+    on_host.motions = motions.data();
+    on_host.baths = baths.data();
+    work(on_host);
+    if (!changes_them) return;
+    stream_.copy(on_card.motions, motions.data(), motions.size() * sizeof motions[0]);
+    stream_.copy(on_card.baths, baths.data(), baths.size() * sizeof baths[0]);
+  }
+
   void load_kernel() const {
     check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(most_shared_bytes_)),
@@ -269,7 +301,7 @@ class CudaBackend final : public Backend {
       for (std::size_t at = column; at < table.fields.size(); at += table.stride)
         *to++ = static_cast<Real>(table.fields[at]);
     };
-    copy(launch_.common_pair, problem.pairs, problem.masses.size() > 1 ? 1 : 0);
+    if (problem.has_lean_pairs()) copy(launch_.common_pair, problem.pairs, problem.masses.size() > 1 ? 1 : 0);
     copy(launch_.first_bond, problem.bonds, 0);
     launch_.first_mass = problem.masses.front();
     launch_.longest_cutoff = static_cast<Real>(problem.cutoff / problem.units.length);
@@ -287,6 +319,7 @@ class CudaBackend final : public Backend {
     }
     launch_.anchors = allocate<Anchor>(slots);
     launch_.slot_of = allocate<std::uint32_t>(launch_.tables.has_topology() ? slots : 0);
+    launch_.layer_sums = allocate<LayerSum<Real>>(is_lean_style(launch_.tables.pairs.style) ? 0 : slots);
     launch_.cell_and_rank = allocate<uint2>(slots);
     launch_.block_count = allocate<std::uint32_t>(shape_.blocks);
 
@@ -348,6 +381,7 @@ class CudaBackend final : public Backend {
     launch_.plan_size = static_cast<int>((bytes + sizeof(uint4) - 1) / sizeof(uint4));
     launch_.pauses = plan.pauses;
     launch_.motion = plan.motion;
+    launch_.pair_run = plan.pair_run;
     if (plan.motion.box != BoxMotion::kNone && std::exchange(kernel_, kernel_for_moving_box_) != kernel_for_moving_box_)
       load_kernel();
     launch_.fields = plan.fields;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A thread's share of its atom's pairs.
+// A thread's share of its atom's pairs under a lean style, and of its weighted pairs.
 
 #include "lockstep/backend/cuda/pair_rows.cuh"
 #include "lockstep/backend/weighted_pairs.hpp"
@@ -62,12 +62,7 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
   };
   const Point<Real>* const points = Current<Real>(launch).points();
   const uint4* const row = seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows);
-  if constexpr (kIsLean<Style>) {
-    read_row<AtOnce>(Layout{}, points, seat, row, start.first_entry, start.shape.length, interact);
-  } else {
-    constexpr int kAtOnce = AtOnce > 1 ? AtOnce / 2 : 1;
-    read_row_rolled<kAtOnce, Layout>(points, seat, row, start.first_entry, start.shape.length, interact);
-  }
+  read_row<AtOnce>(Layout{}, points, seat, row, start.first_entry, start.shape.length, interact);
 }
 
 /// Calls take(term) for each neighbour, with zeros for one beyond the cutoff.
@@ -76,22 +71,26 @@ template <int Bytes, class Layout, class Real, class Take>
 __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start,
                                               Take take) {
   constexpr int kAtOnce = Bytes > sizeof(Point<Real>) ? Bytes / sizeof(Point<Real>) : 1;
-  PairStyles::visit(launch.tables.pairs.style, [&](auto tag) {
+  LeanPairStyles::visit(launch.tables.pairs.style, [&](auto tag) {
     using Style = typename decltype(tag)::Type;
-    if constexpr (kIsLean<Style>) {
-      if (launch.pair_source == PairSource::one)
-        return for_each_pair_of<kAtOnce, Layout, Style, PairSource::one>(launch, seat, start, take);
-      if (launch.pair_source == PairSource::like_and_unlike)
-        return for_each_pair_of<kAtOnce, Layout, Style, PairSource::like_and_unlike>(launch, seat, start, take);
-    }
-    if constexpr (kIsLean<Style> || kIsFullKernel)
-      for_each_pair_of<kAtOnce, Layout, Style, PairSource::table>(launch, seat, start, take);
+    if (launch.pair_source == PairSource::one)
+      return for_each_pair_of<kAtOnce, Layout, Style, PairSource::one>(launch, seat, start, take);
+    if (launch.pair_source == PairSource::like_and_unlike)
+      return for_each_pair_of<kAtOnce, Layout, Style, PairSource::like_and_unlike>(launch, seat, start, take);
+    for_each_pair_of<kAtOnce, Layout, Style, PairSource::table>(launch, seat, start, take);
   });
 }
 
-/// Calls take(pull) for the lane's share of the atom's weighted special pairs.
-template <class Real, class Take>
-__device__ __forceinline__ void for_each_weighted_pair(const Launch<Real>& launch, const Seat& seat, Take take) {
+/// Whether the pairs are left to layer_phase.cuh.
+template <class Real>
+__device__ __forceinline__ bool has_layers(const Launch<Real>& launch) {
+  return kIsFullKernel && !is_lean_style(launch.tables.pairs.style);
+}
+
+/// Calls take(pull) for one layer of the lane's share of the atom's weighted special pairs.
+template <bool IsLean, class Real, class Take>
+__device__ __forceinline__ void for_each_weighted_pair(const Launch<Real>& launch, const PairLayer& layer,
+                                                       const Seat& seat, Take take) {
   const PullRows& weighted = launch.lists.weighted;
   if (!kIsFullKernel || weighted.rows == 0) return;
   const Sites sites = Current<Real>(launch).sites();
@@ -100,9 +99,17 @@ __device__ __forceinline__ void for_each_weighted_pair(const Launch<Real>& launc
   for (std::uint32_t row = 0; row < weighted.rows; ++row) {
     const ListedPull listed = load_whole(entries + row * kWarp);
     if (listed.kind == ListedPull::kNone) break;
-    take(evaluate_weighted<Real>(launch.tables, listed, sites.load(seat.slot).position,
-                                 sites.load(listed.partner).position));
+    const Vec3<Real> separation =
+        launch.tables.space.bond_separation(sites.load(seat.slot).position, sites.load(listed.partner).position);
+    take(evaluate_weighted<IsLean, Real>(launch.tables, layer, listed, seat.slot, listed.partner, separation));
   }
+}
+
+/// The same under a lean style, and nothing under another.
+template <class Real, class Take>
+__device__ __forceinline__ void for_each_weighted_pair(const Launch<Real>& launch, const Seat& seat, Take take) {
+  if (has_layers(launch)) return;
+  for_each_weighted_pair<true>(launch, PairLayer{launch.tables.pairs.style, 0, 0, PairForm::simple, false}, seat, take);
 }
 
 }  // namespace

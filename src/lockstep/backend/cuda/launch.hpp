@@ -57,6 +57,13 @@ struct alignas(16) Point {
   BitsOf<Real> type;
 };
 
+/// An atom's forces from the layers of a style that is not lean.
+template <class Real>
+struct alignas(16) LayerSum {
+  Vec3<BitsOf<Real>> quanta;
+  Real bound;
+};
+
 struct alignas(16) Anchor {
   Vec3<std::uint32_t> place;
   std::uint32_t unused;
@@ -181,6 +188,9 @@ struct alignas(16) Launch {
   BarrierState barrier;
   bool observes;  ///< if the sequence gets done
   std::uint32_t number;
+
+  LayerSum<Real>* layer_sums;  ///< by slot; null under a lean style
+  PairRun pair_run;
 };
 
 /// A lean kernel has only the lean pair styles, no pulls or excluded groups, and an orthogonal box that stands

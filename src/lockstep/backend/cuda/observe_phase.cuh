@@ -2,6 +2,7 @@
 
 // Adds every atom's energies, virial and kinetic tensor to its block's sums.
 
+#include "lockstep/backend/cuda/layer_pairs.cuh"
 #include "lockstep/backend/cuda/link_interactions.cuh"
 #include "lockstep/backend/cuda/warming.cuh"
 #include "lockstep/backend/wide_path.hpp"
@@ -29,7 +30,13 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
   for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
     const RowStart<Real> start(launch, seat);
     if constexpr (!Layout::kIsResident) warm(launch, *seat.first_entry(launch.lists.stretches, 1));
-    FastTally<Real> tally;
+    LayerTally<Real> layers;
+    bool is_too_long = start.shape.is_unlisted != 0;
+    if constexpr (kIsFullKernel) {
+      if (has_layers(launch)) layers = tally_layers<Layout, Real>(seat);
+      is_too_long |= has_layers(launch) && 8 * start.shape.length > kMostFastTerms / launch.tables.layers.count;
+    }
+    FastTally<Real>& tally = layers.tally;
     const auto take = [&](const Term<Real>& term) {
       tally.add(term.separation, term.distance_squared, term.interaction);
     };
@@ -39,11 +46,12 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
     const LinkEnergies<Real> links(launch, seat, start, tally);
 
     const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
-    const bool is_wide = (__ballot_sync(kAllLanes, start.shape.is_unlisted != 0 || !tally.holds()) & own_lanes) != 0;
+    const bool is_wide = (__ballot_sync(kAllLanes, is_too_long || !tally.holds()) & own_lanes) != 0;
     const auto add = [&](int channel, double part) {
       if (channel >= first && __any_sync(kAllLanes, part != 0)) add_to_block_sum(channel - first, is_wide ? 0 : part);
     };
     pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
+    if (has_layers(launch)) layers.coulomb_energy.for_each_part([&](double part) { add(kCoulombEnergy, part); });
     links.for_each_part(add);
     tally.for_each_part(kBondEnergy, add);
 

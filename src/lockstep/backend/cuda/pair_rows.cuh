@@ -182,7 +182,7 @@ __device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>*
 }
 
 /// For styles with long arithmetic: one loop takes an entry `AtOnce` neighbours at a time, so they are inlined less
-/// often.
+/// often. It calls visit(point, slot, is_real), and the slot is a valid one even for padding.
 template <int AtOnce, class Layout, class Real, class Visit>
 __device__ __forceinline__ void read_row_rolled(const Point<Real>* points, const Seat& seat, const uint4* row,
                                                 uint4 next, std::uint32_t length, Visit visit) {
@@ -197,7 +197,7 @@ __device__ __forceinline__ void read_row_rolled(const Point<Real>* points, const
       near = count == 4 ? far : near >> (16 * count % 64) | far << (64 - 16 * count);
       far = count == 4 ? 0 : far >> (16 * count % 64);
     };
-    const Point<Real>* const base = Layout::kIsResident ? points : points + next.x;
+    const std::uint32_t base = Layout::kIsResident ? 0 : next.x;
     if constexpr (!Layout::kIsResident) {
       pop(1);
       near &= ~std::uint64_t{0xffff};
@@ -211,11 +211,12 @@ __device__ __forceinline__ void read_row_rolled(const Point<Real>* points, const
     };
 #pragma unroll 1
     for (int first = 0; first < 8 && is_real(first, 0); first += AtOnce, pop(AtOnce)) {
+      const auto slot = [&](int k) { return base + (is_real(first, k) ? number(k) : 0); };
       Point<Real> there[AtOnce];
       LOCKSTEP_UNROLL
-      for (int k = 0; k < AtOnce; ++k) there[k] = load_whole(base + (is_real(first, k) ? number(k) : 0));
+      for (int k = 0; k < AtOnce; ++k) there[k] = load_whole(points + slot(k));
       LOCKSTEP_UNROLL
-      for (int k = 0; k < AtOnce; ++k) visit(there[k], is_real(first, k));
+      for (int k = 0; k < AtOnce; ++k) visit(there[k], slot(k), is_real(first, k));
     }
   }
 }

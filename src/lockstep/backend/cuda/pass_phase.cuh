@@ -28,19 +28,26 @@ struct ForceSum {
     };
   }
 
+  __device__ __forceinline__ void add(const Pull<Real>& pull) {
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(pull.force[axis]);
+    bound += pull.force_bound();
+  }
+
+  /// And what the layers have left.
   __device__ __forceinline__ void add_pulls(const Launch<Real>& launch, const Seat& seat) {
-    const auto add = [this](const Pull<Real>& pull) {
+    if (has_layers(launch) && seat.share == 0) {
+      const LayerSum<Real> layers = load_whole(launch.layer_sums + seat.slot);
       LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(pull.force[axis]);
-      bound += pull.force_bound();
-    };
-    for_each_weighted_pair(launch, seat, add);
+      for (int axis = 0; axis < 3; ++axis) quanta[axis] += layers.quanta[axis];
+      bound += layers.bound;
+    }
+    for_each_weighted_pair(launch, seat, [&](const Pull<Real>& pull) { add(pull); });
     for_each_pull(launch, seat, [&](int /*channel*/, const Pull<Real>& pull) { add(pull); });
   }
 
-  /// Gives all the atom's lanes the force. Returns false if it needs the wide path.
-  __device__ __forceinline__ bool finish(const Launch<Real>& launch, const Seat& seat, RowShape shape,
-                                         Vec3<double>& force) {
+  /// Gives all the atom's lanes the sum of them.
+  __device__ __forceinline__ void join_lanes(const Seat& seat) {
     LOCKSTEP_UNROLL
     for (int level = 0; level < 5; ++level) {
       if (level >= seat.lane_bits) break;
@@ -48,6 +55,12 @@ struct ForceSum {
       for (int axis = 0; axis < 3; ++axis) quanta[axis] += __shfl_xor_sync(kAllLanes, quanta[axis], 1 << level);
       bound += __shfl_xor_sync(kAllLanes, bound, 1 << level);
     }
+  }
+
+  /// Gives all the atom's lanes the force. Returns false if it needs the wide path.
+  __device__ __forceinline__ bool finish(const Launch<Real>& launch, const Seat& seat, RowShape shape,
+                                         Vec3<double>& force) {
+    join_lanes(seat);
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       force[axis] = static_cast<double>(static_cast<SignedOf<Real>>(quanta[axis])) * launch.tables.force_quantum;
@@ -118,7 +131,7 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
     fetch_ahead(launch, seat, turn);
     ForceSum<Real> sum;
     time_pairs([&] {
-      warm_ahead(launch, turn);
+      if (!has_layers(launch)) warm_ahead(launch, turn);
       for_each_pair<64, Streaming>(launch, seat, start, sum.taker());
     });
     if (for_each_bond<3>(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);

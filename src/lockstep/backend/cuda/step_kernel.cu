@@ -2,6 +2,7 @@
 // itself when to sort and list again. Styles and operations are switches inside it, so it is compiled only once for
 // each precision (LOCKSTEP_REAL), layout (LOCKSTEP_LAYOUT) and scope (LOCKSTEP_SCOPE), however many there are.
 
+#include "lockstep/backend/cuda/layer_phase.cuh"
 #include "lockstep/backend/cuda/list_phase.cuh"
 #include "lockstep/backend/cuda/observe_phase.cuh"
 #include "lockstep/backend/cuda/pass_phase.cuh"
@@ -173,7 +174,8 @@ __device__ __forceinline__ bool run_passes(Resident /*layout*/, const Launch<Rea
     __syncthreads();
     if (state.deferred != 0 || !ends_step) return true;
     meet_other_blocks(launch.barrier_counters, plan_next_pass);
-    const bool is_plain = !state.pass.prepares && launch.fields.rows == nullptr && moving_box() == nullptr;
+    const bool is_plain =
+        !state.pass.prepares && launch.fields.rows == nullptr && moving_box() == nullptr && !has_layers(launch);
     if (state.carried != 0 || !is_plain || ++passes == kMostPasses) return false;
   }
 }
@@ -233,9 +235,11 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     if (state.pass.computes_forces) {
       // Between steps the host can replace the lists.
       if (is_carried(kVoteStop)) break;
-      if (is_carried(kVoteStale)) rebuild<Layout>(launch);
+      const bool is_stale = is_carried(kVoteStale);
+      if (is_stale) rebuild<Layout>(launch);
       if (launch.fields.rows != nullptr) follow_schedule(launch);
       if constexpr (kIsFullKernel) {
+        if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
         if (launch.motion.virial != BoxMotion::kNone) tally_apart<Layout>(kVirial);
       }
     }

@@ -7,6 +7,7 @@
 #include "lockstep/backend/host_passes.hpp"
 #include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
+#include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/backend/reference/all_atoms.hpp"
 #include "lockstep/backend/wide_path.hpp"
 
@@ -27,7 +28,7 @@ class ReferenceBackend final : public Backend {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
       if (pass.computes_forces) {
         follow_schedule(plan.fields, pass.clock.step, *tables_);
-        compute_forces(outcome);
+        compute_forces(plan.pair_run, pass.clock, outcome);
         if (plan.motion.virial != BoxMotion::kNone) give_virial(observe(), plan);
       }
       sums = {};
@@ -57,6 +58,11 @@ class ReferenceBackend final : public Backend {
 
   void store(Atoms& atoms) override { atoms = atoms_; }
 
+  std::vector<double> pair_memory() override { return remember_pairs(tables_->layers, atoms_.size()); }
+  void recall_pairs(std::span<const double> memory) override {
+    recall_pairs_into(tables_->layers, atoms_.size(), memory);
+  }
+
   Spans spans(AtomVector vector) override {
     Spans spans;
     for (const Atom& atom : atoms_)
@@ -79,8 +85,15 @@ class ReferenceBackend final : public Backend {
   Costs costs() const override { return {}; }
 
  private:
-  void compute_forces(Outcome& outcome) {
+  void compute_forces(const PairRun& run, Clock clock, Outcome& outcome) {
     const AllAtoms view(atoms_, tables_->space);
+    const PairLayers<Real>& layers = tables_->layers;
+    note_baths(layers, run, clock);
+    for (std::uint32_t slot = 0; slot < atoms_.size(); ++slot) {
+      const Atom& atom = atoms_[slot];
+      note_standing_traits(*tables_, view, slot);
+      if (layers.motions != nullptr) note_motion(layers, slot, run.felt(atom.position, atom.velocity), atom.id);
+    }
     for (std::uint32_t slot = 0; slot < atoms_.size(); ++slot) {
       const WideForce result = wide_force<3>(*tables_, view, slot);
       atoms_[slot].force = result.force;

@@ -4,6 +4,31 @@
 
 namespace lockstep {
 
+template <class Style>
+inline constexpr PairForm kFormOf = PairForm::simple;
+
+template <class Style>
+requires requires { Style::kForm; }
+inline constexpr PairForm kFormOf<Style> = Style::kForm;
+
+/// What a style may know of two atoms beside their distance. Each form reads only its own members.
+template <class T>
+struct PairTraits {
+  T here;     ///< coulomb: the first atom's charge; eam: the slope of its embedding energy
+  T there;    ///< the same of the other atom
+  T parting;  ///< dpd: the product of the separation and the relative velocity
+  T noise;    ///< dpd: with the variance 2 kT / dt
+};
+
+/// The second argument of a potential that is not simple. `piece(number)` reads a Piece that is stored in Real.
+template <class T, class Real, class Read>
+struct PairContext : PairTraits<T> {
+  using Stored = Real;
+
+  int detail;  ///< what the style says
+  Read piece;
+};
+
 /// Any pair style, cut off and with its energy shifted.
 template <class Style>
 struct Truncated {
@@ -18,6 +43,16 @@ struct Truncated {
       const Interaction<T> whole = inner(distance_squared);
       return {whole.force_over_distance, whole.energy - energy_shift};
     }
+
+    template <class Pair>
+    LOCKSTEP_INLINE Interaction<T> operator()(T distance_squared, [[maybe_unused]] const Pair& pair) const {
+      if constexpr (kFormOf<Style> == PairForm::simple) {
+        return (*this)(distance_squared);
+      } else {
+        const Interaction<T> whole = inner(distance_squared, pair);
+        return {whole.force_over_distance, whole.energy - energy_shift};
+      }
+    }
   };
 
   /// The distance at which a pair with this cutoff ends.
@@ -26,10 +61,12 @@ struct Truncated {
     return cutoff;
   }
 
-  static Potential<double> make(Coefficients c, double cutoff, bool shift) {
+  static Potential<double> make(Coefficients c, double cutoff, [[maybe_unused]] bool shift) {
     const auto inner = Style::make(c, cutoff);
     const double end = reach(c, cutoff);
-    return {end * end, shift && end > 0 ? inner(end * end).energy : 0, inner};
+    double last_energy = 0;
+    if constexpr (kFormOf<Style> == PairForm::simple) last_energy = shift && end > 0 ? inner(end * end).energy : 0;
+    return {end * end, last_energy, inner};
   }
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lockstep/io/text.hpp"
+#include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
@@ -136,7 +137,8 @@ Action parse_write_data(Arguments& arguments) {
     how.atom_style = workspace.atom_style;
     how.step = workspace.simulation.step();
     const System& system = workspace.simulation.system();
-    if (how.coefficients && !how.every_pair && !like_pairs_suffice(system.force_field.pair)) {
+    const PairField& pair = system.force_field.pair;
+    if (how.coefficients && !how.every_pair && has_coefficient_rows(pair) && !like_pairs_suffice(pair)) {
       session.log.warn(
           "the data file leaves out the coefficients of unlike pairs and all cutoffs; `pair ij` keeps them");
     }

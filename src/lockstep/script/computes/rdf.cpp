@@ -6,9 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "lockstep/backend/pairs/pair_probe.hpp"
 #include "lockstep/engine/devices.hpp"
-#include "lockstep/physics/style_info.hpp"
-#include "lockstep/physics/styles.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/pair_search.hpp"
 #include "lockstep/script/computes/per_state.hpp"
@@ -30,19 +29,8 @@ std::vector<std::uint8_t> flags_of(const TypeRange& range, int types) {
   return flags;
 }
 
-double longest_pair_cutoff(const System& system) {
-  const PairField& pair = system.force_field.pair;
-  double longest = 0;
-  if (const StyleInfo* const style = find_style(pair_styles(), pair.style)) {
-    PairStyles::visit_on_host(static_cast<int>(style - pair_styles().data()), [&](auto tag) {
-      for (int i = 1; i <= system.atom_types(); ++i) {
-        for (int j = i; j <= system.atom_types(); ++j) {
-          const PairCoefficients own = pair.between(i, j);
-          longest = std::max(longest, Truncated<typename decltype(tag)::Type>::reach(own.values, own.cutoff));
-        }
-      }
-    });
-  }
+double default_rdf_range(const System& system) {
+  const double longest = longest_pair_cutoff(system);
   if (longest > 0) return longest;
   throw Error("compute rdf has no range; add `cutoff DISTANCE` to it, or define a pair style");
 }
@@ -66,7 +54,7 @@ class RadialDistribution final : public Compute, public PerState<Columns> {
  private:
   using Counts = PairCounts;
 
-  double range(const System& system) const { return cutoff_ > 0 ? cutoff_ : longest_pair_cutoff(system); }
+  double range(const System& system) const { return cutoff_ > 0 ? cutoff_ : default_rdf_range(system); }
 
   Counts count_part(const PairSearch& search, const std::vector<std::int32_t>& types, DistanceBins steps,
                     std::size_t part, std::size_t parts) const {
