@@ -194,6 +194,7 @@ struct Recenter {
   std::array<bool, 3> axes{};
   SomeAxes<double> place = {};            ///< where it was at the last set-up, unless given
   std::optional<GroupMask> shifted = {};  ///< the group itself, unless given
+  SomeAxes<double> fraction = {};         ///< of the block around a box that moves; `place` is then where that is now
 };
 
 /// Changes nothing: a two-dimensional system stays in its plane with or without it.

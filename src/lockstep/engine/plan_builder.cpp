@@ -9,6 +9,7 @@
 #include <limits>
 #include <utility>
 
+#include "lockstep/model/spheres.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -191,6 +192,7 @@ void PlanBuilder::bind(AtomFormula::Term& term) {
     if (term.property == AtomProperty::molecule) term = {.opcode = Opcode::column, .column = kMoleculeColumn};
     if (term.property == AtomProperty::charge) term = {.opcode = Opcode::column, .column = kChargeColumn};
     if (term.property == AtomProperty::mass) {
+      if (!system_.spheres.empty()) require_masses(system_);
       term = system_.units.energy_per_mv2 == 1 ? Term{.opcode = Opcode::property, .property = AtomProperty::inertia}
                                                : Term{.opcode = Opcode::by_type, .by_type = system_.masses};
     }

@@ -28,10 +28,11 @@ std::vector<Vec3<double>> forces_of(const Atoms& atoms) {
 }
 
 std::string describe_loss(const Box& box, const Atom& atom, std::int64_t step) {
+  const Vec3<double> place = box.upright(atom.position);
   int axis = 0;
   const auto is_beyond = [&](int side) {
     return box.faces[axis][side] == Face::fixed &&
-           (side == 0 ? atom.position[axis] < box.lo[axis] : atom.position[axis] > box.hi[axis]);
+           (side == 0 ? place[axis] < box.lo[axis] : place[axis] > box.hi[axis]);
   };
   while (!is_beyond(0) && !is_beyond(1)) ++axis;
   return fmt::format("atom {} is lost at step {}: at {} = {:.6g} it is beyond the fixed face {}{}", atom.id, step,

@@ -3,9 +3,26 @@
 #include <cmath>
 
 #include "lockstep/engine/fixes/fix_compiler.hpp"
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::formulas {
+namespace {
+
+/// In the block around the BoxShape in these cells.
+F place_at_fraction(Cell shape, int axis, double fraction) {
+  F lo = F::cell(shape + axis);
+  F hi = F::cell(shape + 3 + axis);
+  for (int which = 0; which < 3; ++which) {
+    if (kTiltAxes[which][0] != axis) continue;
+    const F tilt = F::cell(shape + 6 + which);
+    lo = lo - larger(-tilt, 0);
+    hi = hi + larger(tilt, 0);
+  }
+  return lo + fraction * (hi - lo);
+}
+
+}  // namespace
 
 void FixCompiler::remove_rotation() {
   const Triple arm = property(unwrapped_x) - mean_of(plan_, property(unwrapped_x), fix_.group).value;
@@ -58,8 +75,13 @@ void FixCompiler::operator()(const Recenter& style) {
       [&] { plan_.compute(set(home, mean_of(plan_, property(unwrapped_x), fix_.group, at_set_up()).value)); });
 
   plan_.at(Stage::first_half);
-  const Triple wanted =
-      triple([&](int axis) { return style.place[axis] ? F(style.place[axis].value_or(0)) : F::cell(home + axis); });
+  // Positions are unwrapped with the box that their pass began in, and a sum ends the pass of a barostat's move.
+  if (plan_.moves_box()) plan_.sum(operation::SumKinetic{}, kGroupAll, plan_.new_cells(1));
+  const Triple wanted = triple([&](int axis) {
+    if (style.fraction[axis] && plan_.moves_box())
+      return place_at_fraction(plan_.box_to_read(), axis, style.fraction[axis].value_or(0));
+    return style.place[axis] ? F(style.place[axis].value_or(0)) : F::cell(home + axis);
+  });
   const std::array<bool, 3> axes{style.axes[0], style.axes[1], style.axes[2] && system_.box.dimension == 3};
   const Mean centre = mean_of(plan_, property(unwrapped_x), fix_.group);
   plan_.compute(set(shift, on_axes(wanted - centre.value, axes)));

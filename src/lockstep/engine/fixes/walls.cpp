@@ -2,12 +2,30 @@
 
 #include "lockstep/engine/fixes/contacts.hpp"
 #include "lockstep/engine/fixes/fix_compiler.hpp"
+#include "lockstep/model/box_shape.hpp"
 
 namespace lockstep::formulas {
 namespace {
 
 operation::WallPlace place_of(PlanBuilder& plan, const WallFace& face) {
   return {face.axis, plan.input(face.place), face.is_upper ? -1.0 : 1.0};
+}
+
+/// From the indenter's nearest image.
+Triple nearest_offset(Triple offset, const Indenter& style, const PlanBuilder& plan, const Box& box) {
+  const auto in_shape = [&](int vector, int axis) { return F::cell(plan.box_to_read() + 3 * vector + axis); };
+  for (int axis = 2; axis >= 0; --axis) {
+    if (!style.centre[axis] || !box.is_periodic(axis)) continue;
+    const F length = plan.moves_box() ? in_shape(1, axis) - in_shape(0, axis) : F(box.length(axis));
+    const F periods = F::apply(Opcode::round, offset[axis] / length);
+    offset[axis] = offset[axis] - length * periods;
+    for (int which = 0; which < 3 && box.is_triclinic; ++which) {
+      const auto [moved, leaned] = kTiltAxes[which];
+      if (leaned != axis || !style.centre[moved]) continue;
+      offset[moved] = offset[moved] - (plan.moves_box() ? in_shape(2, which) : F(box.tilt[which])) * periods;
+    }
+  }
+  return offset;
 }
 
 }  // namespace
@@ -29,14 +47,12 @@ void FixCompiler::push(const std::vector<Push>& pushes) {
 }
 
 void FixCompiler::operator()(const Indenter& style) {
-  const Triple offset = triple([&](int axis) {
+  const Triple direct = triple([&](int axis) {
     const std::optional<Parameter>& centre = style.centre[axis];
     if (!centre || (axis >= system_.box.dimension && !style.radius)) return F(0);
-    F direct = F(along(x, axis)) - plan_.bound(*centre);
-    const double period = system_.box.length(axis);
-    if (!style.radius || !system_.box.is_periodic(axis)) return direct;
-    return direct - period * F::apply(Opcode::round, direct / period);
+    return F(along(x, axis)) - plan_.bound(*centre);
   });
+  const Triple offset = style.radius ? nearest_offset(direct, style, plan_, system_.box) : direct;
   const double outwards = style.is_hollow ? -1 : 1;
   const F distance = style.radius ? sqrt(dot(offset, offset)) : offset[0] + offset[1] + offset[2];
   const F depth = larger((plan_.bound(style.radius.value_or(0)) - distance) * outwards, 0);

@@ -1,7 +1,5 @@
 #include "lockstep/script/computes/atom_sums.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdint>
 #include <optional>
 

@@ -1,4 +1,5 @@
 // Integrators, and constraints on the motion of a group.
+#include "lockstep/model/box_shape.hpp"
 #include "lockstep/script/fixes/engine_fix.hpp"
 #include "lockstep/script/registry.hpp"
 
@@ -99,7 +100,8 @@ double place_in(const Binder& binder, std::string_view units, int axis, double n
   const Box& box = binder.session.workspace.definition().box;
   if (box.follows_atoms(axis, 0) || box.follows_atoms(axis, 1))
     throw Error("`units fraction` needs faces that do not follow the atoms");
-  return box.lo[axis] + number * box.length(axis);
+  const auto [lo, hi] = bounds_of(box);
+  return lo[axis] + number * (hi[axis] - lo[axis]);
 }
 
 FixMaker parse_recenter(Arguments& arguments) {
@@ -120,6 +122,7 @@ FixMaker parse_recenter(Arguments& arguments) {
   }
   return engine_fix({.scalar = true, .vector = 3}, [=](const Binder& binder) {
     Recenter style = recenter;
+    if (units == "fraction") style.fraction = style.place;
     if (!shifted.empty()) style.shifted = binder.session.workspace.groups.find(shifted);
     for (int axis = 0; axis < 3; ++axis) {
       if (std::optional<double>& place = style.place[axis]) place = place_in(binder, units, axis, *place);
