@@ -52,6 +52,11 @@ class ShareSums {
     }
   }
 
+  /// Sums of such rounded terms, at scale 1.
+  LOCKSTEP_INLINE void add_sixths(const double (&sixths)[AtomShare::kParts]) {
+    for (int part = 0; part < AtomShare::kParts; ++part) sums_[part].add(sixths[part]);
+  }
+
   LOCKSTEP_INLINE bool holds() const { return holds_; }
 
   LOCKSTEP_INLINE AtomShare total() const {
@@ -71,6 +76,15 @@ class ShareSums {
   EnergySum<double> sums_[AtomShare::kParts];
 };
 
+/// The weighted pairs and the links.
+template <class Real, class View>
+LOCKSTEP_INLINE void add_unlisted_shares(const ForceTables<Real>& tables, const View& atoms,
+                                         const ShareRequest& request, std::uint32_t slot, ShareSums& sums) {
+  const auto halve = [&](const WideTerms& terms) LOCKSTEP_LAMBDA { sums.add(2, terms); };
+  if (request.pair) wide::for_each_weighted_pair(tables, atoms, slot, halve);
+  add_link_shares(tables, atoms, request, slot, sums);
+}
+
 /// All of its parts are NaN if a term is not finite.
 template <class Real>
 LOCKSTEP_INLINE AtomShare share_of(const ForceTables<Real>& tables, const MemberView<Real>& atoms,
@@ -82,8 +96,7 @@ LOCKSTEP_INLINE AtomShare share_of(const ForceTables<Real>& tables, const Member
     ShareSums sums(scale);
     const auto halve = [&](const WideTerms& terms) LOCKSTEP_LAMBDA { sums.add(2, terms); };
     if (request.pair) wide::for_each_pair(tables, atoms, slot, halve);
-    if (request.pair) wide::for_each_weighted_pair(tables, atoms, slot, halve);
-    add_link_shares(tables, atoms, request, slot, sums);
+    add_unlisted_shares(tables, atoms, request, slot, sums);
     if (sums.holds()) return sums.total();
   }
   AtomShare unknown{};

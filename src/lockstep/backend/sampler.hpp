@@ -107,6 +107,7 @@ struct ShareRequest {
   bool angle;
   bool dihedral;
   bool improper;
+  bool is_loose;              ///< see Box::is_loose; lists may then be behind
   ShareColumns columns = {};  ///< if there are any, the shares go there, and the list that comes back is empty
 };
 

@@ -68,7 +68,8 @@ ShareRequest share_request(const System& system, const Problem& problem, const T
           kinds.bond,
           kinds.angle,
           kinds.dihedral,
-          kinds.improper};
+          kinds.improper,
+          system.box.is_loose};
 }
 
 std::vector<double> Simulation::sum_with_shares(const TermKinds& kinds, GroupMask group,

@@ -10,12 +10,12 @@
 
 #include "lockstep/backend/balance.hpp"
 #include "lockstep/backend/cpu/kernels.hpp"
+#include "lockstep/backend/cpu/list_sampler.hpp"
 #include "lockstep/backend/cpu/part_lists.hpp"
 #include "lockstep/backend/cpu/sorted_atoms.hpp"
 #include "lockstep/backend/cpu/team.hpp"
 #include "lockstep/backend/frame.hpp"
 #include "lockstep/backend/host_passes.hpp"
-#include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/backend/pairs/traits.hpp"
@@ -279,8 +279,8 @@ class CpuBackend final : public Backend {
   std::optional<HostTables<Real>> reties_;  // its links replace those
   SortedAtoms<Real> atoms_;
   Team team_;
-  HostSampler sampler_{&team_};
   std::vector<Part<Real>> parts_;
+  ListSampler<Real> sampler_{team_, atoms_.arrays, parts_, kernels_};
   std::vector<PartLists<Real>> lists_;
   std::vector<Result> results_;
   std::vector<std::uint32_t> first_page_;

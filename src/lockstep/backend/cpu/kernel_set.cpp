@@ -8,6 +8,10 @@
 namespace lockstep::cpu {
 namespace {
 
+void share_listed_pairs(const Arrays<float>& arrays, const Part<float>& part, ShareRow* rows) {
+  LOCKSTEP_LAYER_KERNELS.share_pairs(arrays, part, rows);
+}
+
 template <class Real>
 constexpr Kernels<Real> kKernels{find_cells<Real>,
                                  place<Real>,
@@ -17,7 +21,8 @@ constexpr Kernels<Real> kKernels{find_cells<Real>,
                                  add_forces<Real>,
                                  run_pass<Real>,
                                  tally_interactions<Real>,
-                                 tally_kinetic<Real>};
+                                 tally_kinetic<Real>,
+                                 share_listed_pairs};
 
 }  // namespace
 

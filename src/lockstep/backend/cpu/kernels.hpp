@@ -5,6 +5,7 @@
 #include "lockstep/backend/backend.hpp"
 #include "lockstep/backend/box_frame.hpp"
 #include "lockstep/backend/cpu/arrays.hpp"
+#include "lockstep/backend/cpu/share_row.hpp"
 #include "lockstep/backend/pairs/pair_run.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
@@ -64,6 +65,9 @@ struct Kernels {
 
   /// Adds to six sums.
   void (*tally_kinetic)(const Arrays<Real>&, const Part<Real>&, reduce::Accumulator* sums);
+
+  /// Adds the part's pairs to the rows of their slots, in mixed precision only.
+  void (*share_pairs)(const Arrays<float>&, const Part<float>&, ShareRow* rows);
 };
 
 struct KernelSet {

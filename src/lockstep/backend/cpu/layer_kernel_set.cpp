@@ -1,6 +1,7 @@
 // Compiled once for each instruction set, with LOCKSTEP_LAYER_KERNELS naming the result.
 
 #include "lockstep/backend/cpu/layer_kernels.hpp"
+#include "lockstep/backend/cpu/share_kernel.hpp"
 #include "lockstep/backend/cpu/trait_kernel.hpp"
 #include "lockstep/backend/cpu/weighted_kernel.hpp"
 
@@ -45,6 +46,6 @@ constexpr LayerKernels<Real> kLayerKernels{
 
 }  // namespace
 
-const LayerKernelSet LOCKSTEP_LAYER_KERNELS{kLayerKernels<float>, kLayerKernels<double>};
+const LayerKernelSet LOCKSTEP_LAYER_KERNELS{kLayerKernels<float>, kLayerKernels<double>, share_pairs};
 
 }  // namespace lockstep::cpu

@@ -15,6 +15,7 @@ struct LayerKernels {
 struct LayerKernelSet {
   LayerKernels<float> mixed;
   LayerKernels<double> float64;
+  void (*share_pairs)(const Arrays<float>&, const Part<float>&, ShareRow* rows);  ///< under every style
 
   template <class Real>
   LOCKSTEP_INLINE constexpr const LayerKernels<Real>& of() const {

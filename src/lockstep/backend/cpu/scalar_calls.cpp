@@ -1,3 +1,6 @@
+#include <utility>
+
+#include "lockstep/backend/atom_shares.hpp"
 #include "lockstep/backend/cpu/kernels.hpp"
 #include "lockstep/backend/wide_path.hpp"
 #include "lockstep/reduce/instruction_set.hpp"
@@ -71,6 +74,34 @@ template Outcome wide_force_at(const Arrays<float>&, std::uint32_t, Vec3<double>
 template Outcome wide_force_at(const Arrays<double>&, std::uint32_t, Vec3<double>&);
 template void wide_tally_at(const Arrays<float>&, std::uint32_t, reduce::Accumulator*);
 template void wide_tally_at(const Arrays<double>&, std::uint32_t, reduce::Accumulator*);
+
+bool finish_shares(const Arrays<float>& arrays, const Part<float>& part, ShareRow* rows, const ShareRequest& request,
+                   AtomShare* shares) {
+  const WideView<float> view{arrays};
+  const bool embeds = request.pair && arrays.tables.layers.embeddings != nullptr;
+  bool holds = true;
+  for (std::uint32_t slot = part.first; slot < part.real_end(arrays); ++slot) {
+    const ShareRow row = std::exchange(rows[slot], {});
+    holds = holds && row.load < ShareRow::kLimit;
+    AtomShare share{};
+    if (embeds || arrays.tables.has_topology()) {
+      ShareSums sums(1);
+      sums.add_sixths(row.sixths);
+      if (embeds) sums.add(2, wide::embedding_terms(arrays.tables, slot));
+      add_unlisted_shares(arrays.tables, view, request, slot, sums);
+      holds = holds && sums.holds();
+      share = sums.total();
+    } else {
+      for (int at = 0; at < AtomShare::kParts; ++at) share.part[at] = row.sixths[at] / 6;
+    }
+    if (request.columns.first != nullptr) {
+      request.columns.put(view.index(slot), share);
+    } else {
+      shares[view.index(slot)] = share;
+    }
+  }
+  return holds;
+}
 
 void accumulate(reduce::Accumulator& sum, const double* values, std::size_t count) {
   reduce::accumulate(sum, std::span<const double>(values, count));
