@@ -111,6 +111,7 @@ write_dump part custom atoms.txt type x y z modify format float %.17g header no)
 
 TEST_F(Structure, PartialStructureFactorsFollowTheirDefinition) {
   expect_structure_factor_by_definition(kMixture);
+  expect_structure_factor_by_definition(kLeaningMixture + "fix shear all deform 1 xy vel 2 z erate 1 units box\n");
   expect_structure_factor_by_definition(kLeaningMixture, "run 5\nchange_box all x scale 1.1 xy delta 0.1 remap\nrun 5");
 }
 
