@@ -11,6 +11,7 @@ using MovingBoxes = InScratchFolder;
 /// It flips in the 5th step.
 const std::string kShearedMixture = kMixture + R"(
 change_box all triclinic xy final 3.3 remap units box
+neigh_modify check no
 fix shear all deform 1 xy vel 2.4 units box remap v
 )";
 
@@ -22,9 +23,10 @@ const std::string kAllMeasures =
     with_columns(kFlux + weighted_sums("all orientorder/atom degrees 2 4 6 cutoff 1.8", 2), "c_j[*] c_r[*]");
 
 TEST_F(WithLmp, MeasuresInChangingBoxes) {
-  // Within a run, lmp takes the shares before `deform` has changed the box, so these start a new one.
-  expect_same_files({kShearedMixture + kAllMeasures, kStretchedMixture + kAllMeasures, kSqueezedMixture + kAllMeasures},
-                    "run 20 post no\nlog ${out}\nrun 0 post no\nlog none", 1e-9);
+  // Within a run lmp takes the shares before `deform` changes the box, and at a flip it leaves velocities as they are.
+  const std::string without_flip = replaced(kShearedMixture, "final 3.3", "final 1");
+  expect_same_files({without_flip, kStretchedMixture, kSqueezedMixture},
+                    "run 20 post no" + kAllMeasures + "log ${out}\nrun 0 post no\nlog none", 1e-9);
 }
 
 TEST_P(SameBits, MeasuresInChangingBoxes) {

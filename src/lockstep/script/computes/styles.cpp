@@ -72,7 +72,7 @@ std::vector<Command> compute_commands() { return joined(kCommands); }
 std::vector<ComputeSyntax> compute_styles() {
   return joined(temperature_styles(), profile_styles(), energy_styles(), per_atom_styles(), motion_styles(),
                 reduce_styles(), neighbour_styles(), rdf_styles(), chunk_atom_styles(), per_chunk_styles(),
-                heat_flux_styles(), bond_order_styles(), structure_factor_styles());
+                heat_flux_styles(), group_pair_styles(), bond_order_styles(), structure_factor_styles());
 }
 
 }  // namespace lockstep::script

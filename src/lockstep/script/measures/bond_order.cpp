@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "lockstep/backend/problem.hpp"
+#include "lockstep/backend/pairs/pair_probe.hpp"
 #include "lockstep/script/computes/pair_search.hpp"
 #include "lockstep/script/computes/per_atom.hpp"
 #include "lockstep/script/computes/per_state.hpp"
@@ -38,7 +38,7 @@ class ShellCompute : public PerAtomCompute, public PerState<Columns> {
   void begin(Session& session) final { cutoff(session.workspace.definition()); }
 
   double cutoff(const System& system) const {
-    const double range = shell_.cutoff > 0 ? shell_.cutoff : Problem(system, Precision::float64).cutoff;
+    const double range = shell_.cutoff > 0 ? shell_.cutoff : longest_pair_cutoff(system);
     if (range > 0) return range;
     throw Error(
         fmt::format("compute {} has no range; add `cutoff DISTANCE` to it, or define a pair style", identity().style));
