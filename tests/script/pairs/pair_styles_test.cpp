@@ -85,7 +85,38 @@ pair_coeff * * dpd 10 2
 )" + kPairReport + "unfix move\nfix move all nve/limit 0.02\nrun 6\n");
 }
 
-TEST_F(PairRuns, SplitRunsRestartsAndThreadsChangeNoBit) {
+// Enough atoms for several threads and many blocks, and steps for several sorts.
+TEST_P(SameBits, WithTraitsOfThousandsOfAtoms) {
+  write_pair_files();
+  const std::string block = "block 0 8 0 8 0 12";
+  for (const std::string& start :
+       {pair_metal(block) + "pair_style eam/fs\npair_coeff * * ab.fs B A A\ntimestep 0.004",
+        pair_mixture(block) + "pair_style hybrid/overlay lj/cut/coul/cut 2.5 dpd/tstat 1 1 1.5 7\n"
+                              "pair_coeff * * lj/cut/coul/cut 1 1\npair_coeff * * dpd/tstat 2"}) {
+    const std::string script = start + "\nneighbor 0.1 bin\nfix move all nve\nthermo_modify format float %.17g\nrun 30";
+    EXPECT_EQ(thermo_of_pairs(script, GetParam().options),
+              thermo_of_pairs(script, on_cpu(GetParam().options.precision)));
+  }
+}
+
+TEST_F(PairRuns, KeepTheirBitsWith_avx2_and_portable) {
+  write_pair_files();
+  for (const PairCase& one : pair_cases()) {
+    SCOPED_TRACE(one.script.substr(one.script.find("pair_style")));
+    const std::string script = one.script + "\nfix move all nve\nthermo_modify format float %.17g\nrun 2";
+    for (const Precision precision : {Precision::mixed, Precision::float64}) {
+      Options options = on_cpu(precision);
+      const Table best = thermo_of_pairs(script, options);
+      for (const auto set : {reduce::InstructionSet::portable, reduce::InstructionSet::avx2}) {
+        options.instruction_set = set;
+        if (set == reduce::best_instruction_set() || !reduce::is_supported(set)) continue;
+        EXPECT_EQ(thermo_of_pairs(script, options), best) << reduce::name_of(set);
+      }
+    }
+  }
+}
+
+TEST_F(PairRuns, SplitRunsAndRestartsChangeNoBit) {
   write_pair_files();
   const Options mixed = on_cpu(Precision::mixed);
   for (const PairCase& one : pair_cases()) {
@@ -94,8 +125,7 @@ TEST_F(PairRuns, SplitRunsRestartsAndThreadsChangeNoBit) {
     const auto run = [](int steps) { return "run " + std::to_string(steps) + " start 0 stop 12\n"; };
     const Table whole = thermo_of_pairs(one.script + kPairReport + run(12), mixed);
     const Table split =
-        thermo_of_pairs(one.script + kPairReport + run(6) + "write_restart half\ngroup some id 1:9\n" + run(6),
-                        on_cpu(Precision::mixed, 2));
+        thermo_of_pairs(one.script + kPairReport + run(6) + "write_restart half\ngroup some id 1:9\n" + run(6), mixed);
     const Table restarted = thermo_of_pairs("read_restart half\n" + kPairReport + run(6), mixed);
     ASSERT_EQ(whole.size(), 3U);
     EXPECT_EQ(split, (Table{whole[0], whole[1], whole[1], whole[2]}));
