@@ -87,7 +87,10 @@ std::string describe_fault(const Fault& fault, std::int64_t step, const System& 
   const auto index = static_cast<std::uint32_t>(find_atom(system.atoms, fault.id()).value_or(0));
   std::string cause = problem.precision == Precision::mixed ? describe_broken_link<float>(system, problem, index)
                                                             : describe_broken_link<double>(system, problem, index);
-  if (cause.empty()) cause = describe_overlap(system, system.atoms[index]);
+  if (cause.empty()) {
+    cause = describe_overlap(system, system.atoms[index]);
+    if (problem.layer_of(PairForm::table) != nullptr) cause += ". A pair table has no force below its first distance";
+  }
   return fmt::format("the force on atom {} is not finite at step {}: {}", fault.id(), step, cause);
 }
 

@@ -350,7 +350,7 @@ TEST_F(PairRuns, FaultyPairCommandsAreRefusedWithTheirCause) {
       {mixture + "pair_style formula sqrt(2-r) 2.5\npair_coeff * *\nrun 0", "not finite at its cutoff"},
       {table + "pair_coeff * * pairs.table ODD", "no table `ODD`; it has UNEVEN EVEN SQUARES"},
       {table + "pair_coeff * * pairs.table EVEN 2.6", "not within its distances"},
-      {table + "pair_coeff * * pairs.table EVEN\ncreate_atoms 1 single 0 0 0.1\nrun 0", "not finite"},
+      {table + "pair_coeff * * pairs.table EVEN\ncreate_atoms 1 single 0 0 0.1\nrun 0", "below its first distance"},
       {metal + "pair_style table linear 100\npair_coeff * * pairs.table EVEN", "is for units lj"},
       {metal + "pair_style eam\npair_coeff 1 2 a.eam", "like types only"},
       {metal + "pair_style eam\npair_coeff * * short.eam", "short.eam"},

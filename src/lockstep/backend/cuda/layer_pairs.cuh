@@ -24,12 +24,15 @@ __device__ __forceinline__ void for_each_neighbour(const Launch<Real>& launch, c
                                   start.shape.length, measure);
 }
 
-/// Styles that wait for their pieces overlap several neighbours. Long formulas would only be compiled more often.
+/// Their arithmetic hides the loads by itself, so a second copy would only cost compile time.
+template <class Style>
+constexpr bool kIsLongStyle = kFieldCount<Style> > 6 || std::is_same_v<Style, Colloid> || std::is_same_v<Style, Mie> ||
+                              std::is_same_v<Style, Buckingham>;
+
 template <class Style, class Real>
-constexpr int kNeighboursAtOnce =
-    sizeof(Real) == sizeof(double) || std::is_same_v<Style, Colloid> || std::is_same_v<Style, Mie>
-        ? 1
-        : (kFormOf<Style> == PairForm::formula || kFormOf<Style> == PairForm::table ? 4 : 2);
+constexpr int kNeighboursAtOnce = sizeof(Real) == sizeof(double) || kIsLongStyle<Style>
+                                      ? 1
+                                      : (kFormOf<Style> == PairForm::formula ? 4 : 2);
 
 /// Calls take(term) for each neighbour, with no energy, and no force beyond the layer's cutoff.
 template <class Layout, class Style, class Real, class Take>
