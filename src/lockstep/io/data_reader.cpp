@@ -10,9 +10,9 @@
 #include "lockstep/io/data_file.hpp"
 #include "lockstep/io/data_header.hpp"
 #include "lockstep/io/link_coefficients.hpp"
+#include "lockstep/io/potentials/pair_lines.hpp"
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/box_shape.hpp"
-#include "lockstep/io/potentials/pair_lines.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/links.hpp"
 #include "lockstep/model/renumber.hpp"
@@ -305,7 +305,8 @@ class DataReader {
       if (lines_.words().size() < type_columns) throw Error("a row of PairIJ Coeffs starts with two atom types");
       const int i = declared_atom_type(0);
       const int j = declared_atom_type(type_columns - 1);
-      const std::vector<std::string> words(lines_.words().begin() + static_cast<int>(type_columns), lines_.words().end());
+      const std::vector<std::string> words(lines_.words().begin() + static_cast<int>(type_columns),
+                                           lines_.words().end());
       const auto [low, high] = std::minmax(i, j);
       set_pair_coefficients(system_, {{low, low}, {high, high}, words});
     });

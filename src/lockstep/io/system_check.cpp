@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "lockstep/io/potentials/pair_lines.hpp"
 #include "lockstep/io/link_coefficients.hpp"
+#include "lockstep/io/potentials/pair_lines.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/box_shape.hpp"

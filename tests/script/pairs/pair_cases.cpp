@@ -88,8 +88,10 @@ void write_pair_files() {
   std::string atoms;
   std::string bonds;
   for (int atom = 0; atom < 144; ++atom) {
+    const int row = atom / 4 % 6;
+    const int layer = atom / 24;
     atoms += fmt::format("{} {} {} {} {} {} {}\n", atom + 1, atom / 4 + 1, atom % 3 + 1, 0, atom % 4 * 1.0 + 0.5,
-                         atom / 4 % 6 * 1.1 + 0.3 + 0.45 * (atom % 2), atom / 24 * 1.1 + 0.5);
+                         row * 1.1 + 0.3 + 0.45 * (atom % 2), layer * 1.1 + 0.5);
     if (atom % 4 != 3) bonds += fmt::format("{} 1 {} {}\n", atom - atom / 4 + 1, atom + 1, atom + 2);
   }
   write_file(

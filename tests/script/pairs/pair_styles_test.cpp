@@ -1,4 +1,4 @@
-#include <cmath>
+#include <fmt/core.h>
 
 #include "lockstep/physics/style_info.hpp"
 #include "pair_cases.hpp"
@@ -202,7 +202,7 @@ run 0
 
 TEST_F(PairRuns, AFormulaGivesTheStyleThatItSpells) {
   for (const std::string how : {"shift yes", "tail yes"}) {
-    const std::string rest = "\npair_modify " + how + kPairReport + "run 12\n";
+    const std::string rest = fmt::format("\npair_modify {}{}run 12\n", how, kPairReport);
     expect_near(thermo_of_pairs(pair_mixture() + R"(pair_style formula 4*eps*((sig/r)^12-(sig/r)^6) 2.5
 pair_coeff * * eps=1 sig=1
 pair_coeff 1 2 sig=0.9 eps=1.5 2.0
@@ -234,7 +234,7 @@ TEST_F(PairRuns, DataFilesKeepCoefficients) {
           "\nspecial_bonds lj/coul 1 1 1\ndielectric 1\npair_modify tail no\nthermo_style custom evdwl ecoul\nrun 0\n";
       const Table written = thermo_of_pairs(one.script + report + "write_data all.data pair ij");
       const std::string bonds = style == "formula" ? "\nbond_style harmonic" : "";
-      EXPECT_EQ(thermo_of_pairs(head + bonds + "\nread_data all.data" + report), written) << style;
+      EXPECT_EQ(thermo_of_pairs(fmt::format("{}{}\nread_data all.data{}", head, bonds, report)), written) << style;
     }
   }
 }

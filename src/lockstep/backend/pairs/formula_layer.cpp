@@ -52,14 +52,16 @@ class FormulaFit {
     double largest = 0;
     const double ratio = 1 + std::ldexp(0.37, -bits);
     const auto read = [&](std::uint64_t number) { return pieces[number]; };
-    for (double square = contact_ * contact_; square < highest_; square *= ratio) {
+    double square = contact_ * contact_;
+    while (square < highest_) {
       const OctavePlace<double> at(square, lowest_, bits);
       const double fitted = cubics_ == 1 ? at.value<1>(read, first_force) : at.value<2>(read, first_force);
       const double exact = force(square);
       const double miss = std::abs(fitted - exact) * std::sqrt(square);
       largest = std::max(largest, std::abs(exact) * std::sqrt(square));
       if (miss > error) place = std::sqrt(square) * units_.length;
-      if (miss > error) error = miss;
+      error = std::max(error, miss);
+      square *= ratio;
     }
     return {largest > 0 ? error / largest : 0, place};
   }

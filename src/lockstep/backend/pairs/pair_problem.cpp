@@ -17,6 +17,7 @@ constexpr bool is_analytic(PairForm form) {
 
 std::vector<double> reaches_of(const System& system, const PairTerm& term) {
   std::vector<double> reaches;
+  reaches.reserve(term.columns.size());
   double (*reach)(Coefficients, double) = nullptr;
   PairStyles::visit_on_host(term.style, [&](auto tag) { reach = Truncated<typename decltype(tag)::Type>::reach; });
   for (const auto& column : term.columns) reaches.push_back(column ? reach(column->values, column->cutoff) : 0);

@@ -15,11 +15,14 @@ Magnitudes curve_magnitudes(const std::function<ValueAndSlope(double)>& energy, 
   constexpr double kStep = 0.98;
   std::vector<double> distances;
   std::vector<ValueAndSlope> samples;
-  for (double distance = cutoff; distance >= std::max(inner, cutoff / 32) && distance > 0; distance *= kStep) {
+  double distance = cutoff;
+  while (distance >= std::max(inner, cutoff / 32) && distance > 0) {
     const ValueAndSlope sample = energy(distance);
-    if (!math::is_finite(sample.value) || !math::is_finite(sample.slope)) continue;
-    distances.push_back(distance);
-    samples.push_back(sample);
+    if (math::is_finite(sample.value) && math::is_finite(sample.slope)) {
+      distances.push_back(distance);
+      samples.push_back(sample);
+    }
+    distance *= kStep;
   }
   if (samples.empty()) return {cutoff, 0};
   std::size_t bottom = 0;
