@@ -32,7 +32,8 @@ inline const MovingBox* moving_box(StepPlan& plan) {
 }
 
 inline void give_virial(const Totals& totals, StepPlan& plan) {
-  std::memcpy(&plan.cells[plan.motion.virial], totals.channel + kVirial, 6 * sizeof(double));
+  std::memcpy(&plan.cells[plan.motion.virial], totals.channel + kVirial,
+              plan.motion.virial_components * sizeof(double));
 }
 
 /// Goes through a sequence with `run_pass(pass, sums, outcome)`. It must clear and fill the sums if the pass gathers.

@@ -90,8 +90,9 @@ struct BoxMotion {
   Cell box = kNone;       ///< a MovingBox. The atoms are wrapped into it as it stands when a pass moves them.
   GroupMask carried = 0;  ///< see bring_back
 
-  /// Six take the virial, in kernel units, by the time of the first sum after the forces. There must be such a sum.
+  /// These take the virial, in kernel units, by the time of the first sum after the forces. There must be such a sum.
   Cell virial = kNone;
+  int virial_components = 0;  ///< 3 for the diagonal, which the loops over forces can take along, or else 6
 };
 
 /// The operations between one evaluation of forces and the next. Those that end a step and those that begin the next

@@ -43,6 +43,17 @@ LOCKSTEP_INLINE void for_each_product(const Vec3<T>& a, const Vec3<T>& b, Take t
   take(5, a[1] * b[2]);
 }
 
+/// The diagonal of the virial, in each lane. Its user keeps the terms within the limits of EnergySum.
+template <class T>
+struct DiagonalVirial {
+  EnergySum<T> along[3];
+
+  LOCKSTEP_INLINE void add(const Vec3<T>& separation, T force_over_distance) {
+    LOCKSTEP_UNROLL
+    for (int axis = 0; axis < 3; ++axis) along[axis].add(force_over_distance * separation[axis] * separation[axis]);
+  }
+};
+
 /// Sums the energy and virial of interactions in each lane, as long as they are of ordinary size.
 template <class T>
 class FastTally {

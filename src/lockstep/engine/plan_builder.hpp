@@ -101,8 +101,9 @@ class PlanBuilder {
   Cell moving_box();
   Cell box_to_read() const { return stage_ < Stage::closing ? noted_box_ : plan_.steps.motion.box; }
 
-  /// Has each evaluation of forces put its virial into six cells. Returns the cell of its scales.
-  Cell take_virial(Cell first);
+  /// Has each evaluation of forces put its virial into six cells, or the diagonal into the first three. Returns the
+  /// cell of its scales.
+  Cell take_virial(Cell first, bool with_shear);
   operation::FlipBox& allow_flips(double steepest);
   void carry_across_faces(GroupMask group) { plan_.steps.motion.carried = group; }
 

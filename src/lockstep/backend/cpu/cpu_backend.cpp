@@ -58,8 +58,8 @@ class CpuBackend final : public Backend {
     return run_passes(plan, sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
       if (pass.computes_forces) {
         follow_schedule(plan.fields, pass.clock.step, arrays().tables);
-        compute_forces(plan.pair_run, pass.clock, outcome);
-        if (plan.motion.virial != BoxMotion::kNone) give_virial(tally(false), plan);
+        const bool has_virial = compute_forces(plan, pass.clock, outcome);
+        if (plan.motion.virial != BoxMotion::kNone) give_virial(has_virial ? totals(false) : tally(false), plan);
       }
       const MovingBox* const box = pass.moves ? moving_box(plan) : nullptr;
       if (box != nullptr) {
@@ -178,9 +178,13 @@ class CpuBackend final : public Backend {
     };
     const bool is_wide = arrays().is_wide_only || !tally_parts(from_lists);
     if (is_wide) tally_parts(from_wide_path);
+    return totals(is_wide);
+  }
+
+  Totals totals(bool interactions_count_twice) const {
     ChannelSums sums;
     merge_sums(sums);
-    return round_totals(sums, is_wide);
+    return round_totals(sums, interactions_count_twice);
   }
 
   void merge_sums(std::span<reduce::Accumulator> sums) const {
@@ -234,17 +238,26 @@ class CpuBackend final : public Backend {
       layers.charges[slot] = layers.charge_of_index[arrays().record[slot].index];
   }
 
-  void compute_forces(const PairRun& run, Clock clock, Outcome& outcome) {
+  /// Returns whether the parts' sums have the virial that the plan needs.
+  bool compute_forces(const StepPlan& plan, Clock clock, Outcome& outcome) {
     if (is_stale_) costs_.building += seconds_for([&] { build_lists(); });
-    note_traits(run, clock);
-    if (arrays().is_wide_only) return;
+    note_traits(plan.pair_run, clock);
+    if (arrays().is_wide_only) return false;
+    const bool tallies = plan.motion.virial_components == 3;
     costs_.pairs += seconds_for([&] {
       team_.each([&](int part) {
         Result& result = results_[part];
-        result.seconds += seconds_for([&] { result.is_strained = kernels_.add_forces(arrays(), parts_[part]); });
+        if (tallies) result.sums = {};
+        result.seconds += seconds_for([&] {
+          const ForceReport report =
+              kernels_.add_forces(arrays(), parts_[part], tallies ? result.sums.data() : nullptr);
+          result.is_strained = report.is_strained;
+          result.holds = report.has_virial;
+        });
       });
     });
     outcome.is_strained |= std::ranges::any_of(results_, &Result::is_strained);
+    return std::ranges::all_of(results_, &Result::holds);
   }
 
   void build_lists() {

@@ -39,10 +39,50 @@ class PairEvaluator : public PairMeasurer<Real, OneType> {
   const typename Truncated<Style>::template Potential<V> first_potential_;
 };
 
+/// The diagonal of the virial of the pairs whose forces are being added.
+template <class Real>
+class VirialBeside {
+  using V = Register<Real>;
+
+ public:
+  LOCKSTEP_INLINE void add(const Staged<V>* staged, std::size_t count) {
+    DiagonalVirial<V> virial = virial_;
+    V largest = largest_;
+    for (const Staged<V>* one = staged; one != staged + count; ++one) {
+      virial.add(one->separation, one->scalar);
+      const V size = math::abs(one->scalar) * math::norm_squared(one->separation);
+      largest = size > largest ? size : largest;
+    }
+    virial_ = virial;
+    largest_ = largest;
+  }
+
+  /// After each block of the list.
+  __attribute__((noinline)) void flush(reduce::Accumulator* sums) {
+    for (int axis = 0; axis < 3; ++axis) {
+      double parts[4 * kLanes<V>];
+      std::size_t count = 0;
+      virial_.along[axis].for_each_part([&](double part) LOCKSTEP_LAMBDA { parts[count++] = part; });
+      accumulate(sums[kVirial + axis], parts, count);
+    }
+    virial_ = {};
+  }
+
+  LOCKSTEP_INLINE bool holds() const { return !math::any(largest_ >= kLimit); }
+
+ private:
+  static constexpr Real kLimit = EnergySum<V>::kTotalLimit / Streams<Real>::kBlock;
+  static_assert(kLimit < EnergySum<V>::kTermLimit);
+
+  DiagonalVirial<V> virial_;
+  V largest_{};
+};
+
 /// Gathering, arithmetic and scattering take turns over short stretches of the list. In one loop they would form a
-/// chain of dependent instructions longer than the processor can look ahead.
+/// chain of dependent instructions longer than the processor can look ahead. Returns whether the virial holds.
 template <class Real, class Style, bool OneType>
-__attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
+__attribute__((noinline)) bool add_pair_forces(const Arrays<Real>& arrays, const Part<Real>& part,
+                                               reduce::Accumulator* tallies) {
   using V = Register<Real>;
   using Bits = BitsOf<V>;
   const PairList list = part.pairs;
@@ -70,6 +110,7 @@ __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const
 
   constexpr std::size_t kStretch = 32;
   Staged<V> staged[kStretch];
+  VirialBeside<Real> virial;
   for (std::size_t block = 0; block < list.groups; block += streams.kBlock) {
     streams = {list, block};
     for (std::size_t first = 0; first < streams.length; first += kStretch) {
@@ -77,22 +118,25 @@ __attribute__((noinline)) void add_pair_forces(const Arrays<Real>& arrays, const
       for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
       for (std::size_t at = 0; at < count; ++at) evaluate(staged[at]);
       for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at]);
+      if (tallies != nullptr) virial.add(staged, count);
     }
+    if (tallies != nullptr) virial.flush(tallies);
   }
+  return virial.holds();
 }
 
 template <class Real>
-bool add_forces(const Arrays<Real>& arrays, const Part<Real>& part) {
+ForceReport add_forces(const Arrays<Real>& arrays, const Part<Real>& part, reduce::Accumulator* tallies) {
+  bool holds = true;
   LeanPairStyles::visit(arrays.tables.pairs.style, [&](auto tag) LOCKSTEP_LAMBDA {
     using Style = typename decltype(tag)::Type;
-    if (arrays.tables.atom_types == 1) {
-      add_pair_forces<Real, Style, true>(arrays, part);
-    } else {
-      add_pair_forces<Real, Style, false>(arrays, part);
-    }
+    holds = arrays.tables.atom_types == 1 ? add_pair_forces<Real, Style, true>(arrays, part, tallies)
+                                          : add_pair_forces<Real, Style, false>(arrays, part, tallies);
   });
   LOCKSTEP_LAYER_KERNELS.of<Real>().add_forces(arrays, part);
-  return LOCKSTEP_LINK_KERNELS.of<Real>().add_forces(arrays, part);
+  const bool is_strained = LOCKSTEP_LINK_KERNELS.of<Real>().add_forces(arrays, part);
+  return {is_strained, tallies != nullptr && holds && LOCKSTEP_LAYER_KERNELS.of<Real>().tally(arrays, part, tallies) &&
+                           LOCKSTEP_LINK_KERNELS.of<Real>().tally(arrays, part, tallies)};
 }
 
 template <class Real>

@@ -17,6 +17,11 @@ struct PassReport {
   bool is_stale = false;      ///< there were too many to note
 };
 
+struct ForceReport {
+  bool is_strained = false;  ///< a bond is
+  bool has_virial = false;
+};
+
 struct PassWork {
   const Operation* operations;
   double* cells;
@@ -54,8 +59,9 @@ struct Kernels {
 
   const TraitKernels<Real>* traits;
 
-  /// Adds the part's pairs and bonds to its sums. Returns whether a bond is strained.
-  bool (*add_forces)(const Arrays<Real>&, const Part<Real>&);
+  /// Adds the part's pairs and bonds to its sums. Given the sums of all channels, it adds to those at least the
+  /// diagonal of the virial.
+  ForceReport (*add_forces)(const Arrays<Real>&, const Part<Real>&, reduce::Accumulator* tallies);
 
   PassReport (*run_pass)(const Arrays<Real>&, const Part<Real>* parts, int part_count, int part, const PassWork&,
                          reduce::Accumulator* sums);

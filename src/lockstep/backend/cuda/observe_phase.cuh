@@ -10,23 +10,30 @@
 namespace lockstep::gpu {
 namespace {
 
+/// Adds an atom's terms of these channels to the block's first sums.
 template <class Real>
-__device__ __noinline__ void tally_deferred(const Launch<Real>& launch, int first) {
+__device__ __noinline__ void tally_widely(const Launch<Real>& launch, std::uint32_t slot, int first, int end) {
   const WideView<Real> view(Current<Real>{launch});
-  for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
 #pragma unroll 1
-    for (int channel = first; channel < kInteractionChannels && is_deferred; ++channel) {
-      reduce::Accumulator sum{};
-      wide_tally(launch.tables, view, slot, channel, 1, &sum);
-      reduce::thread_merge(block_sums[channel - first], sum);
-    }
+  for (int channel = first; channel < end; ++channel) {
+    reduce::Accumulator sum{};
+    wide_tally(launch.tables, view, slot, channel, 1, &sum);
+    reduce::thread_merge(block_sums[channel - first], sum);
+  }
+}
+
+template <class Real>
+__device__ __noinline__ void tally_deferred(const Launch<Real>& launch, int first, int end) {
+  for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
+    if (is_deferred) tally_widely(launch, slot, first, end);
   });
 }
 
-/// With `first` kVirial instead of 0, it takes the virial alone, into the block's first sums.
+/// With `first` kVirial instead of 0, it takes the plan's components of the virial alone, into the block's first sums.
 template <class Layout, class Real>
 __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int first) {
   const Current<Real> current(launch);
+  const int end = first == 0 ? kInteractionChannels : kVirial + launch.motion.virial_components;
   for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
     const RowStart<Real> start(launch, seat);
     if constexpr (!Layout::kIsResident) warm(launch, *seat.first_entry(launch.lists.stretches, 1));
@@ -48,7 +55,8 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
     const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
     const bool is_wide = (__ballot_sync(kAllLanes, is_too_long || !tally.holds()) & own_lanes) != 0;
     const auto add = [&](int channel, double part) {
-      if (channel >= first && __any_sync(kAllLanes, part != 0)) add_to_block_sum(channel - first, is_wide ? 0 : part);
+      if (channel >= first && channel < end && __any_sync(kAllLanes, part != 0))
+        add_to_block_sum(channel - first, is_wide ? 0 : part);
     };
     pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
     if (has_layers(launch)) layers.coulomb_energy.for_each_part([&](double part) { add(kCoulombEnergy, part); });
@@ -64,7 +72,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
                      [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
   });
   __syncthreads();
-  if (block().deferred != 0) tally_deferred(launch, first);
+  if (block().deferred != 0) tally_deferred(launch, first, end);
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ __device__ __noinline__ void tally_apart(int first) {
   __syncthreads();
   if (threadIdx.x == 0) {
     block().next_tile = warps();
-    block().virial_sums = first == kVirial ? 6 : 0;
+    block().virial_sums = first == kVirial ? own_launch().motion.virial_components : 0;
   }
   __syncthreads();
 }
@@ -184,7 +184,9 @@ template <class Layout, class Real>
 __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
   const Pass& pass = block().pass;
   const bool moves_box = moving_box() != nullptr && pass.moves;
-  if (pass.prepares || moves_box) {
+  const bool takes_virial = takes_virial_along(launch) && pass.computes_forces;
+  if (pass.prepares || moves_box || takes_virial) {
+    if (threadIdx.x == 0 && takes_virial) block().virial_sums = 3;
     if (threadIdx.x == 0 && pass.prepares) prepare(launch.operation_count);
     __syncwarp();
     if (warp() == 0 && moves_box) fit_next_space();
@@ -193,6 +195,11 @@ __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
   if (pass.is_general) {
     visit_generally<Layout>(launch);
     __syncthreads();
+  } else if (takes_virial) {
+    if (threadIdx.x == 0) block().busy_cycles -= clock64();
+    if constexpr (kIsFullKernel && sizeof(Real) == 4) visit_with_virial<Layout>(launch);
+    __syncthreads();
+    if (threadIdx.x == 0) block().busy_cycles += clock64();
   } else if (!run_passes(Layout{}, launch)) {
     return;
   }
@@ -240,7 +247,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
       if (launch.fields.rows != nullptr) follow_schedule(launch);
       if constexpr (kIsFullKernel) {
         if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
-        if (launch.motion.virial != BoxMotion::kNone) tally_apart<Layout>(kVirial);
+        if (launch.motion.virial != BoxMotion::kNone && !takes_virial_along(launch)) tally_apart<Layout>(kVirial);
       }
     }
     if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > kMostCyclesPerLaunch)) vote(kVoteStop);

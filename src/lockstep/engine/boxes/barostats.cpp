@@ -145,7 +145,7 @@ void FixCompiler::operator()(const Barostat& style) {
   Piston piston = piston_for(style, system_, ramp(0, 1), run_.timestep);
   piston.state = first;
   piston.box = plan_.moving_box();
-  piston.scales = plan_.take_virial(first + cell_at(offsetof(PistonState, virial)));
+  piston.scales = plan_.take_virial(first + cell_at(offsetof(PistonState, virial)), control.sets_tilts());
   piston.maps = plan_.new_cells(2 * kCellsOf<AffineMap>);
   piston.is_measured_again = run_.changes_velocities || heat.thermometer.atoms.group != fix_.group ||
                              !heat.thermometer.atoms.region.is_everywhere();
@@ -210,7 +210,7 @@ void FixCompiler::operator()(const BerendsenBarostat& style) {
   plan_.at_cell<operation::PressureGoal>(rule.goal) = pressure_goal(control, system_, ramp(0, 1));
   rule.kinetic = plan_.new_cells(6);
   rule.virial = plan_.new_cells(6);
-  rule.scales = plan_.take_virial(rule.virial);
+  rule.scales = plan_.take_virial(rule.virial, false);
   rule.box = plan_.moving_box();
   rule.map = plan_.new_cells(kCellsOf<AffineMap>);
   const double modulus = style.modulus / system_.units.pressure_per_density;

@@ -22,10 +22,11 @@ Cell PlanBuilder::moving_box() {
   return box;
 }
 
-Cell PlanBuilder::take_virial(Cell first) {
+Cell PlanBuilder::take_virial(Cell first, bool with_shear) {
   const Cell scales = new_cells(kCellsOf<operation::VirialScales>);
   if (is_resting_) return scales;
   plan_.steps.motion.virial = first;
+  plan_.steps.motion.virial_components = with_shear ? 6 : 3;
   return plan_.virial_scales = scales;
 }
 
