@@ -2,7 +2,7 @@
 
 // Reading and writing the per-atom arrays.
 
-#include "lockstep/backend/cuda/block.cuh"
+#include "lockstep/backend/cuda/box_phase.cuh"
 
 namespace lockstep::gpu {
 namespace {
@@ -152,7 +152,7 @@ struct WideView {
 
   LOCKSTEP_INLINE Vec3<double> position(std::uint32_t slot) const { return sites.load(slot).position; }
   LOCKSTEP_INLINE Vec3<std::uint64_t> fraction(std::uint32_t slot) const {
-    return launch.tables.space.fractions(position(slot));
+    return present(launch).tables.space.fractions(position(slot));
   }
   LOCKSTEP_INLINE int type(std::uint32_t slot) const { return static_cast<int>(points[slot].type); }
   LOCKSTEP_INLINE std::uint32_t index(std::uint32_t slot) const { return records[slot].index; }

@@ -10,6 +10,7 @@ namespace {
 
 constexpr Scope kScope = Scope::LOCKSTEP_SCOPE;
 constexpr bool kIsFullKernel = kScope == Scope::full;
+constexpr bool kFollowsBox = kScope != Scope::lean;
 
 constexpr unsigned kAllLanes = 0xffffffffU;
 
@@ -195,7 +196,7 @@ __device__ __forceinline__ void for_each_deferred(const Lists& lists, std::uint3
 static_assert(6 + kMostSums <= kChannels);
 
 /// Of the block's sums.
-__device__ __forceinline__ int first_gathered() { return kIsFullKernel ? block().virial_sums : 0; }
+__device__ __forceinline__ int first_gathered() { return kFollowsBox ? block().virial_sums : 0; }
 
 /// Out of line, since it is long and has many callers.
 __device__ __noinline__ void add_to_block_sum(int channel, double term) { reduce::warp_add(block_sums[channel], term); }

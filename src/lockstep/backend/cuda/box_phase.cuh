@@ -1,7 +1,8 @@
 #pragma once
 
-// A box that changes. A full kernel works on a copy of its Launch in shared memory, where each block keeps the space
-// and the grid up to date by itself.
+// A box that changes. Each block of a kernel that follows it has a copy of its Launch in shared memory, where it keeps
+// the space and the grid up to date by itself. All else is read from the kernel's parameter, which takes no loads or
+// registers.
 
 #include "lockstep/backend/cuda/block.cuh"
 
@@ -10,27 +11,31 @@ namespace {
 
 using OwnLaunch = Launch<LOCKSTEP_REAL>;
 
-__shared__ uint4 launch_storage[kIsFullKernel ? sizeof(OwnLaunch) / sizeof(uint4) : 1];
+__shared__ uint4 launch_storage[kFollowsBox ? sizeof(OwnLaunch) / sizeof(uint4) : 1];
 
 __device__ __forceinline__ OwnLaunch& own_launch() { return *reinterpret_cast<OwnLaunch*>(launch_storage); }
 
-__device__ __forceinline__ const OwnLaunch& take_launch(const OwnLaunch& given) {
-  if constexpr (!kIsFullKernel) return given;
-  for (unsigned at = threadIdx.x; at < sizeof launch_storage / sizeof(uint4); at += blockDim.x)
-    launch_storage[at] = reinterpret_cast<const uint4*>(&given)[at];
-  __syncthreads();
-  return own_launch();
+__device__ __forceinline__ void copy_launch(const OwnLaunch& given) {
+  if constexpr (kFollowsBox) {
+    for (unsigned at = threadIdx.x; at < sizeof launch_storage / sizeof(uint4); at += blockDim.x)
+      launch_storage[at] = reinterpret_cast<const uint4*>(&given)[at];
+  }
+}
+
+/// With the box as it is now.
+__device__ __forceinline__ const OwnLaunch& present(const OwnLaunch& launch) {
+  return kFollowsBox ? own_launch() : launch;
 }
 
 /// Null if it stands still.
 __device__ __forceinline__ const MovingBox* moving_box() {
-  if (!kIsFullKernel || own_launch().motion.box == BoxMotion::kNone) return nullptr;
+  if (!kFollowsBox || own_launch().motion.box == BoxMotion::kNone) return nullptr;
   return &in_cells<MovingBox>(cells(own_launch()), own_launch().motion.box);
 }
 
 template <class Real>
 __device__ __forceinline__ const Space<Real>& next_space(const Launch<Real>& launch) {
-  return kIsFullKernel ? launch.next_space : launch.tables.space;
+  return kFollowsBox ? own_launch().next_space : launch.tables.space;
 }
 
 /// The first warp calls this before a pass that moves the atoms. The host makes new grids.

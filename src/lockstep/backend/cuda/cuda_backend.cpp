@@ -63,15 +63,19 @@ double list_volume(const CellGrid& grid, int dimension) {
   return dimension == 2 ? disc : disc * std::sqrt(grid.radius_squared) * 4 / 3;
 }
 
+template <class Real, Scope ForScope>
+const void* kernel_in(const Shape& shape) {
+  return shape.is_resident ? step_kernel<Real, Resident, ForScope>() : step_kernel<Real, Streaming, ForScope>();
+}
+
 template <class Real>
 const void* choose_kernel(const Problem& problem, const Shape& shape, bool moves_box) {
   if constexpr (std::is_same_v<Real, float>) {
-    const bool is_lean = problem.has_lean_links() && problem.has_lean_pairs() && problem.shunning.empty();
-    if (is_lean && !moves_box && !problem.box.is_tilted())
-      return shape.is_resident ? step_kernel<Real, Resident, Scope::lean>()
-                               : step_kernel<Real, Streaming, Scope::lean>();
+    if (problem.has_lean_links() && problem.has_lean_pairs() && problem.shunning.empty())
+      return moves_box || problem.box.is_tilted() ? kernel_in<Real, Scope::boxed>(shape)
+                                                  : kernel_in<Real, Scope::lean>(shape);
   }
-  return shape.is_resident ? step_kernel<Real, Resident, Scope::full>() : step_kernel<Real, Streaming, Scope::full>();
+  return kernel_in<Real, Scope::full>(shape);
 }
 
 PairSource choose_pair_source(const Problem& problem) {
@@ -204,7 +208,7 @@ class CudaBackend final : public Backend {
   }
 
   bool retie(const Problem& problem, const Atoms& atoms) override {
-    const bool has_kernel = kernel_ == kernel_for_moving_box_ || problem.has_lean_links();
+    const bool has_kernel = kernel_ == kernel_in<Real, Scope::full>(shape_) || problem.has_lean_links();
     if (launch_.slot_of == nullptr || !has_kernel) return false;
     check(cudaSetDevice(card_), "starting");
     reties_.begin();

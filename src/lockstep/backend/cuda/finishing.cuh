@@ -72,7 +72,7 @@ __device__ __forceinline__ void move(const Launch<Real>& launch, bool owns, std:
     is_outside |= space.is_outside(axis, upright[axis]);
   }
   body.site.position = to;
-  if ((has_jumped || is_outside) && !(kIsFullKernel && block().pass.is_closing)) {
+  if ((has_jumped || is_outside) && !(kFollowsBox && block().pass.is_closing)) {
     if (has_jumped && owns) raise(launch, Fault(Fault::Kind::jump, body.site.id));
     wrap(launch, owns, slot, body);
   }
@@ -140,7 +140,7 @@ __device__ __noinline__ void visit_generally(const Launch<Real>& launch) {
     Body<Real> body(launch, slot, point.type);
     AtomState<double> atom[1] = {body.state(current.forces().load(slot))};
     if (!owns) atom[0].groups = 0;
-    atom[0].unwrapping = launch.tables.space.unwrapping(converted<double>(record.image));
+    atom[0].unwrapping = present(launch).tables.space.unwrapping(converted<double>(record.image));
     atom[0].index = owns ? record.index : 0;
     atom[0].type = static_cast<std::uint32_t>(point.type);
 

@@ -16,6 +16,22 @@ struct Term {
   Interaction<Real> interaction;
 };
 
+/// The part of a Space that a loop over pairs keeps in registers.
+template <class Real>
+struct PairSpace {
+  __device__ __forceinline__ explicit PairSpace(const Space<Real>& whole) {
+    part.spacing = whole.spacing;
+    part.slope = whole.slope;
+    part.has_tilt = whole.has_tilt;
+  }
+
+  __device__ __forceinline__ Vec3<Real> pair_separation(const Vec3<BitsOf<Real>>& difference) const {
+    return part.pair_separation(difference);
+  }
+
+  Space<Real> part;
+};
+
 /// What a thread loads first, all at once: none of it depends on the rest.
 template <class Real>
 struct RowStart {
@@ -37,6 +53,7 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
                                                  const RowStart<Real>& start, Take take) {
   static_assert(2 + kFieldCount<Style> <= kMostFields);
   const ForceTables<Real>& tables = launch.tables;
+  const PairSpace<Real> space(present(launch).tables.space);
   const int first_column = static_cast<int>(start.point.type) * tables.atom_types;
   Real own[2 + kFieldCount<Style>] = {};
   LOCKSTEP_UNROLL
@@ -44,7 +61,7 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
     own[field] = tables.pairs.row(field)[first_column + static_cast<int>(start.point.type)];
   const auto interact = [&](const Point<Real>& there, bool is_real) {
     const Vec3<BitsOf<Real>>& here = start.point.coordinate;
-    const Vec3<Real> separation = tables.space.pair_separation(Vec3<BitsOf<Real>>{
+    const Vec3<Real> separation = space.pair_separation(Vec3<BitsOf<Real>>{
         here[0] - there.coordinate[0], here[1] - there.coordinate[1], here[2] - there.coordinate[2]});
     const auto potential = load_truncated<Style, Real>([&](int field) {
       if constexpr (Source == PairSource::table)
@@ -99,8 +116,8 @@ __device__ __forceinline__ void for_each_weighted_pair(const Launch<Real>& launc
   for (std::uint32_t row = 0; row < weighted.rows; ++row) {
     const ListedPull listed = load_whole(entries + row * kWarp);
     if (listed.kind == ListedPull::kNone) break;
-    const Vec3<Real> separation =
-        launch.tables.space.bond_separation(sites.load(seat.slot).position, sites.load(listed.partner).position);
+    const Vec3<Real> separation = present(launch).tables.space.bond_separation(sites.load(seat.slot).position,
+                                                                               sites.load(listed.partner).position);
     take(evaluate_weighted<IsLean, Real>(launch.tables, layer, listed, seat.slot, listed.partner, separation));
   }
 }

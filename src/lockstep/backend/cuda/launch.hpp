@@ -194,8 +194,8 @@ struct alignas(16) Launch {
 };
 
 /// A lean kernel has only the lean pair styles, no pulls or excluded groups, and an orthogonal box that stands
-/// still. The rest would cost it registers.
-enum class Scope : std::uint8_t { lean, full };
+/// still. The rest would cost it registers. A boxed one has those styles in any box.
+enum class Scope : std::uint8_t { lean, full, boxed };
 
 /// The kernel. Each form is compiled by itself, from step_kernel.cu. Only float has lean ones.
 template <class Real, class Layout, Scope>

@@ -12,10 +12,11 @@ namespace {
 template <int AtOnce, class Layout, class Real, class Visit>
 __device__ __forceinline__ void for_each_neighbour(const Launch<Real>& launch, const Seat& seat,
                                                    const RowStart<Real>& start, Visit visit) {
+  const PairSpace<Real> space(present(launch).tables.space);
   const int first_column = static_cast<int>(start.point.type) * launch.tables.atom_types;
   const auto measure = [&](const Point<Real>& there, std::uint32_t other, bool is_real) {
     const Vec3<BitsOf<Real>>& here = start.point.coordinate;
-    const Vec3<Real> separation = launch.tables.space.pair_separation(Vec3<BitsOf<Real>>{
+    const Vec3<Real> separation = space.pair_separation(Vec3<BitsOf<Real>>{
         here[0] - there.coordinate[0], here[1] - there.coordinate[1], here[2] - there.coordinate[2]});
     visit(first_column + static_cast<int>(there.type), separation, other, is_real);
   };

@@ -36,8 +36,7 @@ __device__ __noinline__ std::uint64_t unlisted_density(std::uint32_t slot) {
 }
 
 template <class Layout, class Real>
-__device__ __noinline__ void note_densities() {
-  const Launch<Real>& launch = own_launch();
+__device__ __forceinline__ void note_densities(const Launch<Real>& launch) {
   const FieldTable<Real> table = launch.tables.pairs;
   const PairLayer metal = launch.tables.layers.metal;
   const Piece<Real>* const pieces = launch.tables.layers.pieces;
@@ -77,8 +76,7 @@ __device__ __noinline__ void note_charges_and_motions(bool is_newly_sorted) {
 }
 
 template <class Layout, class Real>
-__device__ __noinline__ void sum_layers() {
-  const Launch<Real>& launch = own_launch();
+__device__ __forceinline__ void sum_layers(const Launch<Real>& launch) {
   for_each_row<Layout>(launch, [&](const Seat& seat, const RowStart<Real>& start) {
     ForceSum<Real> sum;
 #pragma unroll 1
@@ -100,9 +98,9 @@ __device__ __forceinline__ void prepare_layers(const Launch<Real>& launch, bool 
   const PairLayers<Real>& layers = launch.tables.layers;
   const bool has_new_traits = layers.motions != nullptr || (layers.charges != nullptr && is_newly_sorted);
   if (has_new_traits) note_charges_and_motions<Real>(is_newly_sorted);
-  if (layers.embeddings != nullptr) note_densities<Layout, Real>();
+  if (layers.embeddings != nullptr) note_densities<Layout>(launch);
   if (has_new_traits || layers.embeddings != nullptr) grid_barrier(launch.barrier_counters);
-  sum_layers<Layout, Real>();
+  sum_layers<Layout>(launch);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
       LOCKSTEP_UNROLL
       for (int k = 0; k < AtOnce; ++k) {
         if (tables.bonds.style != kByParts || first + k >= rows) break;
-        const Vec3<Real> separation = tables.space.bond_separation(here, there[k]);
+        const Vec3<Real> separation = present(launch).tables.space.bond_separation(here, there[k]);
         const Real distance_squared = math::norm_squared(separation);
         const int column = lists.bond_type != nullptr ? column_of(first + k) : 0;
         const Stretching<Real> stretching = stretch_by_parts(tables.bond_parts, column, distance_squared);
@@ -53,7 +53,7 @@ __device__ __forceinline__ bool for_each_bond(const Launch<Real>& launch, const 
       LOCKSTEP_UNROLL
       for (int k = 0; k < AtOnce; ++k) {
         if (first + k >= rows) break;
-        const Vec3<Real> separation = tables.space.bond_separation(here, there[k]);
+        const Vec3<Real> separation = present(launch).tables.space.bond_separation(here, there[k]);
         auto potential = load_potential<Style, Real>([&](int field) { return launch.first_bond[field]; });
         if (lists.bond_type != nullptr)
           potential = load_potential<Style, Real>(tables.bonds.template column<Real>(column_of(first + k)));
@@ -86,8 +86,8 @@ __device__ __forceinline__ void for_each_arm(const Launch<Real>& launch, const S
   for (std::uint32_t row = 0; row < arms.rows; ++row) {
     const ListedPull listed = load_whole(entries + row * kWarp);
     if (listed.kind == ListedPull::kNone) break;
-    take(evaluate_pull<Real>(launch.tables, listed, sites.load(seat.slot).position, sites.load(listed.partner).position,
-                             sites.load(listed.third).position));
+    take(evaluate_pull<Real>(present(launch).tables, listed, sites.load(seat.slot).position,
+                             sites.load(listed.partner).position, sites.load(listed.third).position));
   }
 }
 
@@ -111,7 +111,7 @@ __device__ __forceinline__ void for_each_torsion(const Launch<Real>& launch, con
   for (std::uint32_t row = 0; row < torsions.rows; ++row) {
     const ListedTorsion listed = load_whole(seat.first_entry(torsions.entries, torsions.rows) + row * kWarp);
     if (listed.code == 0) break;
-    const TorsionPulls<Real> pulls = own_torsion_pulls(launch, seat.slot, listed);
+    const TorsionPulls<Real> pulls = own_torsion_pulls(present(launch), seat.slot, listed);
     take(kDihedralEnergy + listed.improper(), pulls.outer);
     take(kDihedralEnergy + listed.improper(), pulls.middle);
   }

@@ -17,7 +17,7 @@ __device__ __noinline__ void tally_widely(const Launch<Real>& launch, std::uint3
 #pragma unroll 1
   for (int channel = first; channel < end; ++channel) {
     reduce::Accumulator sum{};
-    wide_tally(launch.tables, view, slot, channel, 1, &sum);
+    wide_tally(present(launch).tables, view, slot, channel, 1, &sum);
     reduce::thread_merge(block_sums[channel - first], sum);
   }
 }

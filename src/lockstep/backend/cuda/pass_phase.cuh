@@ -73,9 +73,7 @@ struct ForceSum {
 /// Whether the visit that computes the forces takes a barostat's virial too. Any other needs a visit of its own.
 template <class Real>
 __device__ __forceinline__ bool takes_virial_along(const Launch<Real>& launch) {
-  const Lists& lists = launch.lists;
-  return kIsFullKernel && sizeof(Real) == 4 && launch.motion.virial_components == 3 && !has_layers(launch) &&
-         lists.weighted.rows + lists.arms.rows + lists.torsions.rows == 0;
+  return kScope == Scope::boxed && launch.motion.virial_components == 3;
 }
 
 /// Adds the first warp's time in `work` to what the block has spent on pairs.
@@ -92,7 +90,7 @@ __device__ __noinline__ void finish_deferred(const Launch<Real>& launch) {
   const WideView<Real> view(Current<Real>{launch});
   for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
     WideForce wide{};
-    if (is_deferred) wide = wide_force<1>(launch.tables, view, slot);
+    if (is_deferred) wide = wide_force<1>(present(launch).tables, view, slot);
     if (is_deferred && block().pass.computes_forces && takes_virial_along(launch))
       tally_widely(launch, slot, kVirial, kVirial + 3);
     __syncwarp();
@@ -159,9 +157,8 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
   finish_atom<Streaming>(launch, claim(launch, seat, has_force), seat.slot, force, body, point);
 }
 
-/// It is out of line, so that its sums take no registers from other passes.
 template <class Layout, class Real>
-__device__ __noinline__ void visit_with_virial(const Launch<Real>& launch) {
+__device__ __forceinline__ void visit_with_virial(const Launch<Real>& launch) {
   for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t turn) {
     const RowStart<Real> start(launch, seat);
     if constexpr (!Layout::kIsResident) fetch_ahead(launch, seat, turn);

@@ -17,8 +17,8 @@ __device__ __forceinline__ std::uint32_t* runner_slots(const Launch<Real>& launc
 template <class Layout, class Real>
 __device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint32_t slot,
                                           const Vec3<std::uint32_t>& now, const Vec3<std::uint32_t>& anchor) {
-  if (!launch.grid.is_runner(now, anchor)) return;
-  if (Layout::kIsResident || launch.grid.is_lost(now, anchor)) {
+  if (!present(launch).grid.is_runner(now, anchor)) return;
+  if (Layout::kIsResident || present(launch).grid.is_lost(now, anchor)) {
     vote(kVoteStale);
     return;
   }
@@ -35,11 +35,11 @@ __device__ __forceinline__ void check_runners(const Launch<Real>& launch) {
   constexpr std::uint32_t kThreadsPerRow = 4;
   constexpr int kAtOnce = 10;
   BlockState& state = block();
-  const CellGrid& grid = launch.grid;
+  const CellGrid& grid = present(launch).grid;
   const Sites sites = Current<Real>(launch).sites();
   const auto anchor = [&](std::uint32_t slot) { return load_whole(launch.anchors + slot).place; };
   const auto now = [&](std::uint32_t slot) {
-    return Space<Real>::anchors(launch.tables.space.fractions(sites.load(slot).position));
+    return Space<Real>::anchors(present(launch).tables.space.fractions(sites.load(slot).position));
   };
 
   const std::uint32_t per_runner = grid.row_count() * kThreadsPerRow;

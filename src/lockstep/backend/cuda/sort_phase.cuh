@@ -77,7 +77,7 @@ __device__ __forceinline__ void scan_cells(const Launch<Real>& launch) {
 template <class Real>
 __device__ __forceinline__ void sort_atoms(const Launch<Real>& launch) {
   const Current<Real> current(launch);
-  const Space<Real>& space = launch.tables.space;
+  const Space<Real>& space = present(launch).tables.space;
 
   for_each_slot(launch.count, [&](std::uint32_t slot) {
     const std::uint32_t cell = launch.grid.cell_of(space.anchors(space.fractions(current.sites().load(slot).position)));

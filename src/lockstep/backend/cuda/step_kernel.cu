@@ -96,7 +96,7 @@ __device__ __noinline__ void finish_gathering(const Launch<Real>& launch) {
   __syncthreads();
 }
 
-/// A full kernel tallies for a barostat too, so it has this once, out of line.
+/// A barostat needs this too, so a kernel for one has it once, out of line.
 template <class Layout>
 __device__ __noinline__ void tally_apart(int first) {
   tally_atoms<Layout>(own_launch(), first);
@@ -117,9 +117,9 @@ __device__ __noinline__ void total_observations(const Launch<Real>& launch) {
 template <class Layout, class Real>
 __device__ __forceinline__ void finish_pass(const Launch<Real>& launch) {
   BlockState& state = block();
-  if (state.deferred != 0) finish_deferred<Layout>(launch);
+  if (state.deferred != 0) finish_deferred<Layout>(present(launch));
   if (state.pass.gathers) {
-    finish_gathering(launch);
+    finish_gathering(present(launch));
   } else if (state.pass.is_forces_alone()) {
     // The block goes on with its own atoms, so it need not wait for the others.
     __syncthreads();
@@ -193,11 +193,11 @@ __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
     __syncthreads();
   }
   if (pass.is_general) {
-    visit_generally<Layout>(launch);
+    visit_generally<Layout>(present(launch));
     __syncthreads();
   } else if (takes_virial) {
     if (threadIdx.x == 0) block().busy_cycles -= clock64();
-    if constexpr (kIsFullKernel && sizeof(Real) == 4) visit_with_virial<Layout>(launch);
+    if constexpr (kScope == Scope::boxed) visit_with_virial<Layout>(launch);
     __syncthreads();
     if (threadIdx.x == 0) block().busy_cycles += clock64();
   } else if (!run_passes(Layout{}, launch)) {
@@ -234,8 +234,8 @@ __device__ __forceinline__ void leave(const Launch<Real>& launch) {
 }
 
 template <class Real, class Layout>
-__global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_constant__ Launch<Real> given) {
-  const Launch<Real>& launch = take_launch(given);
+__global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_constant__ Launch<Real> launch) {
+  copy_launch(launch);
   BlockState& state = block();
   enter(launch);
   while (!state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
@@ -247,6 +247,8 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
       if (launch.fields.rows != nullptr) follow_schedule(launch);
       if constexpr (kIsFullKernel) {
         if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
+      }
+      if constexpr (kFollowsBox) {
         if (launch.motion.virial != BoxMotion::kNone && !takes_virial_along(launch)) tally_apart<Layout>(kVirial);
       }
     }
@@ -259,7 +261,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     atomicAdd(&launch.findings->pair_cycles, state.pair_cycles);
   }
   if (launch.observes && state.progress.sequence.is_done() && !is_carried(kVoteFault)) {
-    if constexpr (kIsFullKernel) {
+    if constexpr (kFollowsBox) {
       tally_apart<Layout>(0);
     } else {
       tally_atoms<Layout>(launch, 0);
