@@ -31,11 +31,10 @@ struct Frame {
     fit_faces(box, axis, space);
     const double length = period(box, axis);
     int window_bits = 0;
-    for (double covered = window; axis < dimension && length > covered && window_bits < kMostWindowBits; covered *= 2)
-      ++window_bits;
+    const auto two_to = [](int power) LOCKSTEP_LAMBDA { return static_cast<double>(std::uint64_t{1} << power); };
+    while (axis < dimension && length > window * two_to(window_bits) && window_bits < kMostWindowBits) ++window_bits;
     constexpr bool kIsMixed = sizeof(Real) == 4;
     const int shift = space.window_shift[axis] = kIsMixed ? 32 - window_bits : 0;
-    const auto two_to = [](int power) LOCKSTEP_LAMBDA { return static_cast<double>(std::uint64_t{1} << power); };
     space.grid_scale[axis] = axis < dimension ? 1 / length * two_to(kIsMixed ? 32 + window_bits : 32) : 0;
     space.spacing[axis] =
         axis < dimension ? static_cast<Real>(length * inverse_length_unit * (two_to(shift) * 0x1p-64)) : 0;

@@ -17,11 +17,46 @@ Slant slant_for_grid(const ListGeometry& geometry, double radius) {
   return slant;
 }
 
+/// Sets the folds, cells and reach, for a search that goes `size` along each axis.
+void choose_cells(const ListGeometry& geometry, std::size_t atoms, const Vec3<double>& length, const Vec3<double>& size,
+                  int rows_per_radius, CellGrid& grid) {
+  constexpr int kFinestXCellsPerRadius = 16;
+  constexpr int kCoarsestXCellsPerRadius = 2;
+  const int dimension = geometry.dimension;
+  grid.folds = {1, 1, 1};
+  for (int axis = 0; axis < dimension; ++axis) {
+    const double span = std::max(1.05 * geometry.occupied[axis] / geometry.length_unit + size[axis], 4 * size[axis]);
+    grid.folds[axis] = static_cast<std::uint32_t>(std::clamp(length[axis] / span, 1.0, 1e9));
+  }
+  const auto count_cells = [&](int x_cells_per_radius) {
+    double total = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int per_radius = axis == 0 ? x_cells_per_radius : rows_per_radius;
+      const double fitting = std::min(std::floor(length[axis] / grid.folds[axis] / size[axis] * per_radius), 1e9);
+      // A search must not meet the same cell from both sides.
+      const bool is_divided = fitting >= 2 * per_radius + (axis == 0 ? 2 : 1);
+      grid.cells[axis] = is_divided ? static_cast<int>(fitting) : 1;
+      grid.reach[axis] = is_divided && axis > 0 ? per_radius : 0;
+      total *= grid.cells[axis];
+    }
+    return total;
+  };
+  const auto count = static_cast<double>(atoms);
+  int x_cells_per_radius = kFinestXCellsPerRadius;
+  while (x_cells_per_radius > kCoarsestXCellsPerRadius && count_cells(x_cells_per_radius) > 2 * count)
+    --x_cells_per_radius;
+  while (count_cells(x_cells_per_radius) > std::min(static_cast<double>(CellGrid::most_cells(atoms)), 2e9)) {
+    int longest = 0;
+    for (int axis = 1; axis < 3; ++axis) {
+      if (length[axis] / grid.folds[axis] >= length[longest] / grid.folds[longest]) longest = axis;
+    }
+    grid.folds[longest] += 1 + grid.folds[longest] / 8;
+  }
+}
+
 }  // namespace
 
 CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double skin, int rows_per_radius) {
-  constexpr int kFinestXCellsPerRadius = 16;
-  constexpr int kCoarsestXCellsPerRadius = 2;
   const int dimension = geometry.dimension;
   const double true_cutoff = geometry.cutoff / geometry.length_unit;
   const double margin = std::clamp(skin / geometry.length_unit, 0.0, true_cutoff);
@@ -57,35 +92,7 @@ CellGrid CellGrid::make(const ListGeometry& geometry, std::size_t atoms, double 
   Vec3<double> size{};
   for (int axis = 0; axis < 3; ++axis) size[axis] = std::max(radius * 1.001, 0.5) / slant.narrowing(axis);
   grid.upright_reach = converted<float>(size);
-  grid.folds = {1, 1, 1};
-  for (int axis = 0; axis < dimension; ++axis) {
-    const double span = std::max(1.05 * geometry.occupied[axis] / geometry.length_unit + size[axis], 4 * size[axis]);
-    grid.folds[axis] = static_cast<std::uint32_t>(std::clamp(length[axis] / span, 1.0, 1e9));
-  }
-  const auto count_cells = [&](int x_cells_per_radius) {
-    double total = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      const int per_radius = axis == 0 ? x_cells_per_radius : rows_per_radius;
-      const double fitting = std::min(std::floor(length[axis] / grid.folds[axis] / size[axis] * per_radius), 1e9);
-      // A search must not meet the same cell from both sides.
-      const bool is_divided = fitting >= 2 * per_radius + (axis == 0 ? 2 : 1);
-      grid.cells[axis] = is_divided ? static_cast<int>(fitting) : 1;
-      grid.reach[axis] = is_divided && axis > 0 ? per_radius : 0;
-      total *= grid.cells[axis];
-    }
-    return total;
-  };
-  const auto count = static_cast<double>(atoms);
-  int x_cells_per_radius = kFinestXCellsPerRadius;
-  while (x_cells_per_radius > kCoarsestXCellsPerRadius && count_cells(x_cells_per_radius) > 2 * count)
-    --x_cells_per_radius;
-  while (count_cells(x_cells_per_radius) > std::min(static_cast<double>(most_cells(atoms)), 2e9)) {
-    int longest = 0;
-    for (int axis = 1; axis < 3; ++axis) {
-      if (length[axis] / grid.folds[axis] >= length[longest] / grid.folds[longest]) longest = axis;
-    }
-    grid.folds[longest] += 1 + grid.folds[longest] / 8;
-  }
+  choose_cells(geometry, atoms, length, size, rows_per_radius, grid);
 
   for (int axis = 0; axis < 3; ++axis) {
     grid.width[axis] = static_cast<float>(length[axis] / grid.folds[axis] / grid.cells[axis]);

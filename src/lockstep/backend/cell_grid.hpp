@@ -126,7 +126,7 @@ struct CellGrid {
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis)
       separation[axis] = math::to_real(math::bit_cast<SignedOf<Anchors>>(a[axis] - b[axis])) * spacing[axis];
-    if (is_tilted()) separation = lean(slope, separation);
+    if (kAlwaysLeans || is_tilted()) separation = lean(slope, separation);
     auto sum = math::splat<Floats>(-limit);
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) sum = math::fma(separation[axis], separation[axis], sum);
@@ -188,6 +188,7 @@ struct CellGrid {
     if (is_tilted()) {
       slant_chord(centre, from, to);
       misses = to < from;
+      to = misses ? from : to;
     }
     const auto cell_by = [&](Floats offset) LOCKSTEP_LAMBDA {
       return cell_at(0,

@@ -40,6 +40,8 @@ struct ForceTables : LinkTables<Real> {
   PairLayers<Real> layers;
 
   /// Only the wide path sums over images.
+  void take_links(const LinkTables<Real>& links) { static_cast<LinkTables<Real>&>(*this) = links; }
+
   LOCKSTEP_INLINE bool is_thin() const { return images[0] + images[1] + images[2] > 0; }
 };
 

@@ -91,11 +91,13 @@ Magnitudes bond_formula_magnitudes(const LinkStyle& style, Coefficients values) 
   constexpr double kStride = 1.0625;
   const auto slope_at = [&](double length) { return formula_at(style, values, length).slope; };
   double before = NAN;
-  for (double length = 0x1p-40; length < 0x1p20; length *= kStride) {
+  double length = 0x1p-40;
+  while (length < 0x1p20) {
     const double slope = slope_at(length);
     const double stiffness = (slope - before) / (kStride - 1) / 2;
     if (before <= 0 && slope > 0 && math::is_finite(stiffness)) return {length, stiffness};
     before = slope;
+    length *= kStride;
   }
   return {.force = median_size({slope_at(1) / 2})};
 }
@@ -138,6 +140,7 @@ Magnitudes curve_magnitudes(LinkKind kind, const LinkStyle& style, Coefficients 
   if (kind == LinkKind::bond) return bond_formula_magnitudes(style, values);
   constexpr int kSamples = 16;
   std::vector<double> torques;
+  torques.reserve(kSamples);
   for (int sample = 0; sample < kSamples; ++sample)
     torques.push_back(formula_at(style, values, (sample + 0.5) * kHalfTurn / kSamples).slope / 2);
   return {.force = median_size(torques)};

@@ -26,7 +26,7 @@ PairGrid PairGrid::make(const Box& box, std::size_t atoms, double cutoff) {
   for (int axis = 0; axis < box.dimension; ++axis) {
     const double cells = std::ceil(range / box.width(axis) * counts[axis]);
     grid.reach[axis] = static_cast<int>(box.is_periodic(axis) ? cells : std::min(counts[axis] - 1.0, cells));
-    if (box.is_periodic(axis)) grid.far_images[axis] = static_cast<int>(range / box.length(axis) + 0.5);
+    if (box.is_periodic(axis)) grid.far_images[axis] = static_cast<int>(std::floor(range / box.length(axis) + 0.5));
   }
   return grid;
 }

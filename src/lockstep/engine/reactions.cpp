@@ -52,6 +52,7 @@ std::vector<IndexPair> eligible_pairs(LiveSystem& live, const Reaction& reaction
 void drop_idle_pairs(const System& system, std::vector<IndexPair>& pairs) {
   if (pairs.empty() || system.idle_bonds.empty()) return;
   std::vector<std::pair<AtomId, AtomId>> idle;
+  idle.reserve(system.idle_bonds.size());
   for (const Bond& bond : system.idle_bonds) idle.emplace_back(std::minmax(bond.first, bond.second));
   std::sort(idle.begin(), idle.end());
   std::erase_if(pairs, [&](IndexPair pair) {

@@ -14,6 +14,13 @@ inline constexpr bool kIsBoxPlain = true;
 inline constexpr bool kIsBoxPlain = false;
 #endif
 
+/// In a GPU's loops, a branch for the tilts costs more than slopes of zero do.
+#if defined(__CUDA_ARCH__)
+inline constexpr bool kAlwaysLeans = !kIsBoxPlain;
+#else
+inline constexpr bool kAlwaysLeans = false;
+#endif
+
 /// Indices into a vector of tilts.
 enum Tilt : int { kXy = 0, kXz = 1, kYz = 2 };  // NOLINT(performance-enum-size): used in index arithmetic
 

@@ -43,7 +43,7 @@ struct Space {
   /// An upright separation as a true one.
   template <class T>
   LOCKSTEP_INLINE Vec3<T> leaning(const Vec3<T>& separation) const {
-    if (is_tilted()) return lean(slope, separation);
+    if (kAlwaysLeans || is_tilted()) return lean(slope, separation);
     return separation;
   }
 

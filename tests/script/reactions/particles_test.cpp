@@ -94,8 +94,8 @@ TEST_F(ParticlesAndLmp, TiltedBoxesAreFilledAlike) {
       {prism + "create_atoms 1 box", prism + "region s sphere 1 1 1 1.3\ncreate_atoms 1 region s",
        prism + "create_atoms 1 random 20 777 NULL",
        prism + "create_atoms 1 single 0.1 2.9 0.1\ncreate_atoms 1 single 3.2 2.9 0.1",
-       "dimension 2\nlattice sq2 0.8442\nregion b prism 0 5 0 4 -0.5 0.5 1 0 0\ncreate_box 1 b\nmass 1 1\n"
-       "create_atoms 1 box"},
+       ("dimension 2\nlattice sq2 0.8442\nregion b prism 0 5 0 4 -0.5 0.5 1 0 0\ncreate_box 1 b\nmass 1 1\n"
+        "create_atoms 1 box")},
       1e-12);
 }
 

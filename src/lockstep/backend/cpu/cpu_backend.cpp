@@ -125,7 +125,7 @@ class CpuBackend final : public Backend {
   }
 
   bool retie(const Problem& problem, const Atoms& atoms) override {
-    static_cast<LinkTables<Real>&>(arrays().tables) = *reties_.emplace(problem);
+    arrays().tables.take_links(*reties_.emplace(problem));
     most_bonds_ = problem.bonded.most;
     for (std::uint32_t slot = 0; slot < arrays().count; ++slot)
       arrays().type[slot] = atoms[arrays().record[slot].index].type - 1;

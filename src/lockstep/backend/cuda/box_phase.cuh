@@ -24,7 +24,7 @@ __device__ __forceinline__ void copy_launch(const OwnLaunch& given) {
 
 /// With the box as it is now.
 __device__ __forceinline__ const OwnLaunch& present(const OwnLaunch& launch) {
-  return kFollowsBox ? own_launch() : launch;
+  return *(kFollowsBox ? &own_launch() : &launch);
 }
 
 /// Null if it stands still.

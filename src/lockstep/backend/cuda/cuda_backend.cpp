@@ -212,9 +212,9 @@ class CudaBackend final : public Backend {
     if (launch_.slot_of == nullptr || !has_kernel) return false;
     check(cudaSetDevice(card_), "starting");
     reties_.begin();
-    static_cast<LinkTables<Real>&>(launch_.tables) = problem.tables<Real>([&]<class T>(const std::vector<T>& values) {
+    launch_.tables.take_links(problem.tables<Real>([&]<class T>(const std::vector<T>& values) {
       return static_cast<const T*>(reties_.copy_of(values.data(), values.size() * sizeof(T), stream_));
-    });
+    }));
     Shape shape(launch_.count, problem, std::clamp(properties_.multiProcessorCount / sharers_, 1, kMostBlocks));
     shape.has_bond_types |= launch_.lists.bond_type != nullptr;
     static_cast<LinkRows&>(launch_.lists) =

@@ -22,14 +22,13 @@ struct PairSpace {
   __device__ __forceinline__ explicit PairSpace(const Space<Real>& whole) {
     part.spacing = whole.spacing;
     part.slope = whole.slope;
-    part.has_tilt = whole.has_tilt;
   }
 
   __device__ __forceinline__ Vec3<Real> pair_separation(const Vec3<BitsOf<Real>>& difference) const {
     return part.pair_separation(difference);
   }
 
-  Space<Real> part;
+  Space<Real> part{};
 };
 
 /// What a thread loads first, all at once: none of it depends on the rest.

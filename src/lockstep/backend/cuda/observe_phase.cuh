@@ -29,6 +29,14 @@ __device__ __noinline__ void tally_deferred(const Launch<Real>& launch, int firs
   });
 }
 
+template <class Real>
+__device__ __forceinline__ void tally_motion(const Current<Real>& current, std::uint32_t slot, BitsOf<Real> type,
+                                             bool owns) {
+  const Vec3<double> velocity = owns ? current.velocities().load(slot) : Vec3<double>{};
+  for_each_product(scaled(current.mass(type).mass, velocity), velocity,
+                   [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
+}
+
 /// With `first` kVirial instead of 0, it takes the plan's components of the virial alone, into the block's first sums.
 template <class Layout, class Real>
 __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int first) {
@@ -65,11 +73,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
 
     const bool owns = seat.share == 0 && seat.slot < launch.count;
     if (owns && is_wide) defer(launch.lists, seat.slot);
-    if (first != 0) return;
-    const Vec3<double> velocity = owns ? current.velocities().load(seat.slot) : Vec3<double>{};
-    const double mass = current.mass(start.point.type).mass;
-    for_each_product(scaled(mass, velocity), velocity,
-                     [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
+    if (first == 0) tally_motion(current, seat.slot, start.point.type, owns);
   });
   __syncthreads();
   if (block().deferred != 0) tally_deferred(launch, first, end);

@@ -181,6 +181,30 @@ __device__ __forceinline__ void read_row(Resident /*layout*/, const Point<Real>*
   }
 }
 
+/// The eight 16-bit numbers of an entry.
+struct NumberQueue {
+  __device__ __forceinline__ explicit NumberQueue(uint4 entry)
+      : near(entry.x | std::uint64_t{entry.y} << 32), far(entry.z | std::uint64_t{entry.w} << 32) {}
+
+  __device__ __forceinline__ void pop(int count) {
+    near = count == 4 ? far : near >> (16 * count % 64) | far << (64 - 16 * count);
+    far = count == 4 ? 0 : far >> (16 * count % 64);
+  }
+
+  /// A streaming entry begins with a whole slot, which becomes the offset 0.
+  __device__ __forceinline__ void begin_with_own_slot() {
+    pop(1);
+    near &= ~std::uint64_t{0xffff};
+  }
+
+  __device__ __forceinline__ std::uint32_t operator[](int k) const {
+    return static_cast<std::uint32_t>(near >> (16 * k)) & 0xffff;
+  }
+
+  std::uint64_t near;
+  std::uint64_t far;
+};
+
 /// For styles with long arithmetic: one loop takes an entry `AtOnce` neighbours at a time, so they are inlined less
 /// often. It calls visit(point, slot, is_real), and the slot is a valid one even for padding.
 template <int AtOnce, class Layout, class Real, class Visit>
@@ -190,27 +214,18 @@ __device__ __forceinline__ void read_row_rolled(const Point<Real>* points, const
   constexpr int kPerEntry = Layout::kIsResident ? Resident::kNeighboursPerEntry : 1;
 #pragma unroll 1
   for (auto left = static_cast<int>(Layout::kIsResident ? seat.dealt(length) : length); left > 0; left -= kPerEntry) {
-    // A queue of eight 16-bit numbers. When streaming, the first is the offset 0 of the entry's own slot.
-    std::uint64_t near = next.x | std::uint64_t{next.y} << 32;
-    std::uint64_t far = next.z | std::uint64_t{next.w} << 32;
-    const auto pop = [&](int count) {
-      near = count == 4 ? far : near >> (16 * count % 64) | far << (64 - 16 * count);
-      far = count == 4 ? 0 : far >> (16 * count % 64);
-    };
+    NumberQueue queue(next);
     const std::uint32_t base = Layout::kIsResident ? 0 : next.x;
-    if constexpr (!Layout::kIsResident) {
-      pop(1);
-      near &= ~std::uint64_t{0xffff};
-    }
+    if constexpr (!Layout::kIsResident) queue.begin_with_own_slot();
     row += kWarp;
     if (left > kPerEntry) next = Layout::kIsResident ? load_whole(row) : load_once(row);
 
-    const auto number = [&](int k) { return static_cast<std::uint32_t>(near >> (16 * k)) & 0xffff; };
+    const auto number = [&](int k) { return queue[k]; };
     const auto is_real = [&](int first, int k) {
       return Layout::kIsResident ? first + k < left : first + k == 0 || number(k) != 0;
     };
 #pragma unroll 1
-    for (int first = 0; first < 8 && is_real(first, 0); first += AtOnce, pop(AtOnce)) {
+    for (int first = 0; first < 8 && is_real(first, 0); first += AtOnce, queue.pop(AtOnce)) {
       const auto slot = [&](int k) { return base + (is_real(first, k) ? number(k) : 0); };
       Point<Real> there[AtOnce];
       LOCKSTEP_UNROLL

@@ -210,6 +210,19 @@ __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
 }
 
 template <class Layout, class Real>
+__device__ __forceinline__ void prepare_forces(const Launch<Real>& launch) {
+  const bool is_stale = is_carried(kVoteStale);
+  if (is_stale) rebuild<Layout>(launch);
+  if (launch.fields.rows != nullptr) follow_schedule(launch);
+  if constexpr (kIsFullKernel) {
+    if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
+  }
+  if constexpr (kFollowsBox) {
+    if (launch.motion.virial != BoxMotion::kNone && !takes_virial_along(launch)) tally_apart<Layout>(kVirial);
+  }
+}
+
+template <class Layout, class Real>
 __device__ __forceinline__ void leave(const Launch<Real>& launch) {
   BlockState& state = block();
   if (blockIdx.x != 0) return;
@@ -242,15 +255,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     if (state.pass.computes_forces) {
       // Between steps the host can replace the lists.
       if (is_carried(kVoteStop)) break;
-      const bool is_stale = is_carried(kVoteStale);
-      if (is_stale) rebuild<Layout>(launch);
-      if (launch.fields.rows != nullptr) follow_schedule(launch);
-      if constexpr (kIsFullKernel) {
-        if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
-      }
-      if constexpr (kFollowsBox) {
-        if (launch.motion.virial != BoxMotion::kNone && !takes_virial_along(launch)) tally_apart<Layout>(kVirial);
-      }
+      prepare_forces<Layout>(launch);
     }
     if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > kMostCyclesPerLaunch)) vote(kVoteStop);
     take_passes<Layout>(launch);

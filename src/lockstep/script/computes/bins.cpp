@@ -166,7 +166,7 @@ AtomFormula Bins::place_on(const Scale& scale, const Box& box) const {
   if (scale.axis) {
     const int axis = *scale.axis;
     const AtomFormula fraction = fraction_along(box, axis);
-    const AtomFormula place = is_reduced_ ? fraction : AtomFormula(along(AtomProperty::x, axis));
+    AtomFormula place = is_reduced_ ? fraction : AtomFormula(along(AtomProperty::x, axis));
     if (!box.is_loose || !box.is_periodic(axis)) return place;
     return place - floor_of(fraction) * (is_reduced_ ? 1 : box.length(axis));
   }
