@@ -16,6 +16,7 @@ struct Example {
   std::string path;
   bool has_noise = false;
   bool is_long = false;
+  bool starts_with_noise = false;  ///< lmp adds some to the velocities of step 0, so only the energy is compared
 };
 
 std::ostream& operator<<(std::ostream& out, const Example& example) {
@@ -49,7 +50,7 @@ class Examples : public WithLmp, public testing::WithParamInterface<Example> {
     const std::string script = read_file(kExamples / GetParam().path);
     std::smatch first;
     std::regex_search(script, first, std::regex("\n(run|minimize)[ \t]"));
-    return first.prefix().str() +
+    return first.prefix().str() + (GetParam().starts_with_noise ? "\nthermo_style custom step epair vol" : "") +
            "\nneigh_modify every 1 delay 0 check no\nthermo 20\nthermo_modify format float %.15g\n" +
            (first[1] == "minimize" ? "minimize 0 0 0 0\n"
             : GetParam().has_noise ? "run 0\n"
@@ -117,7 +118,7 @@ const std::vector<Example> kSecondList{{"min/in.min.box"},
                                        {"steinhardt/in.fcc"},
                                        {"steinhardt/in.bcc"},
                                        {"deposit/in.deposit.atom", true, true},
-                                       {"gjf/in.gjf.vhalf", true},
+                                       {"gjf/in.gjf.vhalf", true, false, true},
                                        {"template/in.molecular-mix"},
                                        {"shear/in.shear"},
                                        {"shear/in.shear.void"},
