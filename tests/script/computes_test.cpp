@@ -125,7 +125,8 @@ dump_modify d sort id format float %.17g
 }
 
 TEST_F(ComputesWithLmp, NeighboursLeaveOutThePairsThatAreSwitchedOff) {
-  expect_same_files({kChains + "special_bonds lj/coul 0.5 0 0.5", kChains + "neigh_modify exclude type 1 2",
+  expect_same_files({kChains + "special_bonds lj/coul 0.5 0 0.5", kChains + "special_bonds coul 0.5 0 1",
+                     kChains + "neigh_modify exclude type 1 2",
                      kChains + "neigh_modify exclude molecule/intra part exclude group heavy part",
                      kChains + "neigh_modify exclude molecule/inter part"},
                     R"(

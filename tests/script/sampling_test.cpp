@@ -102,6 +102,10 @@ TEST_P(SameBits, PairHistogramsWithoutThePairsThatAreSwitchedOff) {
   const std::string start = kChains + "special_bonds lj/coul 0 1 0\n";
   expect_bits_of_reference(start + distribution("part", "20 cutoff 7"));
   expect_bits_of_reference(start + "special_bonds lj/coul 0 0.5 1\n" + distribution("all", "20"));
+  expect_bits_of_reference(start + "special_bonds coul 0 1 0\n" + distribution("all", "20"));
+  expect_bits_of_reference(replaced(start, "atom_style bond", "atom_style full") +
+                           "pair_style lj/cut/coul/cut 2.5\npair_coeff * * 1 1\nspecial_bonds lj 1 1 1\n" +
+                           distribution("all", "20"));
   expect_bits_of_reference(start +
                            "neigh_modify exclude type 2 2 exclude molecule/intra part exclude group heavy part\n" +
                            distribution("all", "20"));

@@ -85,9 +85,12 @@ std::optional<PairCounts> Simulation::count_pairs(const PairHistograms& histogra
   const LiveSystem& live = stepper_->live;
   if (!live.is_started()) return std::nullopt;
   // A back end lists the weighted pairs among the excluded ones.
-  const auto is_fraction = [](double weight) { return weight != 0 && weight != 1; };
-  if (!live.problem().excluded.partner.empty() && std::ranges::any_of(live.problem().special_weights, is_fraction))
-    return std::nullopt;
+  const auto& problem = live.problem();
+  const ForceField& field = definition().force_field;
+  for (int level = 0; level < 3 && !problem.excluded.partner.empty(); ++level) {
+    const bool is_listed = problem.special_weights[level] != 1 || problem.coulomb_weights[level] != 1;
+    if (is_listed && (field.special_weights[level] != 0 || field.coulomb_weights[level] != 0)) return std::nullopt;
+  }
   return live.backend().sampler().count_pairs(histograms);
 }
 

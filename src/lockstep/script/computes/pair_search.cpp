@@ -43,7 +43,7 @@ PairSearch::PairSearch(const System& system, GroupMask group, double cutoff, boo
       grid_(search_grid(system, cutoff)),
       sorted_(grid_, system.box, system.atoms, group) {
   std::vector<std::uint32_t> bond_types;
-  special_ = list_special_pairs(system, list_bonds(system, bond_types), has_coulomb);
+  special_ = list_special_pairs(system, list_bonds(system, bond_types), has_coulomb_);
 }
 
 std::optional<int> PairSearch::special_level(std::uint32_t member, const Neighbour& neighbour) const {
@@ -65,7 +65,7 @@ bool PairSearch::is_switched_off(std::uint32_t member, const Neighbour& neighbou
   if (is_excluded(field.exclusions, atoms[members()[member].index], atoms[members()[neighbour.member].index]))
     return true;
   const std::optional<int> level = special_level(member, neighbour);
-  return level && field.special_weights[*level] == 0 && (!has_coulomb_ || field.coulomb_weights[*level] == 0);
+  return level && field.special_weights[*level] == 0 && field.coulomb_weights[*level] == 0;
 }
 
 std::size_t PairSearch::gather(std::uint32_t member, std::span<const Stretch> stretches, Neighbour* found) const {
