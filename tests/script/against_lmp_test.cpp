@@ -200,7 +200,7 @@ TEST_F(AgainstLmp, CreateBondsJoinsTheSamePairs) {
     }
     return bonds;
   };
-  for (const char* weights : {"0 1 1", "0 0 0"}) {
+  for (const char* weights : {"0 1 1", "0 0 0", "0 0 0 coul 0 1 1"}) {
     const std::string script = std::string("atom_style bond\nspecial_bonds lj ") + weights + R"(
       region cell block 0 7 0 8 0 9
       create_box 1 cell bond/types 2 extra/bond/per/atom 40 extra/special/per/atom 500

@@ -67,6 +67,23 @@ TEST_F(BuildingRules, NoOverlapIsLeftOrMade) {
   EXPECT_TRUE(contains(screen_of(kGas + "create_atoms 2 random 50 1 NULL overlap 3 maxtry 5"), "only 0 of the 50"));
 }
 
+TEST_F(BuildingRules, BondedAtomsOverlapUnlessBothWeightsAreZero) {
+  const std::string dimer = R"(
+atom_style bond
+region cell block 0 6 0 7 0 8
+create_box 1 cell bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 1
+create_atoms 1 single 1 1 1
+create_atoms 1 single 2 1 1
+mass 1 1
+bond_style zero
+bond_coeff *
+create_bonds single/bond 1 1 2
+)";
+  const std::string thinning = "delete_atoms overlap 1.5 all all bond yes";
+  EXPECT_EQ(system_after(dimer + thinning).atoms.size(), 2);
+  EXPECT_EQ(system_after(dimer + "special_bonds coul 1 1 1\n" + thinning).atoms.size(), 1);
+}
+
 TEST_F(BuildingRules, SubsetsHaveExactlyTheirSize) {
   std::mt19937 random(23);
   for (std::int32_t seed = 1; seed < 60; ++seed) {

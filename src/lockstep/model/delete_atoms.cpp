@@ -13,13 +13,14 @@ namespace lockstep {
 
 std::vector<bool> overlapping_atoms(const System& system, GroupMask first, GroupMask second, double distance) {
   const Atoms& atoms = system.atoms;
+  const ForceField& field = system.force_field;
   BondDistances distances(system);
   std::vector<bool> goes(atoms.size());
   std::vector<std::pair<std::size_t, std::size_t>> if_other_stays;
   for_each_pair_between(system, first, second, distance, [&](std::size_t i, std::size_t j, double squared) {
     if (goes[i] || squared >= distance * distance) return;
     const int apart = distances.between(i, j);
-    if (apart > 0 && system.force_field.special_weights[apart - 1] == 0) return;
+    if (apart > 0 && field.special_weights[apart - 1] == 0 && field.coulomb_weights[apart - 1] == 0) return;
     if ((atoms[i].groups & first) != 0 && (atoms[j].groups & second) != 0) {
       goes[i] = true;
     } else {
