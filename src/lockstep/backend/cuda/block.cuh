@@ -10,6 +10,7 @@ namespace {
 
 constexpr Scope kScope = Scope::LOCKSTEP_SCOPE;
 constexpr bool kIsFullKernel = kScope == Scope::full;
+constexpr bool kTakesVirial = kScope == Scope::piston;
 constexpr bool kFollowsBox = kScope != Scope::lean;
 
 constexpr unsigned kAllLanes = 0xffffffffU;

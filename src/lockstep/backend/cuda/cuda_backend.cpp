@@ -68,14 +68,18 @@ const void* kernel_in(const Shape& shape) {
   return shape.is_resident ? step_kernel<Real, Resident, ForScope>() : step_kernel<Real, Streaming, ForScope>();
 }
 
+/// Only float32 has the narrower scopes.
 template <class Real>
-const void* choose_kernel(const Problem& problem, const Shape& shape, bool moves_box) {
+const void* choose_kernel(const Shape& shape, Scope scope) {
   if constexpr (std::is_same_v<Real, float>) {
-    if (problem.has_lean_links() && problem.has_lean_pairs() && problem.shunning.empty())
-      return moves_box || problem.box.is_tilted() ? kernel_in<Real, Scope::boxed>(shape)
-                                                  : kernel_in<Real, Scope::lean>(shape);
+    if (scope == Scope::lean) return kernel_in<Real, Scope::lean>(shape);
+    if (scope == Scope::piston) return kernel_in<Real, Scope::piston>(shape);
   }
   return kernel_in<Real, Scope::full>(shape);
+}
+
+bool has_lean_styles(const Problem& problem) {
+  return problem.has_lean_links() && problem.has_lean_pairs() && problem.shunning.empty();
 }
 
 PairSource choose_pair_source(const Problem& problem) {
@@ -105,15 +109,15 @@ class CudaBackend final : public Backend {
         properties_(properties_of(card)),
         shape_(static_cast<std::uint32_t>(atoms.size()), problem,
                std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
-        kernel_(choose_kernel<Real>(problem, shape_, false)),
-        kernel_for_moving_box_(choose_kernel<Real>(problem, shape_, true)),
+        has_lean_styles_(has_lean_styles(problem)),
+        is_box_plain_(!problem.box.is_tilted()),
         box_(problem.box.shape()),
         // Half of a multiprocessor's memory is left to its cache.
         most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, kMostPlanBytes + sizeof(uint4))),
         geometry_(lists.geometry),
         next_lists_(lists),
         busy_cycles_(shape_.blocks) {
-    load_kernel();
+    load_kernel({});
     launch_.count = static_cast<std::uint32_t>(atoms.size());
     launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
       T* copy = allocate<T>(values.size());
@@ -208,8 +212,8 @@ class CudaBackend final : public Backend {
   }
 
   bool retie(const Problem& problem, const Atoms& atoms) override {
-    const bool has_kernel = kernel_ == kernel_in<Real, Scope::full>(shape_) || problem.has_lean_links();
-    if (launch_.slot_of == nullptr || !has_kernel) return false;
+    if (launch_.slot_of == nullptr) return false;
+    has_lean_styles_ = has_lean_styles(problem);
     check(cudaSetDevice(card_), "starting");
     reties_.begin();
     launch_.tables.take_links(problem.tables<Real>([&]<class T>(const std::vector<T>& values) {
@@ -262,7 +266,11 @@ class CudaBackend final : public Backend {
     stream_.copy(on_card.baths, baths.data(), baths.size() * sizeof baths[0]);
   }
 
-  void load_kernel() const {
+  void load_kernel(const BoxMotion& motion) {
+    is_box_plain_ = is_box_plain_ && motion.box == BoxMotion::kNone;
+    const Scope narrowest = motion.virial_components == 3 ? Scope::piston : is_box_plain_ ? Scope::lean : Scope::full;
+    const void* const kernel = choose_kernel<Real>(shape_, has_lean_styles_ ? narrowest : Scope::full);
+    if (std::exchange(kernel_, kernel) == kernel) return;
     check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(most_shared_bytes_)),
           "loading the kernel, which needs sm_75 or later");
@@ -386,8 +394,7 @@ class CudaBackend final : public Backend {
     launch_.pauses = plan.pauses;
     launch_.motion = plan.motion;
     launch_.pair_run = plan.pair_run;
-    if (plan.motion.box != BoxMotion::kNone && std::exchange(kernel_, kernel_for_moving_box_) != kernel_for_moving_box_)
-      load_kernel();
+    load_kernel(plan.motion);
     launch_.fields = plan.fields;
     if (plan.fields.pair_bytes > 0) launch_.pair_source = PairSource::table;
     // With one type of bond the kernel would not read the table. The zeroed list names that type.
@@ -486,8 +493,9 @@ class CudaBackend final : public Backend {
   Stream stream_;
   const cudaDeviceProp properties_;
   const Shape shape_;
-  const void* kernel_;
-  const void* const kernel_for_moving_box_;
+  bool has_lean_styles_;
+  bool is_box_plain_;  // it has never been tilted, or moved
+  const void* kernel_ = nullptr;
   BoxShape box_;
   const std::size_t most_shared_bytes_;
   ListGeometry geometry_;

@@ -194,8 +194,9 @@ struct alignas(16) Launch {
 };
 
 /// A lean kernel has only the lean pair styles, no pulls or excluded groups, and an orthogonal box that stands
-/// still. The rest would cost it registers. A boxed one has those styles in any box.
-enum class Scope : std::uint8_t { lean, full, boxed };
+/// still. The rest would cost it registers. A piston has those styles in any box, and takes the diagonal
+/// of the virial along with all forces.
+enum class Scope : std::uint8_t { lean, full, piston };
 
 /// The kernel. Each form is compiled by itself, from step_kernel.cu. Only float has lean ones.
 template <class Real, class Layout, Scope>

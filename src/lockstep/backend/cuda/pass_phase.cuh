@@ -19,6 +19,7 @@ template <class Real>
 struct ForceSum {
   Vec3<BitsOf<Real>> quanta{};
   Real bound = 0;
+  DiagonalVirial<Real> virial;
 
   __device__ __forceinline__ auto taker() {
     return [this](const Term<Real>& term) {
@@ -26,6 +27,7 @@ struct ForceSum {
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) quanta[axis] += to_quanta(force * term.separation[axis]);
       bound = math::fma(math::abs(force), term.distance_bound, bound);
+      if constexpr (kTakesVirial) virial.add(term.separation, force);
     };
   }
 
@@ -66,15 +68,18 @@ struct ForceSum {
     for (int axis = 0; axis < 3; ++axis) {
       force[axis] = static_cast<double>(static_cast<SignedOf<Real>>(quanta[axis])) * launch.tables.force_quantum;
     }
-    return shape.is_unlisted == 0 && bound < kFastForceLimit<Real>;
+    bool holds = shape.is_unlisted == 0 && bound < kFastForceLimit<Real>;
+    if constexpr (kTakesVirial) {
+      // This is at least the sum of the sizes of the virial's terms.
+      holds &= bound * max(Real{2}, launch.longest_cutoff) < EnergySum<Real>::kTermLimit;
+      __syncwarp();
+      LOCKSTEP_UNROLL
+      for (int axis = 0; axis < 3; ++axis)
+        virial.along[axis].for_each_part([&](double part) { add_to_block_sum(axis, holds ? part : 0); });
+    }
+    return holds;
   }
 };
-
-/// Whether the visit that computes the forces takes a barostat's virial too. Any other needs a visit of its own.
-template <class Real>
-__device__ __forceinline__ bool takes_virial_along(const Launch<Real>& launch) {
-  return kScope == Scope::boxed && launch.motion.virial_components == 3;
-}
 
 /// Adds the first warp's time in `work` to what the block has spent on pairs.
 template <class Work>
@@ -91,8 +96,7 @@ __device__ __noinline__ void finish_deferred(const Launch<Real>& launch) {
   for_each_deferred(launch.lists, launch.count, [&](std::uint32_t slot, bool is_deferred) {
     WideForce wide{};
     if (is_deferred) wide = wide_force<1>(present(launch).tables, view, slot);
-    if (is_deferred && block().pass.computes_forces && takes_virial_along(launch))
-      tally_widely(launch, slot, kVirial, kVirial + 3);
+    if (kTakesVirial && is_deferred) tally_widely(launch, slot, kVirial, kVirial + 3);
     __syncwarp();
     Point<Real> point = view.points[slot];
     Body<Real> body(launch, slot, point.type);
@@ -155,36 +159,6 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
   __syncwarp();
   Body<Real> body(launch, seat.slot, point.type);
   finish_atom<Streaming>(launch, claim(launch, seat, has_force), seat.slot, force, body, point);
-}
-
-template <class Layout, class Real>
-__device__ __forceinline__ void visit_with_virial(const Launch<Real>& launch) {
-  for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t turn) {
-    const RowStart<Real> start(launch, seat);
-    if constexpr (!Layout::kIsResident) fetch_ahead(launch, seat, turn);
-    ForceSum<Real> sum;
-    DiagonalVirial<Real> virial;
-    const auto take = [&, take_force = sum.taker()](const Term<Real>& term) {
-      take_force(term);
-      virial.add(term.separation, term.interaction.force_over_distance);
-    };
-    time_pairs([&] {
-      if constexpr (!Layout::kIsResident) warm_ahead(launch, turn);
-      for_each_pair<Layout::kIsResident ? 128 : 64, Layout>(launch, seat, start, take);
-    });
-    if (for_each_bond<1>(launch, seat, start, take)) atomicAdd(&launch.findings->strains, 1);
-    Vec3<double> force;
-    bool holds = sum.finish(launch, seat, start.shape, force);
-    // This is at least the sum of the sizes of the virial's terms.
-    holds &= sum.bound * max(Real{2}, launch.longest_cutoff) < EnergySum<Real>::kTermLimit;
-    __syncwarp();
-    LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-      virial.along[axis].for_each_part([&](double part) { add_to_block_sum(axis, holds ? part : 0); });
-    Body<Real> body(launch, seat.slot, start.point.type);
-    Point<Real> point = start.point;
-    finish_atom<Layout>(launch, claim(launch, seat, holds), seat.slot, force, body, point);
-  });
 }
 
 /// A warp's one tile. Memory is kept up to date too, so a tile can be dropped and loaded again between any two passes.

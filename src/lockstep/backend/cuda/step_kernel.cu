@@ -96,7 +96,7 @@ __device__ __noinline__ void finish_gathering(const Launch<Real>& launch) {
   __syncthreads();
 }
 
-/// A barostat needs this too, so a kernel for one has it once, out of line.
+/// A full kernel tallies for a barostat too, so it has this once, out of line.
 template <class Layout>
 __device__ __noinline__ void tally_apart(int first) {
   tally_atoms<Layout>(own_launch(), first);
@@ -184,9 +184,7 @@ template <class Layout, class Real>
 __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
   const Pass& pass = block().pass;
   const bool moves_box = moving_box() != nullptr && pass.moves;
-  const bool takes_virial = takes_virial_along(launch) && pass.computes_forces;
-  if (pass.prepares || moves_box || takes_virial) {
-    if (threadIdx.x == 0 && takes_virial) block().virial_sums = 3;
+  if (pass.prepares || moves_box) {
     if (threadIdx.x == 0 && pass.prepares) prepare(launch.operation_count);
     __syncwarp();
     if (warp() == 0 && moves_box) fit_next_space();
@@ -195,11 +193,6 @@ __device__ __forceinline__ void take_passes(const Launch<Real>& launch) {
   if (pass.is_general) {
     visit_generally<Layout>(present(launch));
     __syncthreads();
-  } else if (takes_virial) {
-    if (threadIdx.x == 0) block().busy_cycles -= clock64();
-    if constexpr (kScope == Scope::boxed) visit_with_virial<Layout>(launch);
-    __syncthreads();
-    if (threadIdx.x == 0) block().busy_cycles += clock64();
   } else if (!run_passes(Layout{}, launch)) {
     return;
   }
@@ -216,9 +209,11 @@ __device__ __forceinline__ void prepare_forces(const Launch<Real>& launch) {
   if (launch.fields.rows != nullptr) follow_schedule(launch);
   if constexpr (kIsFullKernel) {
     if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
+    if (launch.motion.virial != BoxMotion::kNone) tally_apart<Layout>(kVirial);
   }
-  if constexpr (kFollowsBox) {
-    if (launch.motion.virial != BoxMotion::kNone && !takes_virial_along(launch)) tally_apart<Layout>(kVirial);
+  if constexpr (kTakesVirial) {
+    if (threadIdx.x == 0) block().virial_sums = 3;
+    __syncthreads();
   }
 }
 
