@@ -109,6 +109,7 @@ const std::vector<BoxCase> kClosingCases{
     {kSteep, {kSllod + "xz erate -0.4 remap v", "c_g_temp f_g"}},
     {kSteep, {kSllod + "yz erate 0.4 remap v", "c_g_temp f_g"}},
     {kSteep, {kSllod + "xy erate 0.4 remap v flip no", "c_g_temp f_g"}},
+    {kSteep, {kSllod + "xy erate 0.4 remap v\ncompute t all temp/partial 0 1 1\nfix_modify g temp t", "c_t f_g"}},
     {kSteep,
      {kMoving + "all deform 1 xy erate 0.4 remap v" + kInFlow + "\nfix g all langevin 0 0 1 5\nfix_modify g temp t"}},
     {kSteep,

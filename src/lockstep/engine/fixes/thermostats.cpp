@@ -104,12 +104,15 @@ void FixCompiler::scale(const Reading& reading, Cell factor, NoseHoover::Flow fl
   }
   const Triple drift = bias(reading);
   const F scaling = plan_.bound(within(thermometer.atoms.region, F::cell(factor), 1));
-  Triple velocity = drift + scaling * (property(vx) - drift);
-  if (shears)
-    velocity =
-        velocity -
-        F(shear_time) * times(flow_cells(), flow == NoseHoover::Flow::sllod ? thermal_velocity(reading) : property(vx));
-  plan_.assign(fix_.group, set(vx, velocity, thermometer.axes));
+  const Triple scaled = drift + scaling * (property(vx) - drift);
+  if (!shears) {
+    plan_.assign(fix_.group, set(vx, scaled, thermometer.axes));
+    return;
+  }
+  // The SLLOD term also acts along the axes that the thermometer leaves out.
+  const Triple velocity = triple([&](int axis) { return thermometer.axes[axis] ? scaled[axis] : F(along(vx, axis)); });
+  const Triple sheared = flow == NoseHoover::Flow::sllod ? thermal_velocity(reading) : property(vx);
+  plan_.assign(fix_.group, set(vx, velocity - F(shear_time) * times(flow_cells(), sheared)));
 }
 
 operation::ChainRule FixCompiler::chain_rule(const NoseHoover& style, const Reading& reading, Cell chain) {
