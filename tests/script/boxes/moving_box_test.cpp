@@ -260,6 +260,8 @@ TEST_F(BoxThatMoves, WhatCannotWorkIsRefused) {
       {kUpright + kNpt + "iso 1 1 1\ncompute p all pressure NULL pair\nfix_modify f press p", "cannot use compute `p`"},
       {kUpright + "velocity all set 0 0 0\nfix f all nph iso 1 1 1", "`ptemp`"},
       {kUpright + "fix f all nvt/sllod temp 1 1 1", "needs a `fix deform`"},
+      {kLeaning + kSllod + "xy erate 0.1", "with `remap v`"},
+      {kLeaning + kSllod + "xy erate 0.1 remap v\nfix_modify g temp thermo_temp", "leaves out the flow"},
       {kUpright + "fix f all deform 1 x erate -100", "no finite, positive size at step 10"},
       {kUpright + "fix f all deform 1 x volume", "needs another length"},
       {kUpright + "fix f all deform 1 xy scale 2", "not tilts"},

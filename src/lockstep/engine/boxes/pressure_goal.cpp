@@ -65,6 +65,15 @@ void check_mirrors(const Fix& deform, const std::vector<Fix>& fixes) {
   }
 }
 
+void check_sllod(const Fix& fix, const Fix* deform) {
+  if (deform == nullptr || std::get<Deform>(deform->style).remap != Deform::Remap::velocities)
+    throw Error(fmt::format("fix {} (nvt/sllod) needs a `fix deform` with `remap v`", fix.id));
+  if (fix.thermometer && fix.thermometer->is_plain() && fix.thermometer->axes == Thermometer{}.axes) {
+    throw Error(
+        fmt::format("fix {} (nvt/sllod) needs a temperature that leaves out the flow, such as `temp/deform`", fix.id));
+  }
+}
+
 }  // namespace
 
 bool PressureControl::is_hydrostatic(int axes) const {
@@ -134,8 +143,7 @@ void check_box_fixes(const std::vector<Fix>& fixes, const System& system, bool m
   if (deform != nullptr) check_mirrors(*deform, fixes);
   for (const Fix& fix : fixes) {
     const auto* const chain = std::get_if<NoseHoover>(&fix.style);
-    if (chain != nullptr && chain->flow != NoseHoover::Flow::none && deform == nullptr && !minimizes)
-      throw Error(fmt::format("fix {} (nvt/sllod) needs a `fix deform` with `remap v`", fix.id));
+    if (chain != nullptr && chain->flow != NoseHoover::Flow::none && !minimizes) check_sllod(fix, deform);
   }
 }
 
