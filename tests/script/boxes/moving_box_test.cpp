@@ -75,6 +75,7 @@ const std::vector<BoxCase> kPistonCases{
     {kUpright, {"fix f all nph aniso 1 1 0.8", kOwn}},
     {kUpright, {"fix f all nph iso 1 1 0.8 ptemp 2\nfix g all temp/rescale 3 2 2 0 0.5", kOwnVector}},
     {kUpright, {"fix f heavy npt temp 1 1 0.2 y 1 1 0.8\nfix move light nve", "f_f"}},
+    {kUpright, {"fix f light npt temp 1 1 0.2 aniso 1 1 0.8\nfix g heavy move linear 0.5 NULL 0", "f_f"}},
     {kUpright, {kNpt + "y 1 1 0.8 dilate heavy", "f_f"}},
     {kUpright, {"compute t all temp/partial 1 0 1\n" + kNpt + "aniso 1 1 0.8\nfix_modify f temp t", "f_f"}},
     {kLeaning, {kNpt + "aniso 1 1 0.8 scalexz no", kOwn}},
