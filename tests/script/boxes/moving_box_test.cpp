@@ -227,6 +227,8 @@ TEST_F(BoxThatMoves, RelaxationReachesAnyStress) {
                                   "\nthermo_style custom pxx pyy pzz pxy pxz pyz\nminimize 0 1e-9 3000 30000\nrun 0"))
         .back();
   };
+  expect_near({relaxed("tri 1\npair_style lj/cut 2.07\npair_coeff * * 1 1\npair_modify tail yes")},
+              {{1, 1, 1, 0, 0, 0}}, 1e-8);
   expect_near({relaxed("tri 1")}, {{1, 1, 1, 0, 0, 0}}, 1e-8);
   expect_near({relaxed("x 1 y 2 z 1.5 xy 0.5 xz 0 yz -0.2 nreset 10")}, {{1, 2, 1.5, 0.5, 0, -0.2}}, 1e-6);
 }

@@ -63,7 +63,14 @@ RelaxationState& BoxFreedom::state() const {
   return in_cells<RelaxationState>(stepper_->plan.steps.cells.data(), own->state);
 }
 
-double BoxFreedom::energy() const { return stepper_->fixes.output(id_).front(); }
+double BoxFreedom::energy() const {
+  // The tail correction to the pressure is not the slope of that to the energy. This term makes up the difference.
+  const System& system = stepper_->live.definition();
+  const Observables& now = stepper_->observe();
+  const double volume = system.box.volume();
+  const double gap = now.tail_pressure / system.units.pressure_per_density * volume - now.tail_energy;
+  return stepper_->fixes.output(id_).front() + gap * (1 - volume / state().first_volume);
+}
 
 std::vector<double> BoxFreedom::forces() const {
   const System& system = stepper_->live.definition();
