@@ -62,7 +62,9 @@ struct ScalePeculiar {
     const Vec3<D> flow = field(atom.position);
     Vec3<D>& v = atom.velocity;
     const Vec3<D> peculiar{v[0] - flow[0], v[1] - flow[1], v[2] - flow[2]};
-    const Vec3<D> shear = field.matrix.times(shears_flow ? v : peculiar);
+    // A choice between whole vectors would take the atom out of a GPU's registers.
+    const auto sheared = [&](int axis) LOCKSTEP_LAMBDA { return shears_flow ? D{v[axis]} : D{peculiar[axis]}; };
+    const Vec3<D> shear = field.matrix.times(Vec3<D>{sheared(0), sheared(1), sheared(2)});
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis)
       v[axis] = in_group ? flow[axis] + (peculiar[axis] * context.cells[factor] - shear[axis] * shear_time) : v[axis];
