@@ -12,13 +12,28 @@ namespace {
 inline constexpr std::uint32_t kAtomsAtOnce = kLanes<Doubles>;
 using AtomWords = LanesOf<std::uint32_t, Doubles>;
 
+/// Space::upright. Copied as a whole, the vectors would go through the stack in halves.
+template <class Real>
+LOCKSTEP_INLINE Vec3<Doubles> upright_in(const Space<Real>& space, const Vec3<Doubles>& position) {
+  Doubles x = position[0];
+  Doubles y = position[1];
+  if (__builtin_expect(space.is_tilted(), 0)) {
+    const Vec3<Doubles> place = space.slant.upright(position);
+    x = place[0];
+    y = place[1];
+  }
+  return {x, y, position[2]};
+}
+
 /// Writes the points for new positions, and returns their anchors.
 template <class Real>
 LOCKSTEP_INLINE Vec3<AtomWords> store_points(const Arrays<Real>& arrays, std::uint32_t slot,
                                              const Vec3<Doubles>& position) {
   using Coordinates = LanesOf<BitsOf<Real>, Doubles>;
   const Space<Real>& space = arrays.next_space;
-  const auto fraction = space.fractions(position);
+  const Vec3<Doubles> place = upright_in(space, position);
+  const Vec3<BitsOf<Doubles>> fraction{space.fraction(0, place[0]), space.fraction(1, place[1]),
+                                       space.fraction(2, place[2])};
   Coordinates components[4] = {space.coordinate(0, fraction[0]), space.coordinate(1, fraction[1]),
                                space.coordinate(2, fraction[2]),
                                -math::convert<Coordinates>(load<AtomWords>(arrays.type + slot))};
@@ -200,7 +215,7 @@ class PassRunner {
       store_axes(arrays_.velocity, slot, atom.velocity);
       if (!pass_.ends_step) store_axes(arrays_.force, slot, atom.force);
       if (!pass_.moves) return;
-      const Vec3<Doubles> place = space.upright(atom.position);
+      const Vec3<Doubles> place = upright_in(space, atom.position);
       SignedOf<Doubles> is_unusual{};
       LOCKSTEP_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
