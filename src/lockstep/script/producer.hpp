@@ -16,6 +16,7 @@
 
 namespace lockstep::script {
 
+class Archive;
 struct Session;
 
 inline constexpr std::int64_t kNever = std::numeric_limits<std::int64_t>::max();
@@ -93,6 +94,9 @@ class Producer {
 
   /// Whether thermo output divides a value by the number of atoms. Element 0 is the scalar.
   virtual bool is_extensive(std::size_t /*element*/) const { return false; }
+
+  /// Saves or loads all that it has gathered since it was defined. It is loaded into one that is newly defined.
+  virtual void archive_state(Session& /*session*/, Archive& /*archive*/) {}
 
   /// Before it is discarded.
   virtual void remove(Session& /*session*/) {}
