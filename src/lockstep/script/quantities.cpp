@@ -150,6 +150,12 @@ double force_norm(Session& s) {
   return squares.round_sqrt();
 }
 
+/// The first twelve of the state hash's sixteen hexadecimal digits: few enough to be exact wherever numbers go.
+double short_hash(Session& s) {
+  s.workspace.require_box();
+  return static_cast<double>(state_hash(s.workspace.simulation.system()) >> 16);
+}
+
 double seconds_left(Session& s) {
   const double done = steps_since<&RunProgress::first>(s.workspace, s.workspace.simulation.step());
   return done <= 0 ? 0
@@ -228,6 +234,7 @@ constexpr Quantity kQuantities[] = {
     {"pyz", "Pyz", intensive, pressure_element<5>},
     {"fmax", "Fmax", intensive, largest_force},
     {"fnorm", "Fnorm", intensive, force_norm},
+    {"hash", "Hash", integer, short_hash},
     {"nbuild", "Nbuild", integer,
      [](Session& s) { return static_cast<double>(s.workspace.simulation.statistics().list_builds); }},
     {"ndanger", "Ndanger", integer, zero, fixed},

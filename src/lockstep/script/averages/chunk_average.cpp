@@ -10,6 +10,7 @@
 #include "lockstep/script/averages/result_file.hpp"
 #include "lockstep/script/averages/sampling.hpp"
 #include "lockstep/script/averages/styles.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/chunk_atom.hpp"
 #include "lockstep/script/computes/temperature.hpp"
 #include "lockstep/script/session.hpp"
@@ -59,6 +60,21 @@ class ChunkAverage final : public SamplingFix {
 
   void prepare(Session& session) override { check(session); }
   void remove(Session& /*session*/) override { file_.close(); }
+
+  void archive_state(Session& session, Archive& archive) override {
+    SamplingFix::archive_state(session, archive);
+    archive_columns(archive, "sums", sums_, table_of(1 + inputs_.size()));
+    archive_columns(archive, "result", result_, table_of(offer().array_columns));
+    history_.archive_in(archive, table_of(1 + inputs_.size()));
+    // The compute that it held may be gone, or defined anew.
+    const auto is_held = [&](const std::shared_ptr<Compute>& compute) {
+      const auto* const chunks = dynamic_cast<const ChunkAtom*>(compute.get());
+      return chunks != nullptr && chunks->is_held_by(hold_);
+    };
+    bool holds_chunks = std::ranges::any_of(session.workspace.computes, is_held);
+    archive("holds_chunks", holds_chunks);
+    if (archive.is_loading()) hold_ = holds_chunks ? chunk_atom(session).hold_again() : nullptr;
+  }
 
  private:
   ChunkAtom& chunk_atom(Session& session) const { return ChunkAtom::find(session, request_.chunks); }

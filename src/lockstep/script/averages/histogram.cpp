@@ -11,6 +11,7 @@
 #include "lockstep/script/averages/result_file.hpp"
 #include "lockstep/script/averages/sampling.hpp"
 #include "lockstep/script/averages/styles.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -90,6 +91,16 @@ class Histogram final : public SamplingFix {
   }
 
   void remove(Session& /*session*/) override { file_.close(); }
+
+  void archive_state(Session& session, Archive& archive) override {
+    SamplingFix::archive_state(session, archive);
+    const ShapeTest fits = [&](const Columns& tally) {
+      return tally.size() == 2 && tally[0].size() == request_.slots() && tally[1].size() == 2;
+    };
+    archive_columns(archive, "tally", tally_, fits);
+    history_.archive_in(archive, fits);
+    archive.same_shape("counts", counts_).same_shape("statistics", statistics_);
+  }
 
  private:
   static bool takes_atoms(Session& session, const HistogramRequest& request) {

@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
+
 namespace lockstep::script {
 
 void add_to(Columns& sums, const Columns& values) {
@@ -22,6 +24,17 @@ void divide(Columns& values, double divisor) {
   for (std::vector<double>& column : values) {
     for (double& value : column) value /= divisor;
   }
+}
+
+ShapeTest table_of(std::size_t columns, std::optional<std::size_t> rows) {
+  return [=](const Columns& table) {
+    const auto has_rows = [&](const std::vector<double>& one) { return one.size() == rows.value_or(table[0].size()); };
+    return table.size() == columns && std::ranges::all_of(table, has_rows);
+  };
+}
+
+void archive_columns(Archive& archive, std::string_view name, Columns& columns, const ShapeTest& fits) {
+  archive(name, columns).require(columns.empty() || fits(columns), name);
 }
 
 std::size_t History::parse(Arguments& arguments) {
@@ -47,6 +60,16 @@ Columns History::add(const Columns& result) {
   Columns total = newer_total_;
   if (!older_totals_.empty()) merge_(total, older_totals_.back());
   return total;
+}
+
+void History::archive_in(Archive& archive, const ShapeTest& fits) {
+  archive.record("history", [&](Archive& own) {
+    own("count", count_)("newer", newer_)("older_totals", older_totals_);
+    archive_columns(own, "newer_total", newer_total_, fits);
+    own.require(std::ranges::all_of(newer_, fits), "newer");
+    own.require(std::ranges::all_of(older_totals_, fits), "older_totals");
+    own.require(length_ == 0 || (count_ <= length_ && count_ == newer_.size() + older_totals_.size()), "count");
+  });
 }
 
 }  // namespace lockstep::script

@@ -2,6 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "lockstep/script/producer.hpp"
@@ -11,6 +14,15 @@ namespace lockstep::script {
 /// Adds the values to the sums. Empty sums count as zeros.
 void add_to(Columns& sums, const Columns& values);
 void divide(Columns& values, double divisor);
+
+/// Whether saved columns have the shape that their fix gives them.
+using ShapeTest = std::function<bool(const Columns&)>;
+
+/// For that many columns of one length, which must be `rows` if that is given.
+ShapeTest table_of(std::size_t columns, std::optional<std::size_t> rows = {});
+
+/// Columns that are empty or have that shape.
+void archive_columns(Archive& archive, std::string_view name, Columns& columns, const ShapeTest& fits);
 
 /// The total of a fix's latest results, as its keyword `ave` asks.
 class History {
@@ -31,6 +43,9 @@ class History {
 
   /// Of the results in the total.
   double count() const { return static_cast<double>(count_); }
+
+  /// As the field `history`.
+  void archive_in(Archive& archive, const ShapeTest& fits);
 
  private:
   std::size_t length_;

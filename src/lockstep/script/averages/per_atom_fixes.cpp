@@ -6,6 +6,7 @@
 #include "lockstep/io/atom_columns.hpp"
 #include "lockstep/script/averages/sampling.hpp"
 #include "lockstep/script/averages/styles.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/kept_columns.hpp"
 #include "lockstep/script/session.hpp"
@@ -97,6 +98,10 @@ class StoredState final : public ColumnsFix<ScriptFix> {
 
   void act(Session& session) override {
     store(session, [](const Input& /*input*/) { return true; });
+  }
+
+  void archive_state(Session& /*session*/, Archive& archive) override {
+    archive("awaits_references", awaits_references_);
   }
 
  private:

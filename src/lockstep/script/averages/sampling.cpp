@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -70,5 +71,10 @@ void SamplingFix::act(Session& session) {
 void SamplingFix::end(Session& session) { state_.last_seen = session.workspace.simulation.step(); }
 
 void SamplingFix::step_was_reset(Session& session) { follow(session.workspace.simulation.step()); }
+
+void SamplingFix::archive_state(Session& /*session*/, Archive& archive) {
+  archive("next_sample", state_.next_sample).within("samples", state_.samples, 0, sampling_.repeat - 1);
+  archive("last_seen", state_.last_seen)("has_warned", state_.has_warned);
+}
 
 }  // namespace lockstep::script

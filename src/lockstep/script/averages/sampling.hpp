@@ -29,6 +29,7 @@ class SamplingFix : public ScriptFix {
   void act(Session& session) final;
   void end(Session& session) final;
   void step_was_reset(Session& session) final;
+  void archive_state(Session& session, Archive& archive) override;
 
  protected:
   double repeat() const { return static_cast<double>(sampling_.repeat); }

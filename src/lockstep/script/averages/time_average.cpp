@@ -75,6 +75,14 @@ class TimeAverage final : public SamplingFix {
   void prepare(Session& session) override { require_global(session, inputs_, request_.of_vectors); }
   void remove(Session& /*session*/) override { file_.close(); }
 
+  void archive_state(Session& session, Archive& archive) override {
+    SamplingFix::archive_state(session, archive);
+    const ShapeTest fits = request_.of_vectors ? table_of(inputs_.size()) : table_of(inputs_.size(), 1);
+    archive_columns(archive, "sums", sums_, fits);
+    archive_columns(archive, "result", result_, fits);
+    history_.archive_in(archive, fits);
+  }
+
  private:
   void sample(Session& session, bool is_first) override {
     latest_.clear();

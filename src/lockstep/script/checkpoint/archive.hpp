@@ -85,6 +85,15 @@ class Archive {
     return *this;
   }
 
+  /// A count that is kept in a real.
+  Archive& whole_number(std::string_view name, double& count) {
+    constexpr std::int64_t kLargestExact = std::int64_t{1} << 53;
+    auto number = static_cast<std::int64_t>(count);
+    within(name, number, 0, kLargestExact);
+    count = static_cast<double>(number);
+    return *this;
+  }
+
   /// An enumerator, by its name.
   template <class Enum>
   Archive& choice(std::string_view name, Enum& value, std::span<const std::string_view> names) {

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <deque>
 #include <filesystem>
+#include <span>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/formulas/math_functions.hpp"
 #include "lockstep/script/reference.hpp"
@@ -90,7 +92,7 @@ class Halt final : public ScriptFix {
   }
 
   HaltSettings settings_;
-  std::chrono::steady_clock::time_point began_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();  // or when the run was resumed
 };
 
 FixMaker parse_halt(Arguments& arguments) {
@@ -229,6 +231,14 @@ class History final : public ScriptFix {
   }
 
   void step_was_reset(Session& /*session*/) override { last_step_ = kNever; }
+
+  void archive_state(Session& /*session*/, Archive& archive) override {
+    std::span columns(columns_);
+    archive.list("columns", columns, [&](Archive& one, Column& column) {
+      one("values", column.values).require(column.values.size() == columns_[0].values.size(), "values");
+    });
+    archive("last_step", last_step_);
+  }
 
  private:
   struct Column {

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "lockstep/model/box_shape.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 
 namespace lockstep::script {
@@ -154,6 +155,18 @@ void Bins::add_layers(const BinRequest::Layers& layers, const std::array<std::op
   };
   scales_.push_back(
       {layers.axis, origin - below * step, step, static_cast<std::size_t>(count), {discards(0), discards(1)}});
+}
+
+void Bins::archive(Archive& archive) {
+  const auto is_axis = [](int axis) { return axis >= 0 && axis < 3; };
+  std::size_t product = 1;
+  archive.list("scales", scales_, [&](Archive& one, Scale& scale) {
+    one("axis", scale.axis)("first", scale.first)("step", scale.step)("discards", scale.discards);
+    one.within("count", scale.count, 1, kMostBins / product).require(is_axis(scale.axis.value_or(0)), "axis");
+    product *= scale.count;
+  });
+  archive("radial_axes", radial_axes_)("centre", centre_)("is_periodic", is_periodic_)("is_reduced", is_reduced_);
+  archive.require(std::ranges::all_of(radial_axes_, is_axis), "radial_axes");
 }
 
 std::size_t Bins::count() const {

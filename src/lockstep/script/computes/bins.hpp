@@ -14,6 +14,8 @@
 
 namespace lockstep::script {
 
+class Archive;
+
 /// What becomes of an atom outside all chunks. `mixed` drops it only beyond a bound that was given as a number.
 enum class Discard : std::uint8_t { yes, no, mixed };
 
@@ -61,7 +63,12 @@ class Bins {
   /// Throws Error if there would be none, or too many.
   Bins(const BinRequest& request, const Box& box, Discard discard);
 
+  /// Only to be loaded.
+  Bins() = default;
+  void archive(Archive& archive);
+
   std::size_t count() const;
+  std::size_t coordinates() const { return scales_.size(); }
 
   /// An atom's bin from 1, or 0 if it is discarded.
   AtomFormula formula(const Box& box) const;
@@ -90,8 +97,8 @@ class Bins {
   std::vector<Scale> scales_;
   std::vector<int> radial_axes_;
   Vec3<double> centre_{};
-  bool is_periodic_;
-  bool is_reduced_;
+  bool is_periodic_ = false;
+  bool is_reduced_ = false;
 };
 
 }  // namespace lockstep::script

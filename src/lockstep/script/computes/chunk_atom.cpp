@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/quantities.hpp"
 #include "lockstep/script/session.hpp"
@@ -121,11 +122,24 @@ std::optional<AtomFormula> ChunkAtom::atom_formula(Session& session, int /*colum
 }
 
 std::shared_ptr<const void> ChunkAtom::hold() {
+  if (holders_.expired()) is_fixed_for_holders_ = false;
+  return hold_again();
+}
+
+std::shared_ptr<const void> ChunkAtom::hold_again() {
   if (auto token = holders_.lock()) return token;
-  is_fixed_for_holders_ = false;
   auto token = std::make_shared<const int>();
   holders_ = token;
   return token;
+}
+
+void ChunkAtom::archive_state(Session& /*session*/, Archive& archive) {
+  archive("is_counted", is_counted_)("is_fixed_for_holders", is_fixed_for_holders_);
+  archive.within("count", count_, is_counted_ ? 1 : 0, kMostBins)("compressed", compressed_)("bins", bins_);
+  const auto is_id = [](double id) { return id >= 1 && id <= kMostBins; };
+  archive.require(!bins_ || std::ranges::all_of(compressed_, is_id), "compressed");
+  archive.require(
+      bins_ ? bins_->coordinates() == coordinate_count() && !request_.source : request_.source || !is_counted_, "bins");
 }
 
 Chunks ChunkAtom::assign(Session& session) {

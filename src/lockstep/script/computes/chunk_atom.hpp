@@ -53,11 +53,16 @@ class ChunkAtom final : public Compute, public Participant {
   std::optional<AtomFormula> atom_formula(Session& session, int column) override;
   void begin(Session& session) override;
   void remove(Session& session) override { kept_ids_.remove(session); }
+  void archive_state(Session& session, Archive& archive) override;
 
   Chunks assign(Session& session);
 
   /// While a token lives, the chunks stay as they are at the next assign(), or at the last if another token lives.
   std::shared_ptr<const void> hold();
+  bool is_held_by(const std::shared_ptr<const void>& token) const { return token && token == holders_.lock(); }
+
+  /// A token in place of one that lived at a checkpoint.
+  std::shared_ptr<const void> hold_again();
 
   bool compresses() const { return request_.compresses; }
   std::size_t coordinate_count() const { return request_.source ? 0 : request_.bins.coordinates(); }

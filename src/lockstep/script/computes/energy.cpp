@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lockstep/reduce/accumulator.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/computes/temperature.hpp"
 #include "lockstep/script/session.hpp"
@@ -52,6 +53,7 @@ class Pressure final : public Compute {
   Offer offer() const override { return {.scalar = true, .vector = true}; }
   std::size_t vector_size(Session& /*session*/) override { return kTensorAxes.size(); }
   void use_temperature(const std::string& compute_id) override { temperature_ = compute_id; }
+  void archive_state(Session& /*session*/, Archive& archive) override { archive("temperature", temperature_); }
 
   double scalar(Session& session) override {
     const SymmetricTensor sum = virial(session);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/kept_columns.hpp"
 #include "lockstep/script/computes/per_atom.hpp"
@@ -100,6 +101,10 @@ class MeanSquaredDisplacement final : public Correlation {
  public:
   MeanSquaredDisplacement(const Identity& identity, DisplacementOptions options)
       : Correlation(identity), options_(options) {}
+
+  void archive_state(Session& /*session*/, Archive& archive) override {
+    archive("samples", samples_)("averaged_step", averaged_step_);
+  }
 
  private:
   Formulas present(Session& session) const override {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lockstep/script/averages/history.hpp"
 #include "lockstep/script/computes/chunk_atom.hpp"
 #include "lockstep/script/computes/per_state.hpp"
 #include "lockstep/script/computes/styles.hpp"
@@ -116,6 +117,10 @@ class ChunkDisplacement final : public PerChunkCompute {
     if (origins_.empty()) array(session);
   }
   void remove(Session& session) override { kept_.remove(session); }
+
+  void archive_state(Session& /*session*/, Archive& archive) override {
+    archive_columns(archive, "origins", origins_, table_of(3));
+  }
 
  private:
   /// So that a restart file holds the origins, each atom keeps that of its first chunk, and the chunk's id.

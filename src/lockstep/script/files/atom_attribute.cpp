@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "lockstep/script/checkpoint/session_state.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -84,6 +85,8 @@ void Threshold::filter(Session& session, GroupMask group, std::vector<std::size_
   const std::vector<double> last = exchange_last(session.workspace.definition().atoms, values);
   std::erase_if(members, [&](std::size_t index) { return !holds_(values[index], last[index]); });
 }
+
+void Threshold::archive(Archive& archive) { archive_atom_values(archive, last_); }
 
 std::vector<double> Threshold::exchange_last(const Atoms& atoms, const std::vector<double>& values) {
   std::vector<double> last = values;

@@ -41,6 +41,8 @@ class Threshold {
   /// Removes the indices of the atoms that fail it, and notes all values for the next LAST.
   void filter(Session& session, GroupMask group, std::vector<std::size_t>& members);
 
+  void archive(Archive& archive);
+
  private:
   /// An atom that was not there the last time is compared with its present value.
   std::vector<double> exchange_last(const Atoms& atoms, const std::vector<double>& values);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/variable_values.hpp"
 
@@ -76,6 +77,11 @@ void Dump::prepare(Session& session) {
   for (const Threshold& threshold : thresholds) threshold.attribute().resolved(session);
   writer.prepare(layout);
   if (!last_written) writer.room_for(layout, Groups::members(workspace.definition().atoms, group).size());
+}
+
+void Dump::archive(Archive& archive) {
+  std::span conditions(thresholds);
+  archive("schedule", schedule)("last_written", last_written)("thresholds", conditions);
 }
 
 std::vector<std::size_t> Dump::chosen_atoms(Session& session) {

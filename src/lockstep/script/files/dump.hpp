@@ -46,6 +46,9 @@ struct Dump {
   /// Starts writing the present step, unless it has been written or is delayed or skipped.
   void write_frame(Session& session);
 
+  /// What has changed since it was defined and modified. Its writer's state goes with the ledger of files.
+  void archive(Archive& archive);
+
  private:
   std::vector<std::size_t> chosen_atoms(Session& session);
 };

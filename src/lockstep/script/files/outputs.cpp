@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -50,6 +51,13 @@ void Outputs::step_was_reset(Session& /*session*/) {
     if (dump.last_written) dump.last_written = -1;
   }
   for (auto& [names, series] : restarts) series.last_written = -1;
+}
+
+void Outputs::archive(Archive& archive) {
+  archive.record("dumps", [&](Archive& all) {
+    for (auto& [id, dump] : dumps) all(id, dump);
+  });
+  for (auto& [names, series] : restarts) archive(names == 1 ? "restart_series" : "restart_pair", series);
 }
 
 void Outputs::close() {

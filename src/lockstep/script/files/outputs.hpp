@@ -29,6 +29,8 @@ class Outputs final : public Participant {
   /// Writes the present step to every file that lacks it, as at the end of a minimisation.
   void write_all(Session& session);
 
+  void archive(Archive& archive);
+
   /// Only this tells whether the last writes succeeded.
   void close();
 };

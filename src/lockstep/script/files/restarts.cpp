@@ -9,6 +9,7 @@
 #include "lockstep/io/paths.hpp"
 #include "lockstep/io/system_sections.hpp"
 #include "lockstep/numerics/version.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/fix_memory.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -135,6 +136,10 @@ void RestartSeries::write(Session& session) {
   wait();
   pending_ =
       std::async(std::launch::async, io::write_sections, session.files.for_writing(path), restart_sections(session));
+}
+
+void RestartSeries::archive(Archive& archive) {
+  archive("schedule", schedule)("last_written", last_written).within("turn", turn_, 0, 1);
 }
 
 void RestartSeries::wait() {

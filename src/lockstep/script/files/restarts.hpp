@@ -36,6 +36,8 @@ class RestartSeries {
   /// Returns once the last file is on the disk, or throws why it is not.
   void wait();
 
+  void archive(Archive& archive);
+
  private:
   std::vector<std::string> paths_;
   std::size_t turn_ = 0;

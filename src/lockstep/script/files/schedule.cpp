@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/variable_values.hpp"
 
@@ -65,6 +66,8 @@ std::int64_t Schedule::next_from(std::int64_t first) const {
   const bool is_regular = variable_.empty() && !goes_by_time_;
   return is_regular && next_ < first ? next_multiple(first - 1, steps_) : next_;
 }
+
+void Schedule::archive(Archive& archive) { archive("next", next_); }
 
 void Schedule::plan(Session& session) {
   const std::int64_t step = session.workspace.simulation.step();

@@ -25,6 +25,8 @@ class Schedule {
   /// The next step at which reach() must be called, if no frame before `first` is wanted.
   std::int64_t next_from(std::int64_t first) const;
 
+  void archive(Archive& archive);
+
  private:
   void plan(Session& session);
   std::int64_t next_by_time(Session& session) const;

@@ -5,6 +5,7 @@
 
 #include "lockstep/script/averages/global_inputs.hpp"
 #include "lockstep/script/averages/result_file.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/fix_memory.hpp"
 #include "lockstep/script/measures/correlator.hpp"
@@ -94,6 +95,11 @@ class EvenCorrelation final : public CorrelationFix {
   Offer offer() const override { return {.array_columns = static_cast<int>(result_.size())}; }
   Columns array(Session& /*session*/) override { return result_; }
 
+  void archive_state(Session& session, Archive& archive) override {
+    SeriesFix::archive_state(session, archive);
+    archive("correlator", correlator_).same_shape("result", result_);
+  }
+
  private:
   void interrupt() override { correlator_.forget_samples(); }
 
@@ -166,6 +172,11 @@ class LongCorrelation final : public CorrelationFix, public Remembering {
 
   std::vector<double> memory() const override {
     return packed(settings_, [&](const StateVisit& visit) { MultipleTau(correlator_).visit_state(visit); });
+  }
+
+  void archive_state(Session& session, Archive& archive) override {
+    SeriesFix::archive_state(session, archive);
+    archive("correlator", correlator_);
   }
 
  private:

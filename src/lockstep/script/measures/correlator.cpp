@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
+
 namespace lockstep::script {
 
 std::vector<ValuePair> value_pairs(std::string_view type, std::size_t values) {
@@ -51,6 +53,11 @@ void Correlator::visit_state(const std::function<void(std::span<double>)>& visit
   visit(counts_);
 }
 
+void Correlator::archive(Archive& archive) {
+  archive.whole_number("taken", taken_);
+  archive.same_shape("samples", samples_).same_shape("sums", sums_).same_shape("counts", counts_);
+}
+
 MultipleTau::MultipleTau(const std::vector<ValuePair>& pairs, std::size_t values, const Shape& shape)
     : shape_(shape), levels_(shape.levels, {{pairs, values, shape.length}, std::vector<double>(values)}) {}
 
@@ -90,6 +97,14 @@ void MultipleTau::visit_state(const std::function<void(std::span<double>)>& visi
     visit(level.block_sum);
     visit({&level.in_block, 1});
   }
+}
+
+void MultipleTau::archive(Archive& archive) {
+  std::span levels(levels_);
+  archive.list("levels", levels, [](Archive& one, Level& level) {
+    level.correlator.archive(one);
+    one.same_shape("block_sum", level.block_sum).whole_number("in_block", level.in_block);
+  });
 }
 
 }  // namespace lockstep::script

@@ -8,6 +8,8 @@
 
 namespace lockstep::script {
 
+class Archive;
+
 /// Two of a sample's values, from 0.
 struct ValuePair {
   std::size_t earlier;
@@ -34,6 +36,7 @@ class Correlator {
   double mean(std::size_t lag, std::size_t pair) const;
 
   void visit_state(const std::function<void(std::span<double>)>& visit);
+  void archive(Archive& archive);
 
  private:
   std::vector<ValuePair> pairs_;
@@ -68,6 +71,7 @@ class MultipleTau {
   std::vector<Point> points() const;
 
   void visit_state(const std::function<void(std::span<double>)>& visit);
+  void archive(Archive& archive);
 
  private:
   struct Level {

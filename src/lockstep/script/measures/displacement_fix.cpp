@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lockstep/script/averages/result_file.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/kept_columns.hpp"
 #include "lockstep/script/fix_memory.hpp"
@@ -61,6 +62,11 @@ class DisplacementAverage final : public SeriesFix, public Remembering {
   void remove(Session& session) override {
     origins_.remove(session);
     file_.close();
+  }
+
+  void archive_state(Session& session, Archive& archive) override {
+    SeriesFix::archive_state(session, archive);
+    archive.whole_number("taken", state_.taken).same_shape("counts", state_.counts).same_shape("sums", state_.sums);
   }
 
  private:

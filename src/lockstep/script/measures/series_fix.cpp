@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/fix_memory.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -36,6 +37,10 @@ void SeriesFix::act(Session& session) {
   sample(session);
   last_sample_ = step;
   if (step % steps_.frequency == 0) conclude(session);
+}
+
+void SeriesFix::archive_state(Session& /*session*/, Archive& archive) {
+  archive.within("last_sample", last_sample_, kNoSample, kNever / 2);
 }
 
 std::vector<double> SeriesFix::packed(const std::vector<double>& settings,

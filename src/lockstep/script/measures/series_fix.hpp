@@ -25,6 +25,7 @@ class SeriesFix : public ScriptFix {
   std::int64_t next_step(Session& session, std::int64_t step) final;
   void act(Session& session) final;
   void step_was_reset(Session& /*session*/) final { last_sample_ = kNoSample; }
+  void archive_state(Session& session, Archive& archive) override;
 
  protected:
   using StateVisit = std::function<void(std::span<double>)>;

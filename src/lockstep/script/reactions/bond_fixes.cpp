@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "lockstep/engine/reaction.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/reactions/styles.hpp"
@@ -40,6 +41,7 @@ class BondFix final : public Intervener {
   }
 
   std::vector<double> memory() const override { return counts_; }
+  void archive_state(Session& /*session*/, Archive& archive) override { archive.same_shape("counts", counts_); }
   Offer offer() const override { return {.vector = true}; }
   std::vector<double> vector(Session& /*session*/) override { return counts_; }
 

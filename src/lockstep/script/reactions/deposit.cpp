@@ -8,6 +8,7 @@
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/deposition.hpp"
 #include "lockstep/model/limits.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
@@ -128,6 +129,17 @@ class Deposit final : public Intervener {
             number(random_.state()),
             number(random_.spare().has_value()),
             random_.spare().value_or(0)};
+  }
+
+  void archive_state(Session& /*session*/, Archive& archive) override {
+    archive.within("placed", placed_, 0, kLargestAtomId).within("phase", phase_, 0, request_.every - 1);
+    archive.within("last_atom", last_.atom, 0, kLargestAtomId)
+        .within("last_molecule", last_.molecule, 0, kLargestAtomId);
+    archive("began", began_)("has_warned", has_warned_);
+    std::int32_t seed = random_.state();
+    std::optional<double> spare = random_.spare();
+    archive.within("random", seed, 1, SetupRandom::kLargestSeed)("spare_gaussian", spare);
+    random_ = SetupRandom(seed, spare);
   }
 
   Offer offer() const override { return {.scalar = true}; }

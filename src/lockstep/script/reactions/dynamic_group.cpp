@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "lockstep/numerics/digest.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/reactions/styles.hpp"
 #include "lockstep/script/session.hpp"
@@ -39,6 +40,14 @@ class DynamicGroup final : public Intervener {
   }
 
   std::vector<double> memory() const override { return {is_running_ ? kRunning : left_as_}; }
+
+  void archive_state(Session& /*session*/, Archive& archive) override {
+    double state = memory()[0];
+    archive("left_as", state);
+    if (!archive.is_loading()) return;
+    left_as_ = state;
+    is_running_ = state == kRunning;
+  }
 
   std::int64_t next_intervention(std::int64_t step) const override { return next_multiple(step, rule_.every); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lockstep/numerics/lots.hpp"
+#include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/reactions/styles.hpp"
@@ -57,6 +58,7 @@ class Evaporate final : public Intervener {
   }
 
   std::vector<double> memory() const override { return {removed_}; }
+  void archive_state(Session& /*session*/, Archive& archive) override { archive("removed", removed_); }
   Offer offer() const override { return {.scalar = true}; }
   double scalar(Session& /*session*/) override { return removed_; }
 
