@@ -6,12 +6,14 @@ option(LOCKSTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BENCHMARKS "Build the benchmark of lockstep::reduce" OFF)
 option(LOCKSTEP_BATCHES "Compile small files in batches; OFF makes an edit quicker and a whole build slower" ON)
 set(LOCKSTEP_CUDA AUTO CACHE STRING "Build the CUDA code: AUTO, ON or OFF")
+set(LOCKSTEP_PYTHON AUTO CACHE STRING "Build the Python module: AUTO, ON or OFF")
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(src/lockstep/reduce)
 if(LOCKSTEP_ENGINE)
+  include(cmake/Dependencies.cmake)
   add_subdirectory(src/lockstep)
 endif()
 

@@ -1,5 +1,4 @@
 # One library per layer. Each links only the layers above it in this list.
-find_package(fmt REQUIRED)
 
 # The engine's libraries are static and not installed. Without SOURCES, a layer is every .cpp file under its folder.
 function(lockstep_layer name)
@@ -25,3 +24,4 @@ add_subdirectory(script)
 add_subdirectory(sweep)
 add_subdirectory(network)
 add_subdirectory(cli)
+add_subdirectory(python)

@@ -1,1 +1,1 @@
-lockstep_layer(model USES lockstep_physics lockstep::reduce fmt::fmt)
+lockstep_layer(model USES lockstep_physics lockstep::reduce lockstep::fmt)

@@ -1,0 +1,1 @@
+"""Molecular dynamics with the same bits on every CPU and GPU."""
