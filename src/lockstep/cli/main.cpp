@@ -8,6 +8,7 @@
 
 #include "lockstep/cli/command_line.hpp"
 #include "lockstep/cli/info.hpp"
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/network.hpp"
 #include "lockstep/script/registry.hpp"

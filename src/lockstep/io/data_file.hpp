@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lockstep/io/atom_style.hpp"
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/model/system.hpp"
 
 namespace lockstep::io {
@@ -57,6 +58,6 @@ struct DataWriting {
 };
 
 /// Writes numbers that read back as the same bits. A section of masses or coefficients is left out until all are set.
-void write_data(const std::string& path, const DataWriting& how, const System& system);
+void write_data(OutputFile file, const DataWriting& how, const System& system);
 
 }  // namespace lockstep::io

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "lockstep/io/data_file.hpp"
 #include "lockstep/io/link_coefficients.hpp"
@@ -19,8 +20,8 @@ namespace {
 
 class DataWriter {
  public:
-  DataWriter(const std::string& path, const DataWriting& how, const System& system)
-      : file_(path), how_(how), system_(system) {}
+  DataWriter(OutputFile file, const DataWriting& how, const System& system)
+      : file_(std::move(file)), how_(how), system_(system) {}
 
   void write() {
     write_header();
@@ -171,8 +172,8 @@ class DataWriter {
 
 }  // namespace
 
-void write_data(const std::string& path, const DataWriting& how, const System& system) {
-  DataWriter(path, how, system).write();
+void write_data(OutputFile file, const DataWriting& how, const System& system) {
+  DataWriter(std::move(file), how, system).write();
 }
 
 }  // namespace lockstep::io

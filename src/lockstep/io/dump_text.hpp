@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lockstep/io/dump_layout.hpp"
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 
 namespace lockstep::io {

@@ -1,12 +1,12 @@
 #include "lockstep/io/dump_writer.hpp"
 
-#include <cstdio>
 #include <deque>
 #include <future>
 #include <optional>
 #include <tuple>
 #include <utility>
 
+#include "lockstep/io/bytes.hpp"
 #include "lockstep/io/dump_text.hpp"
 
 namespace lockstep::io {
@@ -16,20 +16,21 @@ struct DumpWriter::State {
   bool file_has_frames = false;
   std::deque<std::string> frame_files;  ///< those that count towards DumpLayout::most_files, oldest first
   std::vector<double> values;           ///< kept from frame to frame, since fresh pages cost more than filling them
-  std::future<void> pending;            ///< last, so that its destructor waits before the file closes
+  FilePlaces::Memo memo;
+  std::future<void> pending;  ///< last, so that its destructor waits before the file closes
 
   OutputFile& file_for(const DumpLayout& layout, std::int64_t step) {
     if (file && !has_step_in_name(layout.path)) return *file;
-    const std::string path = layout.places.for_writing(path_for_step(layout.path, step, layout.step_digits));
+    const std::string path = path_for_step(layout.path, step, layout.step_digits);
     if (layout.most_files > 0) {
       std::erase(frame_files, path);
       frame_files.push_back(path);
       for (; std::ssize(frame_files) > layout.most_files; frame_files.pop_front()) {
-        std::remove(frame_files.front().c_str());
+        layout.places.remove(frame_files.front());
       }
     }
     file_has_frames = false;
-    return file.emplace(path, layout.append ? OutputFile::Mode::append : OutputFile::Mode::replace);
+    return file.emplace(layout.places.open(path, layout.append ? OutputFile::Mode::append : OutputFile::Mode::replace));
   }
 };
 
@@ -37,6 +38,28 @@ DumpWriter::DumpWriter() : state_(std::make_unique<State>()) {}
 DumpWriter::DumpWriter(DumpWriter&&) noexcept = default;
 DumpWriter& DumpWriter::operator=(DumpWriter&&) noexcept = default;
 DumpWriter::~DumpWriter() = default;
+
+void DumpWriter::attach(const DumpLayout& layout) {
+  State& state = *state_;
+  const std::string key = "dump " + layout.path;
+  if (const std::optional<std::string> saved = layout.places.recall(key)) {
+    ByteReader reader(*saved);
+    bool was_open = false;
+    bool had_frames = false;
+    std::vector<std::string> frame_files;
+    reader(was_open, had_frames);
+    reader.list(frame_files);
+    if (was_open) state.file_for(layout, 0);
+    state.file_has_frames = had_frames;
+    state.frame_files.assign(frame_files.begin(), frame_files.end());
+  }
+  state.memo = layout.places.remember(key, [&state, is_one_file = !has_step_in_name(layout.path)] {
+    ByteWriter writer;
+    writer(is_one_file && state.file, state.file_has_frames);
+    writer.list(state.frame_files);
+    return writer.bytes;
+  });
+}
 
 void DumpWriter::prepare(const DumpLayout& layout) {
   std::ignore = RowWriter(layout);

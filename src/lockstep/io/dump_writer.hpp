@@ -18,6 +18,9 @@ class DumpWriter {
   DumpWriter& operator=(DumpWriter&&) noexcept;
   ~DumpWriter();
 
+  /// Ties the writer to the checkpoints of its session, and goes on from the one that is being resumed.
+  void attach(const DumpLayout& layout);
+
   /// Checks the layout, and opens its one file or checks its folder, so that a fault shows before a long run.
   void prepare(const DumpLayout& layout);
 

@@ -1,8 +1,13 @@
 #include "lockstep/io/file_places.hpp"
 
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
 #include <system_error>
 #include <utility>
 
+#include "lockstep/io/ledger/ledger.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::io {
@@ -11,6 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool stays_below(const fs::path& normal) { return !normal.empty() && normal.is_relative() && *normal.begin() != ".."; }
+
+std::error_code error_of_call(int result) { return {result == 0 ? 0 : errno, std::generic_category()}; }
 
 }  // namespace
 
@@ -32,7 +39,7 @@ std::string FilePlaces::for_writing(const std::string& path) const {
   }
   const fs::path own = folder_ / normal;
   std::error_code shows_when_opened;
-  fs::create_directories(own.parent_path(), shows_when_opened);
+  if (!discards) fs::create_directories(own.parent_path(), shows_when_opened);
   return own;
 }
 
@@ -59,15 +66,62 @@ std::error_code FilePlaces::change_directory(const std::string& path) {
   const fs::path target = fs::canonical(for_reading(path), error);
   if (error) return error;
   if (!fs::is_directory(target, error)) return std::make_error_code(std::errc::not_a_directory);
-  working_ = folder_.empty() ? target : from_start(path).lexically_normal();
-  return {};
+  const fs::path way = from_start(path);
+  if (!folder_.empty()) {
+    working_ = way.lexically_normal();
+  } else {
+    working_ = way.is_absolute() ? target : fs::proximate(target, error);
+  }
+  return error;
 }
 
 std::error_code FilePlaces::make_directory(const std::string& path) const {
+  if (drops_changes()) return {};
   const fs::path normal = from_start(path).lexically_normal();
   std::error_code error;
   fs::create_directories(!folder_.empty() && stays_below(normal) ? folder_ / normal : from_start(path), error);
   return error;
+}
+
+bool FilePlaces::drops_changes() const { return discards || (ledger && ledger->is_restoring()); }
+
+OutputFile FilePlaces::open(const std::string& path, OutputFile::Mode mode) const {
+  if (discards) return OutputFile(kNowhere);
+  return ledger ? ledger->open(for_writing(path), mode) : OutputFile(for_writing(path), mode);
+}
+
+std::string FilePlaces::for_replacing(const std::string& path) const {
+  if (drops_changes()) return kNowhere;
+  std::string place = for_writing(path);
+  if (ledger) ledger->before_replacing_at_once(place);
+  return place;
+}
+
+std::error_code FilePlaces::remove(const std::string& path) const {
+  if (drops_changes()) return {};
+  const std::string place = for_removing(path);
+  return ledger ? ledger->remove(place) : error_of_call(unlink(place.c_str()));
+}
+
+std::error_code FilePlaces::rename(const std::string& from, const std::string& to) const {
+  if (drops_changes()) return {};
+  const std::string source = for_removing(from);
+  const std::string target = for_writing(to);
+  return ledger ? ledger->rename(source, target) : error_of_call(std::rename(source.c_str(), target.c_str()));
+}
+
+std::error_code FilePlaces::remove_directory(const std::string& path) const {
+  return drops_changes() ? std::error_code() : error_of_call(rmdir(for_removing(path).c_str()));
+}
+
+FilePlaces::Memo FilePlaces::remember(const std::string& key, std::function<std::string()> save) const {
+  Memo memo = std::make_shared<Memo::element_type>(std::move(save));
+  if (ledger) ledger->remember(key, memo);
+  return memo;
+}
+
+std::optional<std::string> FilePlaces::recall(const std::string& key) const {
+  return ledger && !discards ? ledger->recall(key) : std::nullopt;
 }
 
 }  // namespace lockstep::io

@@ -2,10 +2,19 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <system_error>
 
+#include "lockstep/io/output_file.hpp"
+
 namespace lockstep::io {
+
+class Ledger;
+
+/// A path that swallows what is written to it.
+inline constexpr const char* kNowhere = "/dev/null";
 
 /// Where the files that a script names lie. Threads share one working directory, so runs in one process each need a
 /// folder of their own for what they write. By default every path stands as it is.
@@ -17,7 +26,30 @@ class FilePlaces {
   FilePlaces() = default;
   FilePlaces(std::filesystem::path folder, Guard guard);
 
+  /// Gives what a writer must know to go on after a checkpoint.
+  using Memo = std::shared_ptr<std::function<std::string()>>;
+
+  std::shared_ptr<Ledger> ledger;  ///< null unless checkpoints are written
+  bool discards = false;           ///< no file or folder is made, changed, moved or removed
+
+  /// Whether changes to files are dropped: they are discarded, or were made before the checkpoint being resumed.
+  bool drops_changes() const;
+
+  OutputFile open(const std::string& path, OutputFile::Mode mode = OutputFile::Mode::replace) const;
+
+  /// Where replace_file is to write it, which any thread may then do.
+  std::string for_replacing(const std::string& path) const;
+
+  std::error_code remove(const std::string& path) const;
+  std::error_code rename(const std::string& from, const std::string& to) const;
+  std::error_code remove_directory(const std::string& path) const;
+
+  /// While the result lives, each checkpoint calls `save`, and recall() gives its bytes back as the session is resumed.
+  [[nodiscard]] Memo remember(const std::string& key, std::function<std::string()> save) const;
+  std::optional<std::string> recall(const std::string& key) const;
+
   /// A path below the working directory moves below the folder, where its subfolders are made. Others stay.
+  /// Writing there directly passes the ledger by: use open().
   std::string for_writing(const std::string& path) const;
 
   /// The run's own file of that name if it has written one, or else the path as it is.
@@ -32,6 +64,10 @@ class FilePlaces {
   /// Relative paths start there from now on. The directory of the process stays as it is.
   std::error_code change_directory(const std::string& path);
   std::error_code make_directory(const std::string& path) const;
+
+  /// Where change_directory has led, for a checkpoint. It is relative unless the script named an absolute path.
+  std::string working_directory() const { return working_; }
+  void set_working_directory(const std::string& path) { working_ = path; }
 
  private:
   std::filesystem::path from_start(const std::string& path) const;

@@ -3,13 +3,17 @@
 #include <chrono>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 
 namespace lockstep::io {
+
+class TableFile;
 
 /// The screen and the log file. Either may be absent. Failed writes are thrown as Error.
 class Log {
@@ -32,6 +36,8 @@ class Log {
   void flush_if_due();
 
   void close();
+
+  std::shared_ptr<TableFile> table;  ///< that gets the thermo rows too, or null
 
  private:
   std::optional<OutputFile> screen_;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <filesystem>
 #include <optional>
 #include <system_error>
@@ -40,14 +41,6 @@ std::optional<std::string> latest_in(const std::string& folder, std::string_view
   return latest ? std::optional(latest->second) : std::nullopt;
 }
 
-/// Makes a rename last. Some file systems cannot, and the file is whole either way.
-void sync_folder(const fs::path& folder) {
-  const int descriptor = open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return;
-  fsync(descriptor);
-  close(descriptor);
-}
-
 }  // namespace
 
 std::string path_for_step(const std::string& path, std::int64_t step, int digits) {
@@ -66,6 +59,7 @@ std::string latest_path(const FilePlaces& places, const std::string& path) {
 }
 
 void require_writable_folder(const FilePlaces& places, const std::string& path) {
+  if (places.discards) return;
   const std::string folder = places.for_writing(folder_of(path));
   if (folder.empty() || access(folder.c_str(), W_OK) == 0 || access(path.c_str(), W_OK) == 0) return;
   throw Error(fmt::format("cannot write `{}`: the folder `{}` is missing or read-only", path, folder));
@@ -79,7 +73,7 @@ void replace_file(const std::string& path, std::string_view bytes) {
     device.close();
     return;
   }
-  const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : fs::path(path);
+  const fs::path target = behind_link(path);
   static std::atomic<int> files_begun = 0;
   const std::string partial = fmt::format("{}.{}-{}.partial", target.string(), getpid(), files_begun++);
   try {
@@ -93,7 +87,57 @@ void replace_file(const std::string& path, std::string_view bytes) {
     fs::remove(partial, error);
     throw;
   }
-  sync_folder(target.parent_path());
+  sync_path(target.parent_path());
+}
+
+void remove_drafts_of(const std::string& path) {
+  const std::string start = fs::path(path).filename().string() + '.';
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(path).parent_path(), ignored)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with(start) || !name.ends_with(".partial")) continue;
+    if (name.find_first_not_of("0123456789-", start.size()) == name.rfind('.')) fs::remove(entry.path(), ignored);
+  }
+}
+
+std::string behind_link(const std::string& path) {
+  constexpr int kMostLinks = 40;
+  fs::path target = path;
+  std::error_code error;
+  for (int link = 0; link < kMostLinks && fs::is_symlink(target, error); ++link) {
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
+  return target;
+}
+
+void sync_path(const std::string& path) {
+  const int descriptor = open(path.empty() ? "." : path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const int fault = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  // Some file systems cannot sync a folder, and its files are whole either way.
+  if (fault != EIO && fault != ENOSPC && fault != EDQUOT) return;
+  throw Error(fmt::format("cannot write `{}`: {}", path, std::generic_category().message(fault)));
+}
+
+std::string read_bytes(const std::string& path, std::uint64_t offset, std::uint64_t length) {
+  std::string bytes(length, '\0');
+  if (length == 0) return bytes;
+  const std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw Error(fmt::format("cannot read `{}`: {}", path, std::generic_category().message(errno)));
+  if (fseeko(file.get(), static_cast<off_t>(offset), SEEK_SET) != 0 ||
+      std::fread(bytes.data(), 1, length, file.get()) != length) {
+    throw Error(fmt::format("cannot read `{}`: it ends before byte {}", path, offset + length));
+  }
+  return bytes;
+}
+
+void require_length(const std::string& path, std::uint64_t length) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (!error && size >= length) return;
+  throw Error(fmt::format("`{}` had {} bytes at the checkpoint, and now {}; put it back, since the run goes on in it",
+                          path, length, error ? "is missing" : fmt::format("has only {}", size)));
 }
 
 }  // namespace lockstep::io

@@ -24,4 +24,19 @@ void require_writable_folder(const FilePlaces& places, const std::string& path);
 /// After a failure or a crash, the file is either as it was or whole and new. A device or a pipe is simply written.
 void replace_file(const std::string& path, std::string_view bytes);
 
+/// Removes what a killed replace_file has left beside the file.
+void remove_drafts_of(const std::string& path);
+
+/// Where a symbolic link leads, or the path as it is.
+std::string behind_link(const std::string& path);
+
+/// Returns once the file, or the names in the folder, are on the disk. It passes over one that is gone.
+void sync_path(const std::string& path);
+
+/// Throws Error unless the file has them all.
+std::string read_bytes(const std::string& path, std::uint64_t offset, std::uint64_t length);
+
+/// Throws Error unless a file that is to be resumed is there, with at least this many bytes.
+void require_length(const std::string& path, std::uint64_t length);
+
 }  // namespace lockstep::io

@@ -1,7 +1,6 @@
 #include "lockstep/io/text.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -183,38 +182,5 @@ void LineReader::fail(std::string_view cause) const {
   throw Error(fmt::format("{}:{}: {}{}{}", name_, std::max<std::size_t>(line_number_, 1), cause,
                           line.empty() ? "" : "\n    ", excerpt(line)));
 }
-
-OutputFile::OutputFile(const std::string& path, Mode mode)
-    : name_(path), file_(std::fopen(path.c_str(), mode == Mode::append ? "ab" : "wb")) {
-  if (!file_) fail();
-}
-
-OutputFile OutputFile::standard_output() {
-  OutputFile file;
-  file.name_ = "standard output";
-  file.file_.reset(stdout);
-  return file;
-}
-
-void OutputFile::write(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) fail();
-}
-
-void OutputFile::flush() {
-  if (file_ && std::fflush(file_.get()) != 0) fail();
-}
-
-void OutputFile::sync() {
-  flush();
-  if (file_ && fsync(fileno(file_.get())) != 0) fail();
-}
-
-void OutputFile::close() {
-  flush();
-  std::FILE* const file = file_.release();
-  if (file != nullptr && file != stdout && std::fclose(file) != 0) fail();
-}
-
-void OutputFile::fail() const { throw Error(fmt::format("cannot write `{}`: {}", name_, last_system_error())); }
 
 }  // namespace lockstep::io

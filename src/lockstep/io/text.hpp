@@ -33,6 +33,8 @@ void split_words(std::string_view line, std::vector<std::string_view>& words);
 /// The text cut to a length that fits a message, with control characters shown as `?`.
 std::string excerpt(std::string_view text);
 
+class Decompressor;
+
 struct FileCloser {
   void operator()(std::FILE* file) const;
 };
@@ -68,39 +70,13 @@ class LineReader {
 
   std::string name_;
   std::unique_ptr<std::FILE, FileCloser> file_;
+  std::shared_ptr<Decompressor> decompressor_;
   std::optional<std::uintmax_t> size_;
   std::string buffer_;
   std::size_t unread_ = 0;  ///< where the next line starts in buffer_
   std::string line_;
   std::size_t line_number_ = 0;
   bool after_carriage_return_ = false;
-};
-
-/// A buffered file whose every failure is an Error that names it.
-class OutputFile {
- public:
-  enum class Mode : std::uint8_t { replace, append };
-
-  explicit OutputFile(const std::string& path, Mode mode = Mode::replace);
-  static OutputFile standard_output();
-
-  void write(std::string_view text);
-  void flush();
-
-  /// Returns once the bytes are on the disk.
-  void sync();
-
-  /// Call this to learn whether the last bytes arrived: the destructor closes silently.
-  void close();
-
-  const std::string& name() const { return name_; }
-
- private:
-  OutputFile() = default;
-  [[noreturn]] void fail() const;
-
-  std::string name_;
-  std::unique_ptr<std::FILE, FileCloser> file_;
 };
 
 }  // namespace lockstep::io

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/settings.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/settings.hpp"
 

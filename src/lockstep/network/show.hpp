@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/system.hpp"
 #include "lockstep/network/settings.hpp"

@@ -98,11 +98,11 @@ Interpreter::Interpreter(const Settings& settings) : Interpreter(settings.option
   session_->allows_programs = settings.allows_programs;
   io::Log& log = session_->log;
   if (!settings.screen_path.empty()) {
-    log.set_screen(io::OutputFile(settings.files.for_writing(settings.screen_path)));
+    log.set_screen(settings.files.open(settings.screen_path));
   } else if (settings.screen_to_standard_output) {
     log.set_screen(io::OutputFile::standard_output());
   }
-  if (!settings.log_path.empty()) log.set_file(io::OutputFile(settings.files.for_writing(settings.log_path)));
+  if (!settings.log_path.empty()) log.set_file(settings.files.open(settings.log_path));
   session_->echo = settings.echo;
   log.write(fmt::format("lockstep {} (numerics version {}, {} precision)\n", product_version(), kNumericsVersion,
                         settings.options.precision == Precision::mixed ? "mixed" : "double"));

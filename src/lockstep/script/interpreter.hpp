@@ -24,6 +24,7 @@ struct Settings {
   io::FilePlaces files;
   std::string log_path;
   std::string screen_path;
+  std::string thermo_csv_path;
   bool screen_to_standard_output = false;  ///< if there is no screen_path
   Echo echo = Echo::log;
   bool allows_programs = false;  ///< whether `shell` may start them

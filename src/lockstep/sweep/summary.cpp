@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 
 namespace lockstep::sweep {

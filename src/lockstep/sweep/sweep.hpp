@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/script/interpreter.hpp"
 #include "lockstep/sweep/combinations.hpp"

@@ -1,9 +1,5 @@
 #include "lockstep/script/averages/result_file.hpp"
 
-#include <fmt/core.h>
-
-#include <system_error>
-
 #include "lockstep/script/averages/history.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -42,26 +38,17 @@ std::string headings_of(const Inputs& inputs) {
 void ResultFile::open(Session& session, const ResultOptions& options, const std::vector<std::string>& titles) {
   using Mode = io::OutputFile::Mode;
   if (options.path.empty()) return;
-  const std::string path = session.files.for_writing(options.path);
-  file_.emplace(path, options.appends ? Mode::append : Mode::replace);
+  file_.emplace(session.files.open(options.path, options.appends ? Mode::append : Mode::replace));
   std::string text;
   for (std::size_t line = 0; line < titles.size(); ++line)
     text += options.titles.at(line).value_or(titles[line]) + '\n';
   write(text);
-  std::error_code fault;
-  if (!options.overwrites || !std::filesystem::is_regular_file(path, fault)) return;
-  // In this mode a write goes to the end of the file, also after that has been cut short.
-  file_.emplace(path, Mode::append);
-  path_ = std::filesystem::absolute(path, fault);
-  if (!fault) kept_bytes_ = std::filesystem::file_size(path_, fault);
-  if (fault) throw Error(fmt::format("cannot write `{}`: {}", path, fault.message()));
+  if (options.overwrites) file_->begin_tail();
 }
 
 void ResultFile::write(std::string_view text) {
   if (!file_) return;
-  std::error_code fault;
-  if (kept_bytes_) std::filesystem::resize_file(path_, *kept_bytes_, fault);
-  if (fault) throw Error(fmt::format("cannot write `{}`: {}", file_->name(), fault.message()));
+  file_->drop_tail();
   file_->write(text);
   file_->flush();
 }

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lockstep/io/number_format.hpp"
-#include "lockstep/io/text.hpp"
+#include "lockstep/io/output_file.hpp"
 #include "lockstep/script/computes/atom_values.hpp"
 
 namespace lockstep::script {
@@ -51,8 +49,6 @@ class ResultFile {
 
  private:
   std::optional<io::OutputFile> file_;
-  std::filesystem::path path_;
-  std::optional<std::uintmax_t> kept_bytes_;  ///< set if each result replaces the last
 };
 
 }  // namespace lockstep::script

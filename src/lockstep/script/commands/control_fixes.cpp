@@ -129,7 +129,7 @@ class Print final : public ScriptFix {
   Print(Session& session, Identity identity, PrintSettings settings)
       : ScriptFix(std::move(identity)), settings_(std::move(settings)) {
     if (settings_.path.empty()) return;
-    io::OutputFile& file = file_.emplace(session.files.for_writing(settings_.path), settings_.mode);
+    io::OutputFile& file = file_.emplace(session.files.open(settings_.path, settings_.mode));
     file.write(settings_.title.value_or("# Fix print output for fix " + id()) + '\n');
     file.flush();
   }

@@ -142,7 +142,7 @@ Action parse_write_data(Arguments& arguments) {
       session.log.warn(
           "the data file leaves out the coefficients of unlike pairs and all cutoffs; `pair ij` keeps them");
     }
-    io::write_data(session.files.for_writing(io::path_for_step(path, how.step)), how, system);
+    io::write_data(session.files.open(io::path_for_step(path, how.step)), how, system);
   };
 }
 

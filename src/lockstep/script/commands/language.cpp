@@ -80,7 +80,7 @@ Action parse_print(Arguments& arguments) {
     const std::string line = session.expand(text) + '\n';
     if (to_log) session.log.write(line);
     if (path.empty()) return;
-    io::OutputFile file(session.files.for_writing(path), mode);
+    io::OutputFile file = session.files.open(path, mode);
     file.write(line);
     file.close();
   };
@@ -92,7 +92,7 @@ Action parse_log(Arguments& arguments) {
   return [=](Session& session) {
     // The new file may be the old one, which must be complete before it is opened again.
     session.log.set_file(std::nullopt);
-    if (path != "none") session.log.set_file(io::OutputFile(session.files.for_writing(path), mode));
+    if (path != "none") session.log.set_file(session.files.open(path, mode));
   };
 }
 

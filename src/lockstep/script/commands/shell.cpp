@@ -22,8 +22,6 @@ void warn_of(Session& session, std::string_view command, std::string_view path, 
   if (error) session.log.warn(fmt::format("`shell {} {}` failed: {}", command, io::excerpt(path), error.message()));
 }
 
-std::error_code error_of_call(int result) { return {result == 0 ? 0 : errno, std::generic_category()}; }
-
 ShellWords one_or_more(Arguments& arguments, std::string_view what) {
   ShellWords words{arguments.word(what)};
   while (!arguments.empty()) words.push_back(arguments.word(what));
@@ -46,7 +44,7 @@ Action parse_mkdir(Arguments& arguments) {
 Action parse_rmdir(Arguments& arguments) {
   return [paths = one_or_more(arguments, "a folder")](Session& session) {
     for (const std::string& path : paths) {
-      warn_of(session, "rmdir", path, error_of_call(rmdir(session.files.for_removing(path).c_str())));
+      warn_of(session, "rmdir", path, session.files.remove_directory(path));
     }
   };
 }
@@ -59,7 +57,7 @@ Action parse_rm(Arguments& arguments) {
   }
   return [=, paths = one_or_more(arguments, "a file")](Session& session) {
     for (const std::string& path : paths) {
-      const std::error_code error = error_of_call(unlink(session.files.for_removing(path).c_str()));
+      const std::error_code error = session.files.remove(path);
       if (!is_quiet) warn_of(session, "rm", path, error);
     }
   };
@@ -71,8 +69,7 @@ Action parse_mv(Arguments& arguments) {
     std::error_code error;
     const bool is_folder = fs::is_directory(session.files.for_reading(to), error);
     const std::string target = is_folder ? (to / fs::path(from).filename()).string() : to;
-    fs::rename(session.files.for_removing(from), session.files.for_writing(target), error);
-    warn_of(session, "mv", from, error);
+    warn_of(session, "mv", from, session.files.rename(from, target));
   };
 }
 
@@ -122,7 +119,7 @@ Action parse_shell(Arguments& arguments) {
   for (const std::string& word : arguments.rest()) line += ' ' + word;
   return [=](Session& session) {
     if (!session.allows_programs) throw Error(refusal_of_program(program));
-    run_program(session, line);
+    if (!session.files.drops_changes()) run_program(session, line);
   };
 }
 

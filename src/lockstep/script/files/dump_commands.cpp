@@ -63,7 +63,9 @@ Action parse_dump(Arguments& arguments) {
       if (other_id != id && other.layout.path != request.path) continue;
       throw Error(fmt::format("dump `{0}` has this id or file already; put `undump {0}` first", other_id));
     }
-    workspace.outputs.dumps.emplace(id, request.make(session)).first->second.schedule = schedule;
+    Dump& dump = workspace.outputs.dumps.emplace(id, request.make(session)).first->second;
+    dump.schedule = schedule;
+    dump.writer.attach(dump.layout);
   };
 }
 

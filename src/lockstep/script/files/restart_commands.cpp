@@ -39,7 +39,7 @@ Action parse_write_restart(Arguments& arguments) {
   return [=](Session& session) {
     session.workspace.require_box();
     io::require_writable_folder(session.files, path);
-    io::write_sections(session.files.for_writing(io::path_for_step(path, session.workspace.simulation.step())),
+    io::write_sections(session.files.for_replacing(io::path_for_step(path, session.workspace.simulation.step())),
                        restart_sections(session));
   };
 }

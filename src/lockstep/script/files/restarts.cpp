@@ -135,7 +135,7 @@ void RestartSeries::write(Session& session) {
   turn_ = 1 - turn_;
   wait();
   pending_ =
-      std::async(std::launch::async, io::write_sections, session.files.for_writing(path), restart_sections(session));
+      std::async(std::launch::async, io::write_sections, session.files.for_replacing(path), restart_sections(session));
 }
 
 void RestartSeries::archive(Archive& archive) {

@@ -65,7 +65,7 @@ void write_pair_table(Session& session, const PairSampling& how) {
     text += fmt::format("{} {:.15g} {:.15g} {:.15g}\n", row + 1, distance, pair.energy,
                         pair.force_over_distance * distance);
   }
-  io::OutputFile file(path, io::OutputFile::Mode::append);
+  io::OutputFile file = session.files.open(how.path, io::OutputFile::Mode::append);
   file.write(text);
   file.close();
 }
