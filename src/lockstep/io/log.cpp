@@ -30,6 +30,7 @@ void Log::write_to_file(std::string_view text) {
 
 void Log::warn(std::string_view message) {
   if (++warnings_ > most_warnings_) return;
+  if (on_warning) on_warning(message);
   write("WARNING: " + std::string(message) + '\n');
 }
 

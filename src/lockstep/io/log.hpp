@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -25,6 +26,8 @@ class Log {
   void write_to_screen(std::string_view text);
   void write_to_file(std::string_view text);
   void warn(std::string_view message);
+
+  std::function<void(std::string_view)> on_warning;  ///< gets them too, if set
 
   /// warn() drops the warnings past this many, counted from the start or from the last reset.
   void limit_warnings(std::int64_t most) { most_warnings_ = most; }

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "lockstep/script/checker.hpp"
+#include "lockstep/script/observer.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/words.hpp"
@@ -34,7 +35,7 @@ void execute(Session& session, const Statement& statement) {
 }
 
 void execute_to_end(Session& session, std::size_t depth) {
-  while (!session.quit_status) {
+  while (!session.quit_status && (session.observer == nullptr || !session.observer->asks_to_stop())) {
     const auto place = session.flow.advance(depth);
     if (!place) return;
     try {

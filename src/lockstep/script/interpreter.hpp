@@ -56,6 +56,9 @@ class Interpreter {
   /// `clear` starts a new simulation in the same place.
   Simulation& simulation();
 
+  /// For a front end that needs more than this class offers.
+  Session& session() { return *session_; }
+
   /// Set by `quit`, after which no statement runs.
   std::optional<int> quit_status() const;
 

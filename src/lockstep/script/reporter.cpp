@@ -6,6 +6,7 @@
 #include <map>
 
 #include "lockstep/script/computes/kept_columns.hpp"
+#include "lockstep/script/observer.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -88,7 +89,8 @@ void Reporter::begin(std::string_view title) {
 std::int64_t Reporter::next_step() const {
   std::int64_t next = std::min({span_.last, next_row_, next_timer_check_});
   for (const auto& [participant, step] : turns_) next = std::min(next, step);
-  return next;
+  if (session_.observer == nullptr) return next;
+  return std::min(next, session_.observer->next_step(session_.workspace.simulation.step()));
 }
 
 void Reporter::advance() {
@@ -122,6 +124,9 @@ void Reporter::report(bool is_last) {
   }
   // A rerun may have passed over it.
   if (!is_last && now >= next_row_) plan_next_row();
+  if (session_.observer == nullptr) return;
+  session_.observer->see_step(now);
+  if (session_.observer->asks_to_stop()) session_.workspace.progress.is_halted = true;
 }
 
 void Reporter::plan_next_row() {
@@ -135,7 +140,7 @@ void Reporter::plan_next_row() {
 /// About ten times a second, so that a GPU is seldom stopped for it.
 void Reporter::check_timer() {
   constexpr std::int64_t kLeastSteps = 10;
-  if (!session_.timer.has_limit()) return;
+  if (!session_.timer.has_limit() && session_.observer == nullptr) return;
   if (session_.timer.has_expired() && !is_halted()) {
     session_.log.warn("the time limit of `timer timeout` is reached; this run ends, and later ones are skipped");
     session_.workspace.progress.is_halted = true;

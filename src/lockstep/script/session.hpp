@@ -18,12 +18,15 @@
 
 namespace lockstep::script {
 
+class Observer;
+
 /// Everything that a command can read or change.
 struct Session {
   explicit Session(const Options& options) : workspace(options) {}
 
   io::FilePlaces files;  ///< every path that a command opens goes through this
   io::Log log;
+  Observer* observer = nullptr;
   Echo echo = Echo::log;
   Variables variables;
   std::map<std::string, std::string> environment;  ///< from `shell putenv`; the process's own is shared, and stays

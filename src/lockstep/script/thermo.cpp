@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include "lockstep/io/atom_columns.hpp"
+#include "lockstep/script/observer.hpp"
 #include "lockstep/script/quantities.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/session.hpp"
@@ -73,6 +74,7 @@ ThermoPrinter::ThermoPrinter(Session& session) : session_(session), style_(sessi
 }
 
 void ThermoPrinter::print_header() {
+  if (session_.observer != nullptr) session_.observer->see_columns(style_.columns);
   if (style_.multi_line) return;
   std::string header;
   for (const ThermoColumn& column : style_.columns) header += column.title() + ' ';
@@ -90,7 +92,9 @@ void ThermoPrinter::print_row() {
   for (std::size_t i = 0; i < formats_.size(); ++i) {
     const ThermoColumn& column = style_.columns[i];
     if (style_.multi_line) row_ += fmt::format("{}{:<8} = ", i % kColumnsPerLine == 0 ? "\n" : "", column.title());
-    formats_[i].append_to(row_, column.value(session_));
+    const double value = column.value(session_);
+    if (session_.observer != nullptr) session_.observer->see_value(value);
+    formats_[i].append_to(row_, value);
     row_ += ' ';
   }
   row_ += '\n';
