@@ -207,6 +207,20 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
   builds_before_run = live.list_builds();
 }
 
+/// Goes back to the run's own precision. A barostat's virial is in kernel units, which change with that.
+void Stepper::leave_minimum() {
+  const bool has_virial = plan.virial_scales != BoxMotion::kNone;
+  if (has_virial) resume();
+  relaxed_positions_.reset();
+  if (!has_virial || live.problem().precision == precision()) return;
+  const double unit = live.problem().units.energy();
+  live.stop();
+  resume();
+  const BoxMotion& motion = plan.steps.motion;
+  for (double& virial : std::span(plan.steps.cells).subspan(motion.virial, motion.virial_components))
+    virial *= unit / live.problem().units.energy();
+}
+
 void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention* intervention) {
   constexpr std::int64_t kLastStep = std::numeric_limits<std::int64_t>::max() / 2;
   if (steps < 0 || steps > kLastStep - clock.step) throw Error(fmt::format("cannot take {} steps", steps));
@@ -214,7 +228,7 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
   if (steps > 0) {
     recalled_.reset();
     fixes.forget_recalled();
-    relaxed_positions_.reset();
+    if (relaxed_positions_) leave_minimum();
     if (std::exchange(is_first_step_, false)) make_long_shifts();
     if (live.is_started() && live.problem().precision != precision()) live.stop();
   }

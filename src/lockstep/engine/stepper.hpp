@@ -93,6 +93,7 @@ class Stepper {
   const Observables& observe(const Totals& totals);
   void set_up();
   void make_long_shifts();
+  void leave_minimum();
   void load_forces(std::span<const Vec3<double>> forces);
   void execute(PassSequence sequence, bool then_observe, const Intervention* intervention = nullptr);
   void intervene(const Intervention& intervention);

@@ -276,5 +276,12 @@ TEST_F(BoxThatMoves, WhatCannotWorkIsRefused) {
   for (const auto& [script, cause] : cases) EXPECT_TRUE(contains(error_of(script + "\nrun 10"), cause));
 }
 
+TEST(BarostatAfterMinimum, StartsFromTheSamePressureInBothPrecisions) {
+  for (const std::string between : {"", "run 0\n"}) {
+    const std::string script = kUpright + "minimize 0 0 5 50\n" + kNpt + "aniso 1 2 1\n" + between + "thermo 1\nrun 5";
+    expect_near(numeric_rows(screen_of(script, on_cpu(Precision::mixed))), numeric_rows(screen_of(script)), 1e-4);
+  }
+}
+
 }  // namespace
 }  // namespace lockstep::test
