@@ -13,6 +13,7 @@
 #include "lockstep/engine/devices.hpp"
 #include "lockstep/engine/share_sums.hpp"
 #include "lockstep/engine/stepper.hpp"
+#include "lockstep/numerics/background.hpp"
 
 namespace lockstep {
 namespace {
@@ -35,7 +36,7 @@ std::vector<AtomShare> share_on_host(const System& system, const Problem& proble
       for (std::size_t slot = count * part / parts; slot < count * (part + 1) / parts; ++slot) work(slot);
     };
     std::vector<std::future<void>> others;
-    for (std::size_t part = 1; part < parts; ++part) others.push_back(std::async(work_on, part));
+    for (std::size_t part = 1; part < parts; ++part) others.push_back(in_background([&, part] { work_on(part); }));
     work_on(0);
     for (std::future<void>& other : others) other.get();
   };

@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <numbers>
 #include <string>
 
 #include "lockstep/backend/cpu/cpu_backend.hpp"
 #include "lockstep/backend/cuda/cuda_backend.hpp"
 #include "lockstep/backend/reference/reference_backend.hpp"
+#include "lockstep/model/usable_memory.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -30,6 +32,21 @@ int cores_in_quota(int cores) {
   double period = 0;
   if (!(limit >> quota >> period) || period <= 0) return cores;
   return static_cast<int>(std::clamp<double>(std::ceil(quota / period), 1, cores));
+}
+
+/// The system would kill a run whose lists outgrow the memory, with no word of why. This counts less than they take.
+void require_room_on_cpu(const ListGeometry& geometry, std::size_t count) {
+  constexpr double kBytesPerAtom = 300;
+  constexpr double kBytesPerPair = 5;
+  const auto atoms = static_cast<double>(count);
+  double near = atoms * (geometry.dimension == 2 ? std::numbers::pi / 4 : std::numbers::pi / 6);
+  for (int axis = 0; axis < geometry.dimension; ++axis) {
+    if (geometry.occupied[axis] >= 2 * geometry.cutoff)
+      near *= geometry.cutoff > 0 ? 2 * geometry.cutoff / geometry.occupied[axis] : 0;
+  }
+  require_memory(atoms * (kBytesPerAtom + kBytesPerPair * near / 2),
+                 fmt::format("{} atoms with about {:.0f} neighbours each", count, near),
+                 "use fewer atoms, or a shorter cutoff");
 }
 
 }  // namespace
@@ -65,6 +82,7 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a card that is too old or too full leaves the CPU
     }
   }
+  require_room_on_cpu(lists.geometry, atoms.size());
   int threads = options.threads == 0 ? available_cores() : options.threads;
   if (options.tune) {
     const auto useful = static_cast<int>(atoms.size() / kLeastAtomsPerThread);

@@ -8,6 +8,7 @@
 
 #include "lockstep/io/bytes.hpp"
 #include "lockstep/io/dump_text.hpp"
+#include "lockstep/numerics/background.hpp"
 
 namespace lockstep::io {
 
@@ -91,7 +92,7 @@ void DumpWriter::write(const DumpLayout& layout, const FrameHeading& heading) {
   if (values.size() < kFewestValuesForThread) {
     job();
   } else {
-    state_->pending = std::async(std::launch::async, std::move(job));
+    state_->pending = in_background(std::move(job));
   }
 }
 

@@ -106,8 +106,8 @@ class Runner {
     try {
       while (std::ssize(workers) < jobs) workers.emplace_back([this] { work(); });
     } catch (const std::system_error&) {
-      // The threads that did start take every run.
-      if (workers.empty()) throw;
+      // The threads that did start take every run, or else this one does.
+      if (workers.empty()) work();
     }
     for (std::size_t reported = 0; reported < outcomes_.size();) {
       for (auto& [run, outcome] : wait_for_news()) {

@@ -1,7 +1,6 @@
 #include "lockstep/backend/cpu/team.hpp"
 
 #include <chrono>
-#include <system_error>
 #include <utility>
 
 namespace lockstep::cpu {
@@ -35,7 +34,7 @@ Team::Team(int size) : size_(size), slots_(size) {
   threads_.reserve(size);
   try {
     for (int own = 1; own < size; ++own) threads_.emplace_back([this, own] { serve(own); });
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start take every part
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the threads that did start take every part
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "lockstep/backend/pairs/pair_probe.hpp"
 #include "lockstep/engine/devices.hpp"
+#include "lockstep/numerics/background.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/pair_search.hpp"
 #include "lockstep/script/computes/per_state.hpp"
@@ -90,7 +91,7 @@ class RadialDistribution final : public Compute, public PerState<Columns> {
     const std::size_t parts = std::clamp<std::size_t>(worthwhile, 1, threads);
     std::vector<std::future<Counts>> others;
     for (std::size_t part = 1; part < parts; ++part)
-      others.push_back(std::async([&, part] { return count_part(search, types, steps, part, parts); }));
+      others.push_back(in_background([&, part] { return count_part(search, types, steps, part, parts); }));
     Counts counts = count_part(search, types, steps, 0, parts);
     for (std::future<Counts>& other : others) std::ranges::transform(counts, other.get(), counts.begin(), std::plus{});
     return counts;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "lockstep/numerics/background.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/files/commands.hpp"
 #include "lockstep/script/files/frame_loading.hpp"
@@ -93,8 +94,8 @@ void rerun(Session& session, const RerunRequest& request) {
   Workspace& workspace = session.workspace;
   io::DumpReader reader = request.loading.open(session, request.paths);
   const auto read_ahead = [&](const io::DumpFrame& frame) {
-    return std::async(frame.atoms.size() < kFewestAtomsForThread ? std::launch::deferred : std::launch::async,
-                      frame_after, frame.step, std::ref(reader), std::cref(request));
+    const auto read = [&, step = frame.step] { return frame_after(step, reader, request); };
+    return frame.atoms.size() < kFewestAtomsForThread ? std::async(std::launch::deferred, read) : in_background(read);
   };
 
   std::optional<io::DumpFrame> frame = first_frame(reader, request);

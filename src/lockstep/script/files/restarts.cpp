@@ -8,6 +8,7 @@
 
 #include "lockstep/io/paths.hpp"
 #include "lockstep/io/system_sections.hpp"
+#include "lockstep/numerics/background.hpp"
 #include "lockstep/numerics/version.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/fix_memory.hpp"
@@ -134,8 +135,9 @@ void RestartSeries::write(Session& session) {
   const std::string path = paths_.size() == 1 ? io::path_for_step(paths_[0], step) : paths_[turn_];
   turn_ = 1 - turn_;
   wait();
-  pending_ =
-      std::async(std::launch::async, io::write_sections, session.files.for_replacing(path), restart_sections(session));
+  pending_ = in_background([file = session.files.for_replacing(path), sections = restart_sections(session)] {
+    io::write_sections(file, sections);
+  });
 }
 
 void RestartSeries::archive(Archive& archive) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lockstep/engine/devices.hpp"
+#include "lockstep/numerics/background.hpp"
 
 namespace lockstep::script {
 
@@ -15,7 +16,7 @@ std::size_t thread_count(const Simulation& simulation, std::size_t worthwhile) {
 
 void on_threads(std::size_t parts, const std::function<void(std::size_t)>& work) {
   std::vector<std::future<void>> others;
-  for (std::size_t part = 1; part < parts; ++part) others.push_back(std::async(std::launch::async, work, part));
+  for (std::size_t part = 1; part < parts; ++part) others.push_back(in_background([&, part] { work(part); }));
   work(0);
   for (std::future<void>& other : others) other.get();
 }

@@ -1,0 +1,65 @@
+#include "lockstep/model/usable_memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <initializer_list>
+
+#include "lockstep/numerics/error.hpp"
+
+namespace lockstep {
+namespace {
+
+struct MemoryBound {
+  double bytes;
+  std::string_view source;
+};
+
+double resource_limit(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 ? static_cast<double>(limit.rlim_cur) : HUGE_VAL;
+}
+
+MemoryBound tightest_bound() {
+  static const double physical =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  static const double of_group = control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup").value_or(HUGE_VAL);
+  return std::ranges::min(
+      {MemoryBound{physical, "this machine has"}, MemoryBound{of_group, "this job or container may use"},
+       MemoryBound{resource_limit(RLIMIT_AS), "`ulimit -v` allows"},
+       MemoryBound{resource_limit(RLIMIT_DATA), "`ulimit -d` allows"}},
+      {}, &MemoryBound::bytes);
+}
+
+}  // namespace
+
+void require_memory(double bytes, std::string_view what, std::string_view advice) {
+  const MemoryBound bound = tightest_bound();
+  if (bytes <= bound.bytes) return;
+  throw Error(fmt::format("{} need at least {:.2f} GB of memory, and {} {:.2f} GB; {}", what, bytes / 1e9, bound.source,
+                          bound.bytes / 1e9, advice));
+}
+
+std::optional<double> control_group_memory(const std::string& membership, const std::string& root) {
+  std::optional<double> least;
+  std::ifstream lines(membership);
+  for (std::string number, controllers, group;
+       std::getline(lines, number, ':') && std::getline(lines, controllers, ':') && std::getline(lines, group);) {
+    // Version 2 has one tree, which names no controller.
+    if (!controllers.empty() && controllers != "memory") continue;
+    const std::string_view file = controllers.empty() ? "memory.max" : "memory.limit_in_bytes";
+    for (group += '/'; group.find('/') != std::string::npos;) {
+      group.erase(group.rfind('/'));
+      double bytes = 0;
+      if (std::ifstream(fmt::format("{}/{}{}/{}", root, controllers, group, file)) >> bytes)
+        least = std::min(least.value_or(bytes), bytes);
+    }
+  }
+  return least;
+}
+
+}  // namespace lockstep
