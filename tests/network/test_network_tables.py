@@ -46,6 +46,7 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, spelling):
         (CLEAN.replace("\n", " -1\n"), 1, "9 values"),
         (CLEAN.replace("3.5", "nan"), 3, "y must be a finite number, not `nan`"),
         (CLEAN.replace("1.5", "nan"), 1, "x must be a finite number, not `nan`"),
+        (CLEAN.replace("1.5", "#N/A"), 1, "x must be a finite number, not `#N/A`"),
         (CLEAN.replace("0.5", "1e999"), 2, "vy must be a finite number"),
         (CLEAN.replace("3.5", "1e300"), 3, ""),
         (CLEAN.replace(".", ","), 1, "not `1,5`; use a point"),

@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "lockstep/io/odd_characters.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::io {
@@ -26,10 +27,20 @@ std::string_view without_plus(std::string_view word) {
   return word;
 }
 
+/// For a number that is far out of range, the place of its first digit and its exponent tell on which side.
+bool is_below_one(std::string_view number) {
+  const std::size_t mark = std::min(number.find_first_of("eE"), number.size());
+  const auto point = static_cast<std::int64_t>(std::min(number.find('.'), mark));
+  const std::int64_t places = point - static_cast<std::int64_t>(number.find_first_of("123456789"));
+  if (mark == number.size()) return places < 0;
+  const std::optional<std::int64_t> exponent = parse_integer(number.substr(mark + 1));
+  return exponent ? *exponent < -places : number[mark + 1] == '-';
+}
+
 std::string_view hint_for_number(std::string_view word) {
   if (word.find(',') != std::string_view::npos) return "; use a point for decimals, and spaces between values";
   if (std::ranges::any_of(word, [](char c) { return static_cast<unsigned char>(c) > 127; })) {
-    return "; it holds a character that is not ASCII, such as a typographic minus";
+    return "; it holds a character that is not ASCII";
   }
   return "";
 }
@@ -49,8 +60,7 @@ std::optional<double> parse_real(std::string_view word) {
     return parse_real(spelled_with_e);
   }
   if (error == std::errc::result_out_of_range) {
-    const bool too_small = word.find("e-") != std::string_view::npos || word.find("E-") != std::string_view::npos;
-    return too_small ? std::optional(0.0) : std::nullopt;
+    return is_below_one(word) ? std::optional(0.0) : std::nullopt;
   }
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
@@ -168,8 +178,9 @@ void LineReader::clean_line() {
     const auto refuse = [&](std::string_view cause) { throw Error(fmt::format("{}:1: {}", name_, cause)); };
     if (line_.starts_with("\xFF\xFE") || line_.starts_with("\xFE\xFF")) refuse("the file is UTF-16; save it as UTF-8");
     if (line_.starts_with("\x1F\x8B")) refuse("the file is compressed; unpack it with gunzip");
-    if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
   }
+  // Files that were joined have one on a later line.
+  if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
   if (line_.find('\0') != std::string::npos) fail("the line holds a zero byte, so this is not a text file");
   if (line_.size() > kLongestLine) fail(fmt::format("the line is longer than {} characters", kLongestLine));
   for (std::size_t at = 0; (at = line_.find(kNoBreakSpace, at)) != std::string::npos;) {
@@ -179,8 +190,8 @@ void LineReader::clean_line() {
 
 void LineReader::fail(std::string_view cause) const {
   const std::string_view line = trimmed(line_);
-  throw Error(fmt::format("{}:{}: {}{}{}", name_, std::max<std::size_t>(line_number_, 1), cause,
-                          line.empty() ? "" : "\n    ", excerpt(line)));
+  throw Error(fmt::format("{}:{}: {}{}{}{}", name_, std::max<std::size_t>(line_number_, 1), cause,
+                          note_on_odd_characters(line), line.empty() ? "" : "\n    ", excerpt(line)));
 }
 
 }  // namespace lockstep::io

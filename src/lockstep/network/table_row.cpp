@@ -31,10 +31,19 @@ std::string_view unquoted(std::string_view cell) {
   return quoted ? io::trimmed(cell.substr(1, cell.size() - 2)) : cell;
 }
 
+/// What a spreadsheet shows for a failed formula is a bad value, and starts no comment.
+std::string_view before_comment(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  for (const std::string_view failure : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+    if (mark != std::string_view::npos && line.substr(mark).starts_with(failure)) return line;
+  }
+  return line.substr(0, mark);
+}
+
 }  // namespace
 
 void split_cells(std::string_view line, std::vector<std::string_view>& cells) {
-  line = line.substr(0, line.find('#'));
+  line = before_comment(line);
   if (io::trimmed(line) == "\"") line = {};  // a comment that a spreadsheet has put in quotes
   if (line.find(';') != std::string_view::npos) {
     split_at(';', line, cells);

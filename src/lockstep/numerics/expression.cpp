@@ -176,9 +176,12 @@ class Expression::Parser {
     if (!at_end() && is_letter(rest_[0])) return named();
     if (at_end() || !(is_digit(rest_[0]) || rest_[0] == '.')) fail("a number, a name or `(` is missing");
     double number = 0;
-    const auto [end, fault] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
+    std::string digits(rest_.substr(0, rest_.find_first_not_of("0123456789.eEdD+-")));
+    std::ranges::replace_if(
+        digits, [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran's exponents
+    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (fault != std::errc()) fail("that is not a finite number");
-    rest_.remove_prefix(end - rest_.data());
+    rest_.remove_prefix(end - digits.data());
     emit(Code::number, 0, number);
   }
 

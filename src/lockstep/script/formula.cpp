@@ -43,7 +43,8 @@ std::size_t length_of_number(std::string_view text) {
   std::size_t length = 1;
   for (; length < text.size(); ++length) {
     const char c = text[length];
-    const bool is_exponent_sign = (c == '+' || c == '-') && (text[length - 1] == 'e' || text[length - 1] == 'E');
+    const bool is_exponent_sign =
+        (c == '+' || c == '-') && std::string_view("eEdD").find(text[length - 1]) != std::string_view::npos;
     if (!is_name_character(c) && c != '.' && !is_exponent_sign) break;
   }
   return length;

@@ -66,7 +66,9 @@ void ExpressionCursor::descend() {
 
 void ExpressionCursor::fail(std::string_view expected) {
   const std::string place = rest().empty() ? "at its end" : fmt::format("at `{}`", io::excerpt(rest_));
-  throw Error(fmt::format("`{}` needs {} {}", io::excerpt(text_), expected, place));
+  const bool is_in_number = rest_.size() > 1 && rest_[0] == ',' && rest_[1] >= '0' && rest_[1] <= '9';
+  throw Error(fmt::format("`{}` needs {} {}{}", io::excerpt(text_), expected, place,
+                          is_in_number && expected == "an operator" ? "; use a point for decimals" : ""));
 }
 
 }  // namespace lockstep::script

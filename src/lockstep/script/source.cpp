@@ -2,9 +2,19 @@
 
 #include <fmt/core.h>
 
+#include "lockstep/io/odd_characters.hpp"
 #include "lockstep/script/words.hpp"
 
 namespace lockstep::script {
+namespace {
+
+/// A likely reason for a fault, which the fault's own message cannot know.
+std::string note_on(std::string_view line) {
+  if (io::trimmed(without_comment(line)).ends_with('&')) return " (`&` continues a line only if no comment follows it)";
+  return io::note_on_odd_characters(line);
+}
+
+}  // namespace
 
 std::optional<std::size_t> Source::find_label(std::string_view label) const {
   std::vector<std::string_view> words;
@@ -17,7 +27,8 @@ std::optional<std::size_t> Source::find_label(std::string_view label) const {
 }
 
 std::string Source::describe(const Statement& statement, std::string_view cause) const {
-  return fmt::format("{}:{}: {}\n    {}", name, statement.line, cause, io::excerpt(io::trimmed(statement.text)));
+  return fmt::format("{}:{}: {}{}\n    {}", name, statement.line, cause, note_on(statement.text),
+                     io::excerpt(io::trimmed(statement.text)));
 }
 
 Source read_source(io::LineReader lines) {
