@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace lockstep::fuzz {
+
+/// Where a target may write. The working directory holds the files of tests/fuzz/files, and is only read.
+inline constexpr std::string_view kScratch = "../scratch";
+
+struct Target {
+  std::string_view name;
+
+  /// It may throw Error. Any other exception is a finding.
+  void (*read)(std::string_view input);
+
+  bool is_text = true;
+};
+
+std::span<const Target> targets();
+
+}  // namespace lockstep::fuzz
