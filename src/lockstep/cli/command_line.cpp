@@ -71,6 +71,98 @@ void choose_device(std::string_view word, Options& options) {
   options.device = choose<Device>("--device", word, {"auto", "cpu", "gpu", "reference"});
 }
 
+/// The options of a run that keeps checkpoints, and the subcommands that start from one.
+class CheckpointFlags {
+ public:
+  CheckpointFlags(CLI::App& app, Invocation& invocation) : app_(app), invocation_(invocation) {
+    script::CheckpointSettings& settings = invocation.settings.checkpoints;
+    CheckpointRequest& request = invocation.checkpoint;
+    app.add_option("--checkpoint", settings.path, "Save all that `lockstep resume` needs there")->type_name("FILE");
+    app.add_option("--checkpoint-every", every_, "Steps, or a time such as 90s or 2h (default: 10m)")
+        ->type_name("WHEN");
+    app.add_flag("--keep-checkpoints", settings.keeps_all, "Keep them all, for `verify` and `replay`");
+    app.add_flag("--resume", settings.resumes, "Go on from the checkpoint if there is one, and otherwise start");
+    app.add_option("--max-time", max_time_, "Save and exit with status 75 after this time")->type_name("TIME");
+
+    CLI::App* const resume = add(Task::resume, "resume", "Go on from a checkpoint, with the same bits");
+    resume->add_option("--out", request.folder, "Go on in this new folder, and leave the run alone")
+        ->type_name("FOLDER");
+    resume->add_option("--reseed", seed_, "Make the run in that folder independent")->type_name("N");
+    CLI::App* const verify =
+        add(Task::verify, "verify", "Rerun from each checkpoint to the next, and compare the bits");
+    CLI::App* const replay = add(Task::replay, "replay", "Run a stretch again, with more output");
+    for (CLI::App* const command : {verify, replay}) {
+      command->add_option("--from", from_, "The first step")->type_name("STEP");
+      command->add_option("--to", to_, "The last step")->type_name("STEP");
+    }
+    replay->add_option("--add", request.extra_lines, "A line such as a `dump`; may be repeated, or -in names a file")
+        ->type_name("LINE")
+        ->allow_extra_args(false)
+        ->take_all();
+    replay->add_option("--out", request.folder, "A new or empty folder (default: replay)")->type_name("FOLDER");
+  }
+
+  /// After the other flags.
+  void apply() const {
+    script::CheckpointSettings& settings = invocation_.settings.checkpoints;
+    CheckpointRequest& request = invocation_.checkpoint;
+    for (const auto& [task, command] : commands_) {
+      if (command->parsed()) invocation_.task = task;
+    }
+    refuse_unused();
+    if (!every_.empty()) settings.interval = parse_interval(every_);
+    if (!max_time_.empty()) {
+      const std::chrono::duration<double> time(parse_duration(max_time_, "--max-time"));
+      settings.deadline = std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::nanoseconds>(time);
+    }
+    const auto number = [](const std::string& text, std::string_view flag) {
+      return text.empty() ? std::nullopt : std::optional(io::to_integer(text, flag, 0, std::int64_t{1} << 62));
+    };
+    request.seed = number(seed_, "--reseed");
+    request.from = number(from_, "--from");
+    request.to = number(to_, "--to");
+    request.extra_script = invocation_.input;
+  }
+
+ private:
+  using Task = Invocation::Task;
+
+  CLI::App* add(Task task, const char* name, const char* help) {
+    CLI::App* const command = commands_[task] = app_.add_subcommand(name, help);
+    command->fallthrough()->footer("It also takes --device, --threads and others that `lockstep --help` lists.");
+    command->add_option("checkpoint", invocation_.checkpoint.path, "The checkpoint")->type_name("FILE")->required();
+    return command;
+  }
+
+  void refuse_unused() const {
+    const auto refuse = [&](std::initializer_list<const char*> flags, std::string_view reason) {
+      for (const char* const flag : flags) {
+        if (app_.count(flag) > 0) throw Error(fmt::format("{} {}", flag, reason));
+      }
+    };
+    const auto saving = {"--checkpoint-every", "--keep-checkpoints", "--max-time", "--resume"};
+    const Task task = invocation_.task;
+    if (!commands_.contains(task)) {
+      if (invocation_.settings.checkpoints.path.empty()) refuse(saving, "needs --checkpoint FILE");
+      return;
+    }
+    constexpr std::string_view kSettled = "cannot change once a run has started; leave it out";
+    refuse({"--checkpoint", "--log", "--echo", "--precision"}, kSettled);
+    if (!invocation_.settings.variables.empty()) throw Error(fmt::format("-var {}", kSettled));
+    if (task != Task::replay) refuse({"--in"}, kSettled);
+    if (task != Task::resume) refuse(saving, "has no use here, since no checkpoint is written");
+  }
+
+  CLI::App& app_;
+  Invocation& invocation_;
+  std::map<Task, CLI::App*> commands_;
+  std::string every_;
+  std::string max_time_;
+  std::string seed_;
+  std::string from_;
+  std::string to_;
+};
+
 }  // namespace
 
 Invocation parse_command_line(std::span<const std::string> arguments) {
@@ -117,6 +209,8 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
       ->type_name("FOLDER");
   sweep->add_option("--jobs", jobs, "The most runs at once (default: one a core, or 64 on a GPU)")->type_name("N");
 
+  CheckpointFlags checkpoint_flags(app, invocation);  // NOLINT(misc-const-correctness): parsing fills it
+
   std::vector<std::string> others = take_lammps_flags(arguments, settings);
   std::ranges::reverse(others);
   try {
@@ -131,6 +225,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   if (info->parsed()) invocation.task = Invocation::Task::show_info;
   if (commands->parsed()) invocation.task = Invocation::Task::list_commands;
   if (sweep->parsed()) invocation.task = Invocation::Task::run_sweep;
+  if (invocation.text.empty()) checkpoint_flags.apply();
   if (!invocation.text.empty()) invocation.task = Invocation::Task::show_text;
 
   if (log != "none") settings.log_path = log;

@@ -4,18 +4,20 @@
 #include <span>
 #include <string>
 
+#include "lockstep/cli/checkpoints.hpp"
 #include "lockstep/script/interpreter.hpp"
 #include "lockstep/sweep/sweep.hpp"
 
 namespace lockstep::cli {
 
 struct Invocation {
-  enum class Task : std::uint8_t { run_script, run_sweep, show_info, list_commands, show_text };
+  enum class Task : std::uint8_t { run_script, run_sweep, resume, verify, replay, show_info, list_commands, show_text };
 
   Task task = Task::run_script;
   std::string input;  ///< empty for standard input
   script::Settings settings;
   sweep::Request sweep;
+  CheckpointRequest checkpoint;
   std::string text;  ///< the help or the version
 };
 

@@ -11,6 +11,8 @@
 #include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/network.hpp"
+#include "lockstep/script/checkpoint/signals.hpp"
+#include "lockstep/script/checkpoint/store.hpp"
 #include "lockstep/script/registry.hpp"
 
 namespace lockstep::cli {
@@ -35,6 +37,14 @@ void check_input(const Invocation& invocation) {
 }
 
 int run_script(const Invocation& invocation) {
+  if (const script::CheckpointSettings& checkpoints = invocation.settings.checkpoints; !checkpoints.path.empty()) {
+    script::stop_on_signals();
+    if (checkpoints.resumes && script::has_checkpoint(checkpoints.path)) {
+      CheckpointRequest request;
+      request.path = checkpoints.path;
+      return resume(request, invocation.settings);
+    }
+  }
   if (!invocation.input.empty()) {
     check_input(invocation);
   } else if (isatty(STDIN_FILENO) != 0) {
@@ -42,8 +52,7 @@ int run_script(const Invocation& invocation) {
   }
   script::Interpreter interpreter(invocation.settings);
   invocation.input.empty() ? interpreter.run_standard_input() : interpreter.run_file(invocation.input);
-  interpreter.finish();
-  return interpreter.quit_status().value_or(0);
+  return exit_status_of(interpreter);
 }
 
 int run_sweep(const Invocation& invocation) {
@@ -68,6 +77,12 @@ int run(int argc, char** argv) {
       return print(invocation.text);
     case Invocation::Task::run_sweep:
       return run_sweep(invocation);
+    case Invocation::Task::resume:
+      return resume(invocation.checkpoint, invocation.settings);
+    case Invocation::Task::verify:
+      return verify(invocation.checkpoint, invocation.settings);
+    case Invocation::Task::replay:
+      return replay(invocation.checkpoint, invocation.settings);
     case Invocation::Task::run_script:
       break;
   }

@@ -139,6 +139,20 @@ FixStates FixSet::memory() const {
   return all;
 }
 
+void FixSet::adopt_recalled() {
+  for (auto& [id, state] : states_) {
+    if (const auto found = recalled_.find(id); found != recalled_.end()) state.values = found->second.values;
+  }
+  recalled_.clear();
+}
+
+void FixSet::take_findings(const Findings& findings) {
+  for (auto& [id, values] : outputs_) {
+    if (const auto found = findings.outputs.find(id); found != findings.outputs.end()) values = found->second;
+  }
+  shares_ = findings.shares;
+}
+
 void FixSet::return_to_recalled(Plan& plan) {
   for (const CompiledFix& one : compiled_) {
     const auto state = recalled_.find(one.fix.id);

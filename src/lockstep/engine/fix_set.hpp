@@ -20,6 +20,12 @@ class FixSet {
     double thermostat_energy = 0;
   };
 
+  /// All that the fixes have found at the present step.
+  struct Findings {
+    std::map<std::string, std::vector<double>, std::less<>> outputs;
+    Shares shares;
+  };
+
   const std::vector<Fix>& all() const { return fixes_; }
 
   /// It starts afresh, or from a state that was recalled.
@@ -51,6 +57,13 @@ class FixSet {
   /// Undoes what a set-up has done to the states that were recalled.
   void return_to_recalled(Plan& plan);
   void forget_recalled() { recalled_.clear(); }
+  bool is_recalling() const { return !recalled_.empty(); }
+
+  /// Gives each fix the state that was recalled under its id, and forgets the others.
+  void adopt_recalled();
+
+  Findings findings() const { return {outputs_, shares_}; }
+  void take_findings(const Findings& findings);
 
  private:
   std::vector<Fix>::iterator find(std::string_view id);

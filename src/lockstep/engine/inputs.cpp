@@ -20,10 +20,10 @@ std::vector<double> force_inputs(const Plan& plan, bool reading_state) {
   return values;
 }
 
-void keep_state_inputs(Plan& plan, const std::vector<double>& values) {
+void keep_force_inputs(Plan& plan, const std::vector<double>& values, bool reading_state) {
   auto next = values.begin();
   for (const Plan::Input& input : plan.inputs) {
-    if (input.is_on_forces && input.parameter.reads_state && next != values.end())
+    if (input.is_on_forces && input.parameter.reads_state == reading_state && next != values.end())
       plan.steps.cells[input.cell] = *next++;
   }
 }

@@ -18,8 +18,8 @@ inline constexpr std::int64_t kLongestSchedule = 1000;
 void fill_force_inputs(Plan& plan, std::int64_t step, bool reading_state);
 std::vector<double> force_inputs(const Plan& plan, bool reading_state);
 
-/// Gives those that read the state the values that they had in an earlier plan of the same fixes.
-void keep_state_inputs(Plan& plan, const std::vector<double>& values);
+/// Gives either kind the values that they had in an earlier plan of the same fixes.
+void keep_force_inputs(Plan& plan, const std::vector<double>& values, bool reading_state);
 
 /// Lists, for the rest of the sequence, the values that do not depend on the state. The plan points into the result.
 std::unique_ptr<Storage> schedule_inputs(Plan& plan, const PassSequence& sequence, Backend& backend);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lockstep/engine/devices.hpp"
+#include "lockstep/engine/run_moment.hpp"
 #include "lockstep/engine/stepper.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -158,6 +159,14 @@ std::vector<double> Simulation::fix_shares(std::optional<int> component) {
 Memory Simulation::memory() const { return stepper_->memory(); }
 
 void Simulation::recall(const Memory& memory) { stepper_->recall(memory); }
+
+bool Simulation::is_recalling() const { return stepper_->is_recalling(); }
+
+void Simulation::take_up(const Memory& memory) { stepper_->take_up(memory); }
+
+RunMoment Simulation::moment() { return stepper_->moment(); }
+
+void Simulation::continue_run(const RunMoment& moment) { stepper_->continue_run(moment); }
 
 std::vector<std::string> Simulation::take_warnings() { return std::exchange(stepper_->warnings, {}); }
 

@@ -24,6 +24,7 @@ struct AtomTerms;
 struct Extremes;
 struct PairHistograms;
 struct Reaction;
+struct RunMoment;
 struct TermKinds;
 
 /// Figures about the machinery. They lie outside the same-bits contract.
@@ -163,6 +164,18 @@ class Simulation {
 
   /// Goes on from the memory of a simulation whose system, with its forces, has been put in place by edit().
   void recall(const Memory& memory);
+
+  /// True from then until steps are taken, while a fix or a run may still claim what was recalled.
+  bool is_recalling() const;
+
+  /// As recall(), for fixes that are all in place already: each has its state at once, and nothing waits.
+  void take_up(const Memory& memory);
+
+  /// Between two steps of a run, or after it. Needs has_forces().
+  RunMoment moment();
+
+  /// In place of begin_run, after take_up(): the atoms keep the forces that they were given.
+  void continue_run(const RunMoment& moment);
 
   /// The warnings raised since the last call.
   std::vector<std::string> take_warnings();

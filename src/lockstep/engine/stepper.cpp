@@ -67,6 +67,7 @@ void Stepper::compile() {
   settings_.timestep = timestep;
   settings_.step = clock.step;
   settings_.is_mid_step = is_mid_step_;
+  compiled_box_ = live.definition().box;
   PlanBuilder builder(live.definition());
   builder.digest().add(settings_.minimizes ? 1 : 0);
   fixes.compile(builder, live.definition(), settings_);
@@ -191,7 +192,7 @@ void Stepper::begin_run(std::int64_t start, std::int64_t stop) {
       adapting.follow(clock.step, (has_forces_ && !has_minimized) || recalled_ ? Adaptation::When::run_goes_on
                                                                                : Adaptation::When::set_up);
   if (has_forces_ && !has_adapted && before == std::pair(plan.digest, force_inputs(plan, false))) {
-    keep_state_inputs(plan, state_inputs);
+    keep_force_inputs(plan, state_inputs, true);
     if (live.definition().box.is_loose) observed_.reset();
     resume();
   } else {

@@ -69,6 +69,11 @@ class Stepper {
 
   Memory memory();
   void recall(const Memory& memory);
+  bool is_recalling() const { return recalled_ || fixes.is_recalling(); }
+
+  RunMoment moment();
+  void take_up(const Memory& memory);
+  void continue_run(const RunMoment& moment);
 
   /// See Backend::pair_memory.
   std::vector<double> pair_memory();
@@ -104,6 +109,7 @@ class Stepper {
   std::uint64_t position_digest();
 
   RunSettings settings_;
+  Box compiled_box_;
   Extension extension_;
   bool has_forces_ = false;
   bool is_mid_step_ = false;

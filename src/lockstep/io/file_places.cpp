@@ -29,15 +29,25 @@ fs::path FilePlaces::from_start(const std::string& path) const {
   return folder_.empty() ? working_ / path : (working_ / path).lexically_normal();
 }
 
+std::optional<fs::path> FilePlaces::moved(const fs::path& whole) const {
+  if (folder_.empty() || whole.empty()) return std::nullopt;
+  const fs::path normal = whole.lexically_normal();
+  if (stays_below(normal)) return normal;
+  if (guard_) return std::nullopt;
+  std::error_code error;
+  const fs::path absolute = fs::absolute(normal, error).lexically_normal();
+  const fs::path relative = absolute.lexically_relative(fs::current_path(error));
+  return stays_below(relative) ? relative : "outside" / absolute.relative_path();
+}
+
 std::string FilePlaces::for_writing(const std::string& path) const {
   const fs::path whole = from_start(path);
-  if (folder_.empty() || path.empty()) return whole;
-  const fs::path normal = whole.lexically_normal();
-  if (!stays_below(normal)) {
-    guard_(whole);
+  const std::optional<fs::path> place = moved(whole);
+  if (!place) {
+    if (guard_ && !path.empty()) guard_(whole);
     return whole;
   }
-  const fs::path own = folder_ / normal;
+  const fs::path own = folder_ / *place;
   std::error_code shows_when_opened;
   if (!discards) fs::create_directories(own.parent_path(), shows_when_opened);
   return own;
@@ -45,15 +55,20 @@ std::string FilePlaces::for_writing(const std::string& path) const {
 
 std::string FilePlaces::for_reading(const std::string& path) const {
   const fs::path whole = from_start(path);
-  const fs::path normal = whole.lexically_normal();
+  const std::optional<fs::path> place = moved(whole);
+  if (!place) return whole;
   std::error_code missing;
-  return !folder_.empty() && stays_below(normal) && fs::exists(folder_ / normal, missing) ? folder_ / normal : whole;
+  if (fs::exists(folder_ / *place, missing)) return folder_ / *place;
+  for (const std::string& folder : inherited_folders) {
+    if (fs::exists(folder / *place, missing)) return folder / *place;
+  }
+  return whole;
 }
 
 std::string FilePlaces::for_removing(const std::string& path) const {
   const fs::path normal = from_start(path).lexically_normal();
   std::error_code missing;
-  if (!folder_.empty() && (normal == "." || !stays_below(normal)) && fs::is_directory(normal, missing)) {
+  if (guard_ && (normal == "." || !stays_below(normal)) && fs::is_directory(normal, missing)) {
     throw Error("`" + path + "` is a folder that the runs of a sweep share, so none may move or remove it");
   }
   return for_writing(path);
@@ -77,9 +92,9 @@ std::error_code FilePlaces::change_directory(const std::string& path) {
 
 std::error_code FilePlaces::make_directory(const std::string& path) const {
   if (drops_changes()) return {};
-  const fs::path normal = from_start(path).lexically_normal();
+  const std::optional<fs::path> place = moved(from_start(path));
   std::error_code error;
-  fs::create_directories(!folder_.empty() && stays_below(normal) ? folder_ / normal : from_start(path), error);
+  fs::create_directories(place ? folder_ / *place : from_start(path), error);
   return error;
 }
 

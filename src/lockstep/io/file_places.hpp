@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <system_error>
+#include <vector>
 
 #include "lockstep/io/output_file.hpp"
 
@@ -24,6 +25,8 @@ class FilePlaces {
   using Guard = std::function<void(const std::string& path)>;
 
   FilePlaces() = default;
+
+  /// Without a guard nothing is written outside the folder: such paths move into its subfolder `outside`.
   FilePlaces(std::filesystem::path folder, Guard guard);
 
   /// Gives what a writer must know to go on after a checkpoint.
@@ -48,6 +51,14 @@ class FilePlaces {
   [[nodiscard]] Memo remember(const std::string& key, std::function<std::string()> save) const;
   std::optional<std::string> recall(const std::string& key) const;
 
+  /// Empty if every path stands as it is.
+  const std::filesystem::path& folder() const { return folder_; }
+
+  bool is_confined() const { return !folder_.empty() && !guard_; }
+
+  /// The folders of the runs from which this one has branched, latest first. It reads what they have written.
+  std::vector<std::string> inherited_folders;
+
   /// A path below the working directory moves below the folder, where its subfolders are made. Others stay.
   /// Writing there directly passes the ledger by: use open().
   std::string for_writing(const std::string& path) const;
@@ -71,6 +82,9 @@ class FilePlaces {
 
  private:
   std::filesystem::path from_start(const std::string& path) const;
+
+  /// The place below a run's folder that stands for the path, if it has one.
+  std::optional<std::filesystem::path> moved(const std::filesystem::path& whole) const;
 
   std::filesystem::path working_;  ///< empty for the directory of the process
   std::filesystem::path folder_;

@@ -31,7 +31,9 @@ class Log {
 
   /// warn() drops the warnings past this many, counted from the start or from the last reset.
   void limit_warnings(std::int64_t most) { most_warnings_ = most; }
-  void reset_warning_count() { warnings_ = 0; }
+  void reset_warning_count(std::int64_t count = 0) { warnings_ = count; }
+  std::int64_t warning_count() const { return warnings_; }
+  std::int64_t most_warnings() const { return most_warnings_; }
 
   void flush();
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/script/checkpoint/plain_fields.hpp"
 
 namespace lockstep::script {
 
@@ -34,11 +35,11 @@ void ControlFlow::enter_run(const RunRequest& run, std::int64_t every, std::vect
   frames_.back().every = every;
 }
 
-void ControlFlow::jump(const std::string& path, const std::optional<std::string>& label) {
+void ControlFlow::jump(const std::function<Source()>& read, const std::optional<std::string>& label) {
   if (std::exchange(skip_next_jump_, false)) return;
   while (frames_.back().is_branch) frames_.pop_back();
   Frame& frame = frames_.back();
-  if (path != "SELF") frame.source = std::make_shared<const Source>(read_source(io::LineReader(path)));
+  if (read) frame.source = std::make_shared<const Source>(read());
   const std::optional<std::size_t> target = label ? frame.source->find_label(*label) : 0;
   if (!target) throw Error(fmt::format("{} has no line `label {}`", frame.source->name, label.value_or("")));
   frame.next = *target;
@@ -63,6 +64,29 @@ std::optional<ControlFlow::Place> ControlFlow::advance(std::size_t depth) {
     return place;
   }
   return std::nullopt;
+}
+
+ControlFlow::Place ControlFlow::present() const {
+  if (frames_.empty() || frames_.back().next == 0) throw Error("no command is being carried out");
+  const Frame& frame = frames_.back();
+  return {frame.source, &frame.source->statements[frame.next - 1]};
+}
+
+std::vector<std::shared_ptr<const Source>> ControlFlow::sources() const {
+  std::vector<std::shared_ptr<const Source>> all(frames_.size());
+  std::ranges::transform(frames_, all.begin(), &Frame::source);
+  return all;
+}
+
+void ControlFlow::archive(Archive& archive) {
+  archive("skips_next_jump", skip_next_jump_).list("frames", frames_, [](Archive& one, Frame& frame) {
+    Source source = frame.source ? *frame.source : Source{};
+    one("source", source).within("next", frame.next, 0, source.statements.size());
+    one("is_branch", frame.is_branch)("rest_of_run", frame.rest_of_run)("every", frame.every);
+    one.require(!frame.rest_of_run || (frame.every > 0 && !source.statements.empty()), "rest_of_run");
+    if (one.is_loading()) frame.source = std::make_shared<const Source>(std::move(source));
+  });
+  archive.require(frames_.size() <= kDeepest && (frames_.empty() || !frames_[0].is_branch), "frames");
 }
 
 void ControlFlow::unwind_to(std::size_t depth) { frames_.resize(std::min(depth, frames_.size())); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include "lockstep/script/source.hpp"
 
 namespace lockstep::script {
+
+class Archive;
 
 /// The place in the script: a stack of sources, each with the index of its next statement. No part of it lives on
 /// the C++ stack, so it can be saved and restored as data.
@@ -35,14 +38,22 @@ class ControlFlow {
   /// Leaves that `run`, when one of its parts is the present statement.
   void leave_run() { frames_.pop_back(); }
 
-  /// Leaves the present file for `path`, which may be SELF, at the label or at its start.
-  void jump(const std::string& path, const std::optional<std::string>& label);
+  /// Leaves the present file for the one that `read` gives, or for itself if that is empty, at the label or the start.
+  void jump(const std::function<Source()>& read, const std::optional<std::string>& label);
 
   /// What `next` does when a variable runs out.
   void skip_next_jump() { skip_next_jump_ = true; }
 
   /// Moves to the next statement, if there is one in a source above this depth.
   std::optional<Place> advance(std::size_t depth);
+
+  /// What advance() last gave, without its part of a run. Throws Error if there was none.
+  Place present() const;
+
+  /// From the outermost.
+  std::vector<std::shared_ptr<const Source>> sources() const;
+
+  void archive(Archive& archive);
 
   std::size_t depth() const { return frames_.size(); }
   void unwind_to(std::size_t depth);

@@ -7,6 +7,8 @@
 #include <new>
 
 #include "lockstep/script/checker.hpp"
+#include "lockstep/script/checkpoint/checkpointer.hpp"
+#include "lockstep/script/logs.hpp"
 #include "lockstep/script/observer.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -29,28 +31,38 @@ void execute(Session& session, const Statement& statement) {
   if (expanded != text) echo(session, expanded);
   const std::vector<std::string> words = split_into_words(expanded);
   if (words.empty()) return;
-  parse_command(words)(session);
+  const Action action = parse_command(words);
+  session.checkpointer != nullptr ? session.checkpointer->carry_out(session, words, action) : action(session);
   session.report_engine_warnings();
   session.log.flush_if_due();
+}
+
+/// Gives each fault of the work the file and the line.
+template <class Work>
+void work_at(const ControlFlow::Place& place, const Work& work) {
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    throw Error(place.source->describe(*place.statement, "there is not enough memory for this"));
+  } catch (const NotKnownYet&) {
+    throw Error(place.source->describe(*place.statement, "the line holds a control character; remove it"));
+  } catch (const Error& error) {
+    throw Error(place.source->describe(*place.statement, error.what()));
+  }
 }
 
 void execute_to_end(Session& session, std::size_t depth) {
   while (!session.quit_status && (session.observer == nullptr || !session.observer->asks_to_stop())) {
     const auto place = session.flow.advance(depth);
     if (!place) return;
-    try {
+    if (session.checkpointer != nullptr) session.checkpointer->count_command();
+    work_at(*place, [&] {
       if (!place->run) {
         execute(session, *place->statement);
       } else if (!run_dynamics(session, *place->run)) {
         session.flow.leave_run();
       }
-    } catch (const std::bad_alloc&) {
-      throw Error(place->source->describe(*place->statement, "there is not enough memory for this"));
-    } catch (const NotKnownYet&) {
-      throw Error(place->source->describe(*place->statement, "the line holds a control character; remove it"));
-    } catch (const Error& error) {
-      throw Error(place->source->describe(*place->statement, error.what()));
-    }
+    });
   }
 }
 
@@ -88,7 +100,12 @@ std::string_view product_version() { return LOCKSTEP_VERSION; }
 
 Interpreter::Interpreter(const Options& options) : session_(std::make_unique<Session>(options)) {}
 
-Interpreter::Interpreter(const Settings& settings) : Interpreter(settings.options) {
+Interpreter::Interpreter(const Settings& given) {
+  if (!given.checkpoints.path.empty() || given.checkpoints.branching.origin)
+    checkpointer_ = std::make_unique<Checkpointer>(given);
+  const Settings& settings = checkpointer_ ? checkpointer_->settings() : given;
+  session_ = std::make_unique<Session>(settings.options);
+  session_->checkpointer = checkpointer_.get();
   for (const auto& [name, values] : settings.variables) {
     if (name.empty() || !std::ranges::all_of(name, is_name_character) || values.empty()) {
       throw Error(fmt::format("variable `{}` needs a name of letters, digits and underscores, and a value", name));
@@ -97,16 +114,11 @@ Interpreter::Interpreter(const Settings& settings) : Interpreter(settings.option
   }
   session_->files = settings.files;
   session_->allows_programs = settings.allows_programs;
-  io::Log& log = session_->log;
-  if (!settings.screen_path.empty()) {
-    log.set_screen(settings.files.open(settings.screen_path));
-  } else if (settings.screen_to_standard_output) {
-    log.set_screen(io::OutputFile::standard_output());
-  }
-  if (!settings.log_path.empty()) log.set_file(settings.files.open(settings.log_path));
   session_->echo = settings.echo;
-  log.write(fmt::format("lockstep {} (numerics version {}, {} precision)\n", product_version(), kNumericsVersion,
-                        settings.options.precision == Precision::mixed ? "mixed" : "double"));
+  if (checkpointer_ && checkpointer_->origin() != nullptr) return;
+  open_screen(*session_, settings, io::OutputFile::Mode::replace);
+  open_log(*session_, settings);
+  session_->log.write(first_line_of_log(settings));
 }
 
 Interpreter::Interpreter(Interpreter&&) noexcept = default;
@@ -124,12 +136,20 @@ void Interpreter::run_text(std::string_view text, const std::string& name) {
 void Interpreter::run(Source source) {
   Session& session = *session_;
   const std::size_t depth = session.flow.depth();
+  if (was_stopped_) return;
   try {
-    refuse_problems(session, source);
-    session.flow.enter(std::move(source));
+    if (!std::exchange(has_begun_, true) && checkpointer_ && checkpointer_->origin() != nullptr) {
+      if (const auto work = checkpointer_->resume(session)) work_at(session.flow.present(), work);
+    } else {
+      refuse_problems(session, source);
+      session.flow.enter(std::move(source));
+      if (checkpointer_) checkpointer_->start(session);
+    }
     execute_to_end(session, depth);
     session.flow.unwind_to(depth);
     session.log.flush();
+  } catch (const Stopped&) {
+    was_stopped_ = true;
   } catch (const Error& error) {
     session.flow.unwind_to(depth);
     try_to_log(session, error);
@@ -147,6 +167,11 @@ const WorkDone& Interpreter::work_done() const { return session_->work_done; }
 
 std::optional<std::uint64_t> Interpreter::finish() {
   session_->workspace.outputs.close();
+  const Checkpoint* const origin = checkpointer_ ? checkpointer_->origin() : nullptr;
+  if (was_stopped_ || (origin != nullptr && origin->is_finished())) {
+    session_->log.close();
+    return was_stopped_ ? std::nullopt : origin->heading.hash;
+  }
   const auto seconds =
       std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - session_->began).count();
   session_->log.write(
@@ -157,6 +182,7 @@ std::optional<std::uint64_t> Interpreter::finish() {
     session_->log.write(fmt::format("State hash: {:016x}\n", *hash));
   }
   session_->log.close();
+  if (checkpointer_) checkpointer_->finish(*session_, hash);
   return hash;
 }
 

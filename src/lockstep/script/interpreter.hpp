@@ -10,11 +10,13 @@
 
 #include "lockstep/engine/simulation.hpp"
 #include "lockstep/io/file_places.hpp"
+#include "lockstep/script/checkpoint/settings.hpp"
 #include "lockstep/script/echo.hpp"
 #include "lockstep/script/work_done.hpp"
 
 namespace lockstep::script {
 
+class Checkpointer;
 struct Session;
 struct Source;
 
@@ -31,6 +33,8 @@ struct Settings {
 
   /// Index variables, as from `-var`.
   std::vector<std::pair<std::string, std::vector<std::string>>> variables;
+
+  CheckpointSettings checkpoints;
 };
 
 /// Runs LAMMPS scripts on a Simulation. Each call checks its whole script first, and throws faults as an Error with
@@ -43,6 +47,7 @@ class Interpreter {
   Interpreter& operator=(Interpreter&&) noexcept;
   ~Interpreter();
 
+  /// If the settings give a checkpoint to go on from, the first call runs the script of that in place of its own.
   void run(Source source);
   void run_file(const std::string& path);
   void run_standard_input();
@@ -62,6 +67,12 @@ class Interpreter {
   /// Set by `quit`, after which no statement runs.
   std::optional<int> quit_status() const;
 
+  /// By a signal or the deadline of its checkpoints, or at the end of a branch. No statement runs after that.
+  bool was_stopped() const { return was_stopped_; }
+
+  /// Null unless the settings ask for checkpoints or give one.
+  const Checkpointer* checkpointer() const { return checkpointer_.get(); }
+
   const WorkDone& work_done() const;
 
   /// Ends the log with the state hash and closes every file. Only this tells whether the last writes succeeded.
@@ -69,7 +80,10 @@ class Interpreter {
   std::optional<std::uint64_t> finish();
 
  private:
+  std::unique_ptr<Checkpointer> checkpointer_;  // first, so that its lock outlasts the session's files
   std::unique_ptr<Session> session_;
+  bool has_begun_ = false;
+  bool was_stopped_ = false;
 };
 
 /// Such as "0.1.0".

@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <map>
 
+#include "lockstep/script/checkpoint/checkpointer.hpp"
+#include "lockstep/script/checkpoint/plain_fields.hpp"
 #include "lockstep/script/computes/kept_columns.hpp"
 #include "lockstep/script/observer.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
 namespace {
+
+/// The turn of a participant that a checkpoint does not know.
+constexpr std::int64_t kNotBegun = -1;
 
 std::string simulated_time_per_day(const Units& units, double time_per_second) {
   constexpr double kSecondsPerDay = 86400;
@@ -23,7 +28,8 @@ std::string simulated_time_per_day(const Units& units, double time_per_second) {
 
 }  // namespace
 
-Reporter::Reporter(Session& session, const RunSpan& span) : session_(session), span_(span), thermo_(session) {
+Reporter::Reporter(Session& session, const RunSpan& span)
+    : session_(session), span_(span), first_box_(session.workspace.definition().box), thermo_(session) {
   Workspace& workspace = session.workspace;
   if (span.last > span.first) KeptColumns::remove_ownerless(session);
   workspace.progress = {.first = span.first,
@@ -66,7 +72,6 @@ void Reporter::begin(std::string_view title) {
   simulation.observe();
   const RunStatistics statistics = simulation.statistics();
   const System& system = simulation.definition();
-  const std::size_t bytes = statistics.bytes + system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond);
   session_.log.write(
       fmt::format("Setting up {} ...\n  Unit style    : {}\n  Current step  : {}\n  Time step     : {}\n"
                   "  Back end      : {}\n",
@@ -76,14 +81,60 @@ void Reporter::begin(std::string_view title) {
     participant->begin(session_);
     step = participant->next_step(session_, simulation.step());
   }
-  session_.log.write(fmt::format("Per MPI rank memory allocation (min/avg/max) = {0:.4g} | {0:.4g} | {0:.4g} Mbytes\n",
-                                 static_cast<double>(bytes) / (1 << 20)));
-  thermo_.print_header();
+  print_heading();
   thermo_.print_row();
   session_.log.flush();
   plan_next_row();
   began_ = std::chrono::steady_clock::now();
   check_timer();
+}
+
+void Reporter::print_heading() {
+  const System& system = session_.workspace.definition();
+  const RunStatistics statistics = session_.workspace.simulation.statistics();
+  const std::size_t bytes = statistics.bytes + system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond);
+  session_.log.write(fmt::format("Per MPI rank memory allocation (min/avg/max) = {0:.4g} | {0:.4g} | {0:.4g} Mbytes\n",
+                                 static_cast<double>(bytes) / (1 << 20)));
+  thermo_.print_header();
+}
+
+void Reporter::archive(Archive& archive) {
+  double taken = seconds();
+  archive("seconds", taken)("first_box", first_box_)("with_summary", span_.with_summary)("next_row", next_row_);
+  if (archive.is_loading()) {
+    const std::chrono::duration<double> earlier(taken > 0 ? std::min(taken, 1e9) : 0);
+    began_ = std::chrono::steady_clock::now() - std::chrono::duration_cast<std::chrono::nanoseconds>(earlier);
+  }
+  archive.record("turns", [&](Archive& turns) {
+    for (auto& [participant, step] : turns_) {
+      const auto* const producer = dynamic_cast<const Producer*>(participant);
+      if (producer == nullptr) continue;
+      if (turns.is_loading()) step = kNotBegun;
+      turns((dynamic_cast<const ScriptFix*>(producer) != nullptr ? "fix " : "compute ") + producer->id(), step);
+    }
+  });
+}
+
+void Reporter::go_on(bool has_additions) {
+  Workspace& workspace = session_.workspace;
+  for (auto& [participant, step] : turns_) {
+    const bool is_outputs = participant == &workspace.outputs;
+    if (is_outputs ? has_additions : step == kNotBegun) participant->begin(session_);
+    if (is_outputs || step == kNotBegun) step = participant->next_step(session_, workspace.simulation.step());
+  }
+  if (has_additions && workspace.thermo_schedule.variable.empty()) plan_next_row();
+  print_heading();
+  check_timer();
+}
+
+void Reporter::run_to_end() {
+  while (true) {
+    if (session_.checkpointer != nullptr) session_.checkpointer->in_run(session_, *this);
+    if (session_.workspace.simulation.step() >= span_.last || is_halted()) break;
+    advance();
+    report();
+  }
+  finish(span_.with_summary);
 }
 
 std::int64_t Reporter::next_step() const {
@@ -96,7 +147,8 @@ std::int64_t Reporter::next_step() const {
 void Reporter::advance() {
   Simulation& simulation = session_.workspace.simulation;
   const std::int64_t change = interventions_.next_step(simulation.step());
-  const std::int64_t target = std::min(next_step(), change);
+  std::int64_t target = std::min(next_step(), change);
+  if (session_.checkpointer != nullptr) target = std::min(target, session_.checkpointer->next_call(simulation.step()));
   if (target < change) return simulation.advance(target - simulation.step(), prints_at(target));
   simulation.advance(target - simulation.step(), prints_at(target), [&] { interventions_.act(session_); });
 }

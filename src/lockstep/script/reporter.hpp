@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "lockstep/model/box.hpp"
 #include "lockstep/script/producer.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
 #include "lockstep/script/thermo.hpp"
@@ -19,6 +20,7 @@ struct RunSpan {
   std::int64_t start = 0;
   std::int64_t stop = 0;
   bool is_minimizing = false;
+  bool with_summary = true;  ///< for run_to_end()
 };
 
 /// All that a run, a minimisation and a rerun have in common: the turns of the fixes and files, the thermo table and
@@ -41,6 +43,15 @@ class Reporter {
   /// Takes the steps of a run up to next_step().
   void advance();
 
+  /// Takes and reports the steps of a run that has begun, offers each pause for a checkpoint, and finishes.
+  void run_to_end();
+
+  /// What a checkpoint keeps of a run.
+  void archive(Archive& archive);
+
+  /// In place of begin(), once that is loaded. `has_additions` says that the outputs have changed since it was saved.
+  void go_on(bool has_additions);
+
   /// Does what is due at the current step. The last one always gets a thermo row.
   void report(bool is_last = false);
 
@@ -51,6 +62,7 @@ class Reporter {
 
  private:
   void prepare_participants();
+  void print_heading();
   double seconds() const;
   void read_clock();
   void plan_next_row();
@@ -59,6 +71,7 @@ class Reporter {
 
   Session& session_;
   RunSpan span_;
+  Box first_box_;
   std::vector<std::pair<Participant*, std::int64_t>> turns_;  // each with its next step
   Interventions interventions_;
   ThermoPrinter thermo_;

@@ -19,6 +19,7 @@
 namespace lockstep::script {
 
 class Observer;
+class Checkpointer;
 
 /// Everything that a command can read or change.
 struct Session {
@@ -35,6 +36,7 @@ struct Session {
   ControlFlow flow;
   Workspace workspace;
   WorkDone work_done;
+  Checkpointer* checkpointer = nullptr;  ///< if the run keeps checkpoints or comes from one
   std::optional<int> quit_status;
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lockstep/script/branches.hpp"
+#include "lockstep/script/checkpoint/script_texts.hpp"
 #include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/condition.hpp"
 #include "lockstep/script/registry.hpp"
@@ -45,7 +46,10 @@ Action parse_if(Arguments& arguments) {
 Action parse_jump(Arguments& arguments) {
   const std::string path = arguments.word("the file");
   const auto label = arguments.empty() ? std::nullopt : std::optional(arguments.word("the label"));
-  return [=](Session& session) { session.flow.jump(path == "SELF" ? path : session.files.for_reading(path), label); };
+  return [=](Session& session) {
+    if (path == "SELF") return session.flow.jump(nullptr, label);
+    session.flow.jump([&] { return read_named_script(session, path); }, label);
+  };
 }
 
 Action parse_label(Arguments& arguments) {
@@ -54,9 +58,8 @@ Action parse_label(Arguments& arguments) {
 }
 
 Action parse_include(Arguments& arguments) {
-  return [path = arguments.word("the file")](Session& session) {
-    session.flow.enter(read_source(io::LineReader(session.files.for_reading(path))));
-  };
+  return
+      [path = arguments.word("the file")](Session& session) { session.flow.enter(read_named_script(session, path)); };
 }
 
 Action parse_print(Arguments& arguments) {

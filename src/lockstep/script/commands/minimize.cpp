@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lockstep/engine/minimizer.hpp"
+#include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/quantities.hpp"
 #include "lockstep/script/registry.hpp"
@@ -40,6 +41,7 @@ void minimize(Session& session, const StoppingRule& rule) {
 
   std::optional<Minimizer::Reason> reason;
   for (std::int64_t reported = first; !reason; reported = workspace.simulation.step()) {
+    if (session.checkpointer != nullptr) session.checkpointer->in_long_command(session);
     reason = minimizer.iterate();
     if (workspace.simulation.step() == reported) continue;
     if (reason) minimizer.finish();

@@ -20,7 +20,8 @@ void run(Session& session, const RunRequest& request) {
   workspace.require_box();
   const std::int64_t first = simulation.step();
   const std::int64_t last = first + request.steps;
-  const RunSpan span{first, last, request.start.value_or(first), request.stop.value_or(last)};
+  const RunSpan span{
+      first, last, request.start.value_or(first), request.stop.value_or(last), false, request.with_summary};
   if (span.start > first || span.stop < last) {
     throw Error(fmt::format("`start` and `stop` must enclose the run, which goes from step {} to {}", first, last));
   }
@@ -31,11 +32,7 @@ void run(Session& session, const RunRequest& request) {
   if (last > first) warn_of_integrators(session);
   workspace.begin_run(span.start, span.stop);
   reporter.begin("Verlet run");
-  while (simulation.step() < last && !reporter.is_halted()) {
-    reporter.advance();
-    reporter.report();
-  }
-  reporter.finish(request.with_summary);
+  reporter.run_to_end();
 }
 
 struct Interruptions {

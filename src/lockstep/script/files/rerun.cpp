@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lockstep/numerics/background.hpp"
+#include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/files/commands.hpp"
 #include "lockstep/script/files/frame_loading.hpp"
@@ -114,6 +115,7 @@ void rerun(Session& session, const RerunRequest& request) {
   reporter.begin("rerun");
   frame = ahead.get();
   while (frame && !reporter.is_halted()) {
+    if (session.checkpointer != nullptr) session.checkpointer->in_long_command(session);
     require_within(span, frame->step);
     ahead = read_ahead(*frame);
     request.loading.load(session, *frame);

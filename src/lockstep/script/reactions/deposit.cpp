@@ -142,6 +142,11 @@ class Deposit final : public Intervener {
     random_ = SetupRandom(seed, spare);
   }
 
+  void reseed(std::int32_t seed, std::uint64_t noise_shift) override {
+    random_ = SetupRandom(seed);
+    began_ += noise_shift;
+  }
+
   Offer offer() const override { return {.scalar = true}; }
   double scalar(Session& /*session*/) override { return static_cast<double>(placed_); }
 

@@ -32,6 +32,9 @@ class Intervener : public ScriptFix, public Remembering {
   virtual const Reaction* reaction() const { return nullptr; }
   virtual void count_changes(std::size_t /*bonds*/) {}
 
+  /// For a branch, whose noise steps have gone forward by `noise_shift`.
+  virtual void reseed(std::int32_t /*seed*/, std::uint64_t /*noise_shift*/) {}
+
  protected:
   /// Its memory() in a restart file, or none. Throws Error if that is damaged.
   std::vector<double> recalled(Session& session, std::size_t size) const;

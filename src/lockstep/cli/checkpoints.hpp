@@ -1,0 +1,38 @@
+#pragma once
+
+// The subcommands that start from a checkpoint. Each returns the exit status.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lockstep/script/interpreter.hpp"
+
+namespace lockstep::cli {
+
+struct CheckpointRequest {
+  std::string path;
+  std::string folder;  ///< for the files of a branch or a replay
+  std::optional<std::int64_t> seed;
+  std::optional<std::int64_t> from;
+  std::optional<std::int64_t> to;
+  std::vector<std::string> extra_lines;
+  std::string extra_script;
+};
+
+/// Such as 90s, 10m, 1.5h, 2d or 1:30:00, in seconds. A plain number is seconds too. Throws Error that names the flag.
+double parse_duration(std::string_view text, std::string_view flag);
+
+/// A number of steps, or a duration with its unit.
+script::CheckpointInterval parse_interval(std::string_view text);
+
+/// Ends a script that has run.
+int exit_status_of(script::Interpreter& interpreter);
+
+int resume(const CheckpointRequest& request, script::Settings settings);
+int verify(const CheckpointRequest& request, script::Settings settings);
+int replay(const CheckpointRequest& request, script::Settings settings);
+
+}  // namespace lockstep::cli
