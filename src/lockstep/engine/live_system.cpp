@@ -89,6 +89,7 @@ System& LiveSystem::stop() {
 
 void LiveSystem::abandon() {
   earlier_builds_ = list_builds();
+  earlier_times_ = times();
   if (std::exchange(is_ahead_, false)) system_.box = box_of_atoms_;
   tail_of_unit_volume_.reset();
   columns_.clear();
@@ -178,6 +179,13 @@ void LiveSystem::set_skin(double skin) {
   if (skin == std::exchange(first_skin_, skin) || !backend_) return;
   tuner_ = SkinTuner(skin, problem_->cutoff, options_.tune);
   backend_->set_lists({geometry_, tuner_.skin()});
+}
+
+BackendTimes LiveSystem::times() const {
+  // The costs of a GPU are weighted counts of cycles.
+  if (!backend_ || !backend_->statistics().name.starts_with("cpu")) return earlier_times_;
+  const Costs costs = backend_->costs();
+  return {earlier_times_.forces + costs.pairs, earlier_times_.lists + costs.building};
 }
 
 void LiveSystem::set_column(const std::string& name, std::vector<double> values) {

@@ -11,6 +11,7 @@
 #include "lockstep/backend/problem.hpp"
 #include "lockstep/engine/options.hpp"
 #include "lockstep/engine/plan.hpp"
+#include "lockstep/engine/simulation.hpp"
 #include "lockstep/engine/skin_tuner.hpp"
 
 namespace lockstep {
@@ -69,6 +70,7 @@ class LiveSystem {
   void set_skin(double skin);
   double skin() const { return tuner_.skin(); }
   std::int64_t list_builds() const { return earlier_builds_ + (backend_ ? backend_->costs().list_builds : 0); }
+  BackendTimes times() const;
 
   void set_column(const std::string& name, std::vector<double> values);
   void remove_column(const std::string& name);
@@ -94,6 +96,7 @@ class LiveSystem {
   double first_skin_ = 0.3;
   SkinTuner tuner_;
   std::int64_t earlier_builds_ = 0;
+  BackendTimes earlier_times_;
   std::int64_t steps_since_spans_ = 0;
   ListGeometry geometry_{};
   std::unique_ptr<Problem> problem_;

@@ -174,7 +174,8 @@ RunStatistics Simulation::statistics() const {
   const LiveSystem& live = stepper_->live;
   if (!live.is_started()) return {};
   const BackendStatistics backend = live.backend().statistics();
-  return {backend.name, backend.threads, backend.bytes, live.list_builds() - stepper_->builds_before_run, live.skin()};
+  return {backend.name, backend.threads, backend.bytes, live.list_builds() - stepper_->builds_before_run,
+          live.skin(),  live.times()};
 }
 
 }  // namespace lockstep

@@ -27,6 +27,12 @@ struct Reaction;
 struct RunMoment;
 struct TermKinds;
 
+/// The seconds that a simulation's back ends have spent so far. Only a CPU measures them.
+struct BackendTimes {
+  double forces = 0;
+  double lists = 0;
+};
+
 /// Figures about the machinery. They lie outside the same-bits contract.
 struct RunStatistics {
   std::string backend;  ///< such as "cpu (avx2, 4 threads)"
@@ -34,6 +40,7 @@ struct RunStatistics {
   std::size_t bytes = 0;         ///< held by the back end
   std::int64_t list_builds = 0;  ///< since begin_run
   double skin = 0;
+  BackendTimes times;
 };
 
 /// What happens when an atom leaves through a fixed face. Unless it is an error, the atom is removed.

@@ -21,6 +21,7 @@ void Log::write(std::string_view text) {
 }
 
 void Log::write_to_screen(std::string_view text) {
+  status_.erase();
   if (screen_) screen_->write(text);
 }
 

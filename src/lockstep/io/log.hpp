@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "lockstep/io/output_file.hpp"
+#include "lockstep/io/status_line.hpp"
 #include "lockstep/io/text.hpp"
 
 namespace lockstep::io {
@@ -35,6 +36,9 @@ class Log {
   std::int64_t warning_count() const { return warnings_; }
   std::int64_t most_warnings() const { return most_warnings_; }
 
+  /// Whatever is written to the screen erases it.
+  StatusLine& status() { return status_; }
+
   void flush();
 
   /// Flushes at most a few times a second, so that `tail -f` keeps up and a fast run makes few system calls.
@@ -47,6 +51,7 @@ class Log {
  private:
   std::optional<OutputFile> screen_;
   std::optional<OutputFile> file_;
+  StatusLine status_;
   std::chrono::steady_clock::time_point last_flush_;
   std::int64_t warnings_ = 0;
   std::int64_t most_warnings_ = std::numeric_limits<std::int64_t>::max();

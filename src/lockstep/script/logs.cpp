@@ -16,6 +16,7 @@ void open_screen(Session& session, const Settings& settings, io::OutputFile::Mod
     session.log.set_screen(places.open(settings.screen_path, mode));
   } else if (settings.screen_to_standard_output) {
     session.log.set_screen(io::OutputFile::standard_output());
+    session.log.status().turn_on_for_terminal();
   }
 }
 

@@ -63,6 +63,7 @@ void Reporter::prepare_participants() {
 }
 
 Reporter::~Reporter() {
+  session_.log.status().erase();
   session_.workspace.progress.is_active = false;
   session_.workspace.progress.has_span = false;
 }
@@ -85,6 +86,7 @@ void Reporter::begin(std::string_view title) {
   thermo_.print_row();
   session_.log.flush();
   plan_next_row();
+  times_.backend_before = simulation.statistics().times;
   began_ = std::chrono::steady_clock::now();
   check_timer();
 }
@@ -104,6 +106,7 @@ void Reporter::archive(Archive& archive) {
   if (archive.is_loading()) {
     const std::chrono::duration<double> earlier(taken > 0 ? std::min(taken, 1e9) : 0);
     began_ = std::chrono::steady_clock::now() - std::chrono::duration_cast<std::chrono::nanoseconds>(earlier);
+    times_.earlier = earlier.count();
   }
   archive.record("turns", [&](Archive& turns) {
     for (auto& [participant, step] : turns_) {
@@ -124,12 +127,17 @@ void Reporter::go_on(bool has_additions) {
   }
   if (has_additions && workspace.thermo_schedule.variable.empty()) plan_next_row();
   print_heading();
+  times_.backend_before = workspace.simulation.statistics().times;
+  meter_ = ProgressMeter(workspace.simulation.step() - span_.first, seconds());
   check_timer();
 }
 
 void Reporter::run_to_end() {
   while (true) {
-    if (session_.checkpointer != nullptr) session_.checkpointer->in_run(session_, *this);
+    if (session_.checkpointer != nullptr) {
+      const Stopwatch watch(times_.output);
+      session_.checkpointer->in_run(session_, *this);
+    }
     if (session_.workspace.simulation.step() >= span_.last || is_halted()) break;
     advance();
     report();
@@ -164,16 +172,19 @@ void Reporter::report(bool is_last) {
   session_.report_engine_warnings();
   for (auto& [participant, step] : turns_) {
     if (step > now) continue;
+    const Stopwatch watch(participant == &session_.workspace.outputs ? times_.output : times_.analysis);
     participant->act(session_);
     step = participant->next_step(session_, now);
   }
   if (now >= next_timer_check_) check_timer();
   if (is_last || prints_at(now)) {
+    const Stopwatch watch(times_.output);
     // Even a row of steps alone takes the energies, so that a fault shows.
     simulation.observe();
     read_clock();
     thermo_.print_row();
   }
+  if (session_.log.status().is_on()) show_progress();
   // A rerun may have passed over it.
   if (!is_last && now >= next_row_) plan_next_row();
   if (session_.observer == nullptr) return;
@@ -192,7 +203,7 @@ void Reporter::plan_next_row() {
 /// About ten times a second, so that a GPU is seldom stopped for it.
 void Reporter::check_timer() {
   constexpr std::int64_t kLeastSteps = 10;
-  if (!session_.timer.has_limit() && session_.observer == nullptr) return;
+  if (!session_.timer.has_limit() && session_.observer == nullptr && !session_.log.status().is_on()) return;
   if (session_.timer.has_expired() && !is_halted()) {
     session_.log.warn("the time limit of `timer timeout` is reached; this run ends, and later ones are skipped");
     session_.workspace.progress.is_halted = true;
@@ -200,6 +211,16 @@ void Reporter::check_timer() {
   const std::int64_t now = session_.workspace.simulation.step();
   const double steps = static_cast<double>(now - span_.first) * 0.1 / std::max(seconds(), 0.1);
   next_timer_check_ = next_multiple(now + static_cast<std::int64_t>(steps), kLeastSteps);
+}
+
+void Reporter::show_progress() {
+  const double elapsed = seconds();
+  if (!meter_.is_due(elapsed)) return;
+  const std::int64_t now = session_.workspace.simulation.step();
+  session_.log.flush();
+  // A rerun without `last` ends with its files.
+  const bool has_length = !span_.is_minimizing && span_.last < std::int64_t{1} << 53;
+  session_.log.status().show(meter_.line(now, now - span_.first, has_length ? span_.last - span_.first : 0, elapsed));
 }
 
 bool Reporter::is_halted() const { return session_.workspace.progress.is_halted; }
@@ -243,6 +264,7 @@ void Reporter::print_summary(bool with_summary) {
         "Performance: {}, {:.3f} timesteps/s, {:.3f} Matom-step/s\n",
         simulated_time_per_day(session_.workspace.definition().units, rate * session_.workspace.simulation.timestep()),
         rate, rate * static_cast<double>(atoms) / 1e6));
+    session_.log.write(times_.table(loop_time, statistics.times));
   }
   session_.log.write(fmt::format("Neighbor list skin = {:.3g}\nNeighbor list builds = {}\nDangerous builds = 0\n",
                                  statistics.skin, statistics.list_builds));

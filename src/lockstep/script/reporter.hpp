@@ -9,6 +9,7 @@
 #include "lockstep/model/box.hpp"
 #include "lockstep/script/producer.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
+#include "lockstep/script/run_times.hpp"
 #include "lockstep/script/thermo.hpp"
 
 namespace lockstep::script {
@@ -67,6 +68,7 @@ class Reporter {
   void read_clock();
   void plan_next_row();
   void check_timer();
+  void show_progress();
   void print_summary(bool with_summary);
 
   Session& session_;
@@ -78,6 +80,8 @@ class Reporter {
   std::int64_t next_row_ = kNever;
   std::int64_t next_timer_check_ = kNever;
   std::chrono::steady_clock::time_point began_;
+  RunTimes times_;
+  ProgressMeter meter_;
 };
 
 }  // namespace lockstep::script

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "lockstep/script/files/schedule.hpp"
 
 namespace lockstep::script {
+
+class ImageDump;
 
 enum class DumpStyle : std::uint8_t { atom, custom, xyz };
 
@@ -24,6 +27,8 @@ struct Dump {
   bool wraps = false;                           ///< the atoms of a loose box, which alone can be outside
   std::map<std::size_t, std::string> headings;  ///< those that the user gave, by column from 0
   std::vector<std::string> elements;            ///< likewise, by atom type - 1
+
+  std::shared_ptr<ImageDump> image;  ///< if its frames are pictures
 
   GroupMask group = kGroupAll;
   std::string region;  ///< empty for none
