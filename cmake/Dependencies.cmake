@@ -7,6 +7,7 @@ find_path(LOCKSTEP_ZLIB_HEADERS zlib.h)
 find_library(LOCKSTEP_ZLIB NAMES libz.a z)
 find_path(LOCKSTEP_ZSTD_HEADERS zstd.h)
 find_library(LOCKSTEP_ZSTD NAMES libzstd.a zstd)
+find_path(LOCKSTEP_STB_HEADERS stb_image_write.h PATH_SUFFIXES stb)
 
 set(debian "")
 set(fedora "")
@@ -22,6 +23,7 @@ lockstep_require(fmt_FOUND libfmt-dev fmt-devel fmt)
 lockstep_require(CLI11_FOUND libcli11-dev cli11-devel cli11)
 lockstep_require(LOCKSTEP_ZLIB_HEADERS zlib1g-dev zlib-devel zlib)
 lockstep_require(LOCKSTEP_ZSTD_HEADERS libzstd-dev libzstd-devel zstd)
+lockstep_require(LOCKSTEP_STB_HEADERS libstb-dev stb_image_write-devel stb)
 if(debian)
   message(FATAL_ERROR
     "lockstep needs libraries that are not installed. Run one of these, and try again:\n"

@@ -8,6 +8,7 @@
 
 #include "lockstep/cli/command_line.hpp"
 #include "lockstep/cli/info.hpp"
+#include "lockstep/cli/python_launcher.hpp"
 #include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/network.hpp"
@@ -66,6 +67,8 @@ int run_sweep(const Invocation& invocation) {
 int run(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (!arguments.empty() && arguments[0] == "network") return network::main(argc - 1, argv + 1);
+  if (!arguments.empty() && arguments[0] == "plot")
+    exec_python_module("lockstep.plot", {arguments.begin() + 1, arguments.end()});
 
   const Invocation invocation = parse_command_line(arguments);
   switch (invocation.task) {

@@ -96,6 +96,14 @@ void DumpWriter::write(const DumpLayout& layout, const FrameHeading& heading) {
   }
 }
 
+void DumpWriter::write_made(const DumpLayout& layout, std::int64_t step, std::function<std::string()> make) {
+  wait();
+  state_->pending = std::async(std::launch::async, [make = std::move(make), &file = state_->file_for(layout, step)] {
+    file.write(make());
+    file.close();
+  });
+}
+
 void DumpWriter::wait() {
   if (state_->pending.valid()) state_->pending.get();
 }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "lockstep/io/dump_layout.hpp"
 #include "lockstep/io/paths.hpp"
@@ -29,6 +32,9 @@ class DumpWriter {
 
   /// Starts writing what has been put in that room.
   void write(const DumpLayout& layout, const FrameHeading& heading);
+
+  /// Starts writing a frame whose bytes another thread gets from `make`.
+  void write_made(const DumpLayout& layout, std::int64_t step, std::function<std::string()> make);
 
   /// Returns once every frame is in its file.
   void wait();

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lockstep/script/checkpoint/archive.hpp"
+#include "lockstep/script/pictures/image_dump.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/variable_values.hpp"
 
@@ -76,12 +77,19 @@ void Dump::prepare(Session& session) {
   if (!skip_variable.empty()) variable_shape(session, skip_variable);
   for (const Threshold& threshold : thresholds) threshold.attribute().resolved(session);
   writer.prepare(layout);
+  if (image) return image->prepare(*this);
   if (!last_written) writer.room_for(layout, Groups::members(workspace.definition().atoms, group).size());
 }
 
 void Dump::archive(Archive& archive) {
   std::span conditions(thresholds);
   archive("schedule", schedule)("last_written", last_written)("thresholds", conditions);
+  if (image) archive("image", *image);
+}
+
+void Dump::close() {
+  writer.close();
+  if (image) image->finish(*this);
 }
 
 std::vector<std::size_t> Dump::chosen_atoms(Session& session) {
@@ -102,9 +110,13 @@ void Dump::write_frame(Session& session) {
   if (step < delay || last_written == step) return;
   if (!skip_variable.empty() && variable_number(session, skip_variable) != 0) return;
   const std::vector<std::size_t> members = chosen_atoms(session);
-  gather(session, *this, members, writer.room_for(layout, members.size()));
-  const System& system = workspace.simulation.system();
-  writer.write(layout, {step, workspace.time(), system.box, system.units.name});
+  if (image) {
+    image->start_frame(session, *this, members);
+  } else {
+    gather(session, *this, members, writer.room_for(layout, members.size()));
+    const System& system = workspace.simulation.system();
+    writer.write(layout, {step, workspace.time(), system.box, system.units.name});
+  }
   last_written = step;
 }
 

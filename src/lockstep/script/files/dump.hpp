@@ -54,6 +54,9 @@ struct Dump {
   /// What has changed since it was defined and modified. Its writer's state goes with the ledger of files.
   void archive(Archive& archive);
 
+  /// Only this tells whether the last writes succeeded.
+  void close();
+
  private:
   std::vector<std::size_t> chosen_atoms(Session& session);
 };

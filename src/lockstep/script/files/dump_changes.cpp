@@ -8,6 +8,8 @@
 
 #include "lockstep/io/text.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
+#include "lockstep/script/pictures/image_dump.hpp"
+#include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -201,15 +203,18 @@ constexpr Keyword kKeywords[] = {
     {"units", parse_switch<&io::DumpLayout::with_units>},
 };
 
-bool is_keyword(std::string_view word) { return std::ranges::count(kKeywords, word, &Keyword::name) > 0; }
+Names dump_keywords() { return joined(names_in(std::span(kKeywords)), look_keywords()); }
+
+bool is_keyword(std::string_view word) { return std::ranges::count(dump_keywords(), word) > 0; }
 
 }  // namespace
 
 DumpChange parse_dump_changes(Arguments& arguments) {
   std::vector<DumpChange> changes;
   do {
-    const Keyword& keyword = kKeywords[arguments.index_among("keyword here", names_in(std::span(kKeywords)))];
-    changes.push_back(keyword.parse(arguments, keyword.name));
+    const std::string_view name = arguments.keyword(dump_keywords());
+    const Keyword* const keyword = std::ranges::find(kKeywords, name, &Keyword::name);
+    changes.push_back((keyword == std::end(kKeywords) ? ImageDump::parse_change : keyword->parse)(arguments, name));
   } while (!arguments.empty());
   return [=](Session& session, Dump& dump) {
     for (const DumpChange& change : changes) change(session, dump);

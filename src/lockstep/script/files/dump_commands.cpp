@@ -5,6 +5,7 @@
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/files/commands.hpp"
 #include "lockstep/script/files/dump_changes.hpp"
+#include "lockstep/script/pictures/image_dump.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -15,6 +16,8 @@ struct DumpRequest {
   DumpStyle style = DumpStyle::custom;
   std::string path;
   std::vector<AtomAttribute> attributes;
+  std::string_view picture_style;  ///< image or movie, which choose their atoms as custom does
+  DumpChange add_pictures;
 
   Dump make(Session& session) const {
     session.workspace.require_box();
@@ -27,6 +30,7 @@ struct DumpRequest {
     for (const AtomAttribute& attribute : attributes) {
       for (AtomAttribute& one : attribute.resolved(session)) dump.custom_attributes.push_back(std::move(one));
     }
+    if (add_pictures) add_pictures(session, dump);
     return dump;
   }
 };
@@ -34,12 +38,22 @@ struct DumpRequest {
 DumpRequest parse_group_and_style(Arguments& arguments) {
   DumpRequest request;
   request.group = arguments.word("the group");
-  request.style = static_cast<DumpStyle>(arguments.index_among("dump style", {"atom", "custom", "xyz"}));
+  const Names styles{"atom", "custom", "xyz", "image", "movie"};
+  const std::size_t style = arguments.index_among("dump style", styles);
+  if (styles[style] == "image" || styles[style] == "movie") {
+    request.picture_style = styles[style];
+  } else {
+    request.style = static_cast<DumpStyle>(style);
+  }
   return request;
 }
 
 void parse_file_and_columns(Arguments& arguments, DumpRequest& request) {
   request.path = parse_output_path(arguments);
+  if (!request.picture_style.empty()) {
+    request.add_pictures = ImageDump::parse(arguments, request.path, request.picture_style == "movie");
+    return;
+  }
   if (request.style != DumpStyle::custom) return;
   do {
     request.attributes.push_back(AtomAttribute::parse(arguments));
@@ -57,6 +71,9 @@ Action parse_dump(Arguments& arguments) {
   DumpRequest request = parse_group_and_style(arguments);
   const Schedule schedule = Schedule::every(arguments.steps("the interval", 1));
   parse_file_and_columns(arguments, request);
+  if (request.picture_style == "image" && !io::has_step_in_name(request.path)) {
+    throw Error("`dump image` writes a file for each frame, so its name needs a `*` for the step");
+  }
   return [=](Session& session) {
     Workspace& workspace = session.workspace;
     for (const auto& [other_id, other] : workspace.outputs.dumps) {
@@ -78,7 +95,7 @@ Action parse_dump_modify(Arguments& arguments) {
 
 Action parse_undump(Arguments& arguments) {
   return [id = arguments.word("the dump's id")](Session& session) {
-    find_dump(session.workspace, id).writer.close();
+    find_dump(session.workspace, id).close();
     session.workspace.outputs.dumps.erase(id);
   };
 }
@@ -92,20 +109,27 @@ Action parse_write_dump(Arguments& arguments) {
     if (change) change(session, dump);
     dump.prepare(session);
     dump.write_frame(session);
-    dump.writer.close();
+    dump.close();
   };
 }
 
 constexpr Command kDumpCommands[] = {
-    {"dump", "ID GROUP atom|xyz N FILE | ID GROUP custom N FILE PROPERTY|element|c_ID|f_ID|v_NAME...", parse_dump},
+    {"dump",
+     "ID GROUP atom|xyz N FILE | ID GROUP custom N FILE PROPERTY|element|c_ID|f_ID|v_NAME... | "
+     "ID GROUP image|movie N FILE COLOR DIAMETER [atom|fsaa yes|no] [adiam D] [bond atom|type|none D|atom|type|none] "
+     "[size W H] [view THETA PHI] [center s|d X Y Z] [up X Y Z] [zoom Z] [box yes|no D] [axes yes|no L D] [shiny S] "
+     "[ssao yes|no SEED S]",
+     parse_dump},
     {"dump_modify",
      "ID [sort id|off|COLUMN] [format line|int|float|COLUMN FORMAT] [format none] [colname COLUMN NAME] "
      "[colname default] [element NAME...] [every N|v_NAME] [every/time TIME|v_NAME] [delay STEP] [skip v_NAME] "
      "[region ID|none] [thresh ATTRIBUTE OPERATOR VALUE|LAST] [thresh none] [pad N] [maxfiles N] [types numeric] "
-     "[append|first|header|time|units|scale|image|flush|buffer|pbc|balance yes|no] [triclinic/general no]",
+     "[append|first|header|time|units|scale|image|flush|buffer|pbc|balance yes|no] [triclinic/general no] "
+     "[acolor|bcolor TYPES COLOR] [adiam|bdiam TYPES D] [amap LO HI STYLE DELTA N ENTRY...] "
+     "[backcolor|boxcolor COLOR] [color NAME R G B] [framerate|bitrate RATE]",
      parse_dump_modify},
     {"undump", "ID", parse_undump},
-    {"write_dump", "GROUP atom|custom|xyz FILE [ATTRIBUTE...] [modify KEYWORD...]", parse_write_dump},
+    {"write_dump", "GROUP atom|custom|xyz|image FILE [ATTRIBUTE...] [modify KEYWORD...]", parse_write_dump},
 };
 
 }  // namespace

@@ -61,7 +61,7 @@ void Outputs::archive(Archive& archive) {
 }
 
 void Outputs::close() {
-  for (auto& [id, dump] : dumps) dump.writer.close();
+  for (auto& [id, dump] : dumps) dump.close();
   for (auto& [names, series] : restarts) series.wait();
 }
 

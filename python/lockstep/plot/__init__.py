@@ -1,0 +1,1 @@
+"""The ``lockstep plot`` command, which draws logs and the files of averaging fixes."""
