@@ -59,12 +59,6 @@ def unbroken(folder, script, files=None):
     return outputs(folder)
 
 
-def stop_after(folder, count, *arguments):
-    """Starts the script, and stops it that many times."""
-    for _ in range(count):
-        lockstep(folder, *START, "--resume", *AT_ONCE, *arguments, status=STOPPED)
-
-
 def wait_for(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -96,4 +90,4 @@ def frames(dump_file):
 
 
 def kept(folder, step):
-    return min(folder.glob(f"run.ckpt.*-step-{step}"), key=lambda path: (path.stat().st_size < 10_000, path.name)).name
+    return min(folder.glob(f"run.ckpt.*-step-{step}")).name

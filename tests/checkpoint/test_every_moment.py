@@ -70,6 +70,7 @@ thermo_modify temp old norm no format float %.15g
 thermo 1
 dump all all custom 2 all.dump id x fx
 dump_modify all thresh x > 1 thresh y > 1 format float %.17g
+dump_modify all thresh x > 1 thresh y > 1 format float %.17g
 restart 3 a.restart b.restart
 min_style fire
 run 4
@@ -106,6 +107,39 @@ run 2
 run 2
 """
 
+# An atom is lost, a face follows the others, and the timer skips a run.
+OPEN_BOX = """dimension 2
+boundary f s p
+atom_style sphere
+pair_style lj/cut 2.5
+lattice hex 0.9
+region cell block -0.05 6 0 4 -0.1 0.1
+create_box 1 cell
+create_atoms 1 box
+pair_coeff * * 1.0 1.0
+velocity all create 1.2 77
+set atom 1 vx -9
+thermo_style custom step atoms pe press ly density
+thermo_modify lost warn format float %.17g
+variable next equal step+2
+thermo v_next
+fix move all nve
+shell putenv WORD=kept
+variable word getenv WORD
+minimize 0 0 2 10
+print $(pe)
+run 0
+variable late equal step>=8
+fix end all halt 1 v_late > 0
+run 20
+run 5
+timer timeout off
+unfix end
+echo both
+run 2 post no
+print ${word}
+"""
+
 FILES = {
     "liquid.in": LIQUID,
     "first.in": "run 9 upto start 0 stop 20\n",
@@ -113,11 +147,13 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("script", [CONTROL_FLOW, DEFINITIONS, CHANGING_BOX], ids=["flow", "definitions", "box"])
+@pytest.mark.parametrize(
+    "script", [CONTROL_FLOW, DEFINITIONS, CHANGING_BOX, OPEN_BOX], ids=["flow", "definitions", "box", "open"]
+)
 def test_stopping_everywhere_changes_nothing(tmp_path, script):
     expected = unbroken(tmp_path / "whole", script, FILES)
     folder = prepare(tmp_path / "broken", script, FILES)
-    machines = [("--threads", "1"), ("--no-tune",), ("--device", "reference")]
+    machines = [("--threads", "1"), ("--device", "cpu", "--no-tune"), ("--device", "reference")]
     stops = 0
     while (result := lockstep(folder, *START, "--resume", *AT_ONCE, *machines[stops % 3], status=None)).returncode:
         assert result.returncode == STOPPED, result.stderr

@@ -59,8 +59,7 @@ def start_endless(folder, script=f"{LIQUID}run 1000000000\n"):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
 def test_a_signal_saves_the_run(tmp_path, number):
-    script = f"{LIQUID}variable due equal is_file(end)\nfix end all halt 1000000 v_due > 0\nrun 1000000000\n"
-    with start_endless(tmp_path, script) as process:
+    with start_endless(tmp_path) as process:
         process.send_signal(number)
         screen = process.communicate(timeout=60)[0]
     assert process.returncode == STOPPED
@@ -99,6 +98,44 @@ def test_resumes_from_elsewhere_after_a_move_and_without_its_scripts(interrupted
     assert "`end.in` has changed" in lockstep(tmp_path, "resume", "moved/run.ckpt").stdout
     for name in ("frames.dump", "mean.txt", "end.txt"):
         assert (moved / name).read_bytes() == expected[name]
+
+
+@pytest.mark.parametrize("precision", ["mixed", "double"])
+def test_resumes_at_another_thread_count(tmp_path, precision):
+    script = f"{LIQUID}replicate 2 2 2\n{BATH}variable late equal step==15&&!is_file(go)\n"
+    script += "fix stop all halt 5 v_late > 0 error hard\nrun 30\n"
+    whole, broken = prepare(tmp_path / "whole", script, {"go": ""}), prepare(tmp_path / "broken", script)
+    lockstep(whole, "-in", "in.test", "--precision", precision, "--device", "cpu")
+    lockstep(broken, *START, "--checkpoint-every", "7", "--precision", precision, "--threads", "1", status=1)
+    (broken / "go").touch()
+    assert "at step 14" in lockstep(broken, "resume", "run.ckpt", "--threads", "4").stdout
+    assert outputs(broken) == outputs(whole)
+
+
+def test_an_edited_script_is_named(interrupted):
+    (interrupted / "in.test").write_text("quit 3\n")
+    assert "`in.test` has changed" in lockstep(interrupted, *START, "--resume").stdout
+
+
+def test_a_lost_output_is_named_and_another_folder_serves(interrupted, expected):
+    (interrupted / "frames.dump").unlink()
+    assert re.search("`frames.dump`.* missing.*--out", lockstep(interrupted, "resume", "run.ckpt", status=1).stderr)
+    lockstep(interrupted, "resume", "run.ckpt", "--out", "rest")
+    assert (interrupted / "rest/end.txt").read_bytes() == expected["end.txt"]
+
+
+def test_read_restart_takes_a_checkpoint(interrupted, expected):
+    second = (
+        "read_restart run.ckpt\nfix move all nve\nfix bath all langevin 1.0 1.0 1.0 5\nrun 40 upto\ninclude end.in\n"
+    )
+    lockstep(prepare(interrupted, second), "-in", "in.test")
+    assert (interrupted / "end.txt").read_bytes() == expected["end.txt"]
+
+
+def test_checkpoints_come_by_the_clock(tmp_path):
+    prepare(tmp_path, f"{LIQUID}run 1000000000\n")
+    lockstep(tmp_path, *START, "--checkpoint-every", "0.1s", "--keep-checkpoints", "--max-time", "1", status=STOPPED)
+    assert 3 <= len(list(tmp_path.glob("run.ckpt.*-step-*"))) <= 14
 
 
 def test_needs_no_data_file(tmp_path):
@@ -172,6 +209,7 @@ def test_other_versions(interrupted):
         ((*START, "--checkpoint-every", "0"), "--checkpoint-every"),
         (("-in", "in.test", "--checkpoint", "missing/run.ckpt"), "cannot write the checkpoint `missing/run.ckpt`"),
         (("-in", "in.test", "--checkpoint", "."), "no plain file"),
+        (("-in", "in.test", "--checkpoint", "log.lammps"), "both the checkpoint and a log"),
         (("resume", "run.ckpt"), "cannot read `run.ckpt`"),
         (("resume", "in.test"), "`in.test` is not"),
         (("resume", "run.ckpt", "--precision", "double"), "--precision cannot change"),

@@ -24,6 +24,10 @@ Checkpointer::Checkpointer(const Settings& settings)
     : settings_(settings), origin_(settings.checkpoints.branching.origin) {
   namespace fs = std::filesystem;
   const CheckpointSettings& wanted = settings_.checkpoints;
+  for (const std::string& output : {settings.log_path, settings.screen_path}) {
+    if (!output.empty() && fs::path(output).lexically_normal() == fs::path(wanted.path).lexically_normal())
+      throw Error(fmt::format("`{}` is both the checkpoint and a log; name another file", output));
+  }
   if (!wanted.path.empty()) store_.emplace(wanted.path);
   if (store_ && has_checkpoint(wanted.path)) {
     if (!wanted.resumes || origin_) {
@@ -150,7 +154,8 @@ void Checkpointer::offer(Session& session, Phase phase, const WorkInHand& work, 
     const bool may_be_long = !work.command.empty() && (work.command[0] == "minimize" || work.command[0] == "rerun");
     is_wanted |= !reason.empty() || (may_be_long && (!has_saved_atoms_ || seconds_since(saved_at_) > kSecondsAtRisk));
     const bool is_on_schedule = is_due(point);
-    if ((is_wanted || is_on_schedule) && point != heading_.point) save(session, point, work, is_on_schedule);
+    if ((is_wanted || is_on_schedule) && point != heading_.point)
+      save(session, point, work, is_on_schedule || !reason.empty());
   }
   if (!reason.empty()) stop(session, reason);
 }

@@ -52,8 +52,8 @@ std::vector<std::string> settings_in(CommandWords words) {
   for (std::size_t at = words[0] == "thermo_modify" ? 1 : 2; at + 1 < words.size(); ++at) {
     if (is_listed(words[at], {"format", "colname", "thresh"})) {
       if (is_listed(words[at + 1], {"none", "default"})) continue;
-      // Thresholds add up, so each is a setting of its own.
-      if (at += 2; words[at - 2] != "thresh" && at < words.size()) settings[at].clear();
+      at += words[at] == "thresh" ? 3 : 2;
+      if (at < words.size()) settings[at].clear();
     } else if (is_listed(words[at], {"every", "every/time", "delay", "pad", "maxfiles", "region", "skip", "extra/dof",
                                      "extra", "temp", "press", "warn"})) {
       settings[++at].clear();
@@ -65,7 +65,7 @@ std::vector<std::string> settings_in(CommandWords words) {
 bool sets_only_thresholds(CommandWords words) {
   std::size_t at = 2;
   while (at + 1 < words.size() && words[at] == "thresh") at += words[at + 1] == "none" ? 2 : 4;
-  return at == words.size();
+  return at > 2 && at == words.size();
 }
 
 template <class Made>
@@ -121,8 +121,10 @@ void Definitions::drop_overruled(const Entry& modification) {
       !std::ranges::search(modification.words, std::array<std::string, 2>{"thresh", "none"}).empty();
   std::erase_if(entries_, [&](const auto& numbered) {
     const Entry& earlier = numbered.second;
-    return earlier.modifies == modification.modifies &&
-           (settings_in(earlier.words) == settings || (clears_thresholds && sets_only_thresholds(earlier.words)));
+    if (earlier.modifies != modification.modifies) return false;
+    // Thresholds add up.
+    if (!clears_thresholds && std::ranges::count(earlier.words, "thresh") > 0) return false;
+    return settings_in(earlier.words) == settings || (clears_thresholds && sets_only_thresholds(earlier.words));
   });
 }
 

@@ -102,7 +102,11 @@ void Checkpointer::put_in_place(Session& session, std::optional<Restoration>& re
   const bool is_own_run = branching.origin == nullptr;
   if (is_own_run) {
     store_.value().return_to(*origin_);
-    session.files.ledger->restore(origin_->section("files"));
+    try {
+      session.files.ledger->restore(origin_->section("files"));
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}. With --out it goes on in a new folder, without its old files", error.what()));
+    }
   }
   restoration.emplace(session, course_, *origin_);
   open_logs(session);

@@ -145,6 +145,7 @@ Restoration::Restoration(Session& session, Course& course, const Checkpoint& che
 
   ScriptTexts::ByPath texts;
   load("script", [&](Archive& archive) { archive_script(archive, session, texts, command_); });
+  if (const auto sources = session.flow.sources(); !sources.empty()) texts.emplace(sources[0]->name, *sources[0]);
   edited_scripts_ = course.texts.stand_in(std::move(texts));
 }
 

@@ -13,6 +13,7 @@
 
 #include "lockstep/io/paths.hpp"
 #include "lockstep/io/text.hpp"
+#include "lockstep/numerics/background.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::script {
@@ -162,7 +163,7 @@ void CheckpointStore::commit(const CheckpointHeading& heading, const io::Section
 
 void CheckpointStore::write(const CheckpointHeading& heading, io::Sections sections, io::Ledger::Snapshot files) {
   wait();
-  pending_ = std::async(std::launch::async, [this, heading, sections = std::move(sections), files = std::move(files)] {
+  pending_ = in_background([this, heading, sections = std::move(sections), files = std::move(files)] {
     const auto fail = [&](std::string_view cause) {
       throw Error(fmt::format("the checkpoint of step {} was not saved: {}{}", heading.point.step, cause,
                               is_on_disk(path_) ? fmt::format("; `{}` is still good", path_) : ""));
