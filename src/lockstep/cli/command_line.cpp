@@ -197,6 +197,9 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   const CLI::App* info = app.add_subcommand("info", "Show the devices, their memory and the numerics version");
   const CLI::App* commands = app.add_subcommand("commands", "List the supported commands, styles and keywords");
 
+  CLI::App* check = app.add_subcommand("check", "List every problem of a script, without running it or writing a file");
+  check->fallthrough()->footer("It takes -in, -var, --precision and --allow-shell, as a run does.");
+
   std::vector<std::string> varied;
   std::string jobs;
   CLI::App* sweep = app.add_subcommand("sweep", "Run the script for every combination of some variables, all at once");
@@ -224,6 +227,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   if (version->count() > 0) invocation.text = fmt::format("lockstep {}\n", script::product_version());
   if (info->parsed()) invocation.task = Invocation::Task::show_info;
   if (commands->parsed()) invocation.task = Invocation::Task::list_commands;
+  if (check->parsed()) invocation.task = Invocation::Task::check_script;
   if (sweep->parsed()) invocation.task = Invocation::Task::run_sweep;
   if (invocation.text.empty()) checkpoint_flags.apply();
   if (!invocation.text.empty()) invocation.task = Invocation::Task::show_text;

@@ -11,7 +11,17 @@
 namespace lockstep::cli {
 
 struct Invocation {
-  enum class Task : std::uint8_t { run_script, run_sweep, resume, verify, replay, show_info, list_commands, show_text };
+  enum class Task : std::uint8_t {
+    run_script,
+    run_sweep,
+    check_script,
+    resume,
+    verify,
+    replay,
+    show_info,
+    list_commands,
+    show_text
+  };
 
   Task task = Task::run_script;
   std::string input;  ///< empty for standard input

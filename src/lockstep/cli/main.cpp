@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lockstep/cli/check.hpp"
 #include "lockstep/cli/command_line.hpp"
 #include "lockstep/cli/info.hpp"
 #include "lockstep/cli/python_launcher.hpp"
@@ -86,6 +87,8 @@ int run(int argc, char** argv) {
       return verify(invocation.checkpoint, invocation.settings);
     case Invocation::Task::replay:
       return replay(invocation.checkpoint, invocation.settings);
+    case Invocation::Task::check_script:
+      return list_problems(invocation);
     case Invocation::Task::run_script:
       break;
   }

@@ -36,6 +36,8 @@ struct DataReading {
   std::array<bool, 4> link_coefficients{true, true, true, true};  ///< by kind
   GroupMask groups = kGroupAll;                                   ///< of the new atoms
 
+  bool stops_at_atoms = false;  ///< reads only what comes before them
+
   /// The system has a box and its types already. The box grows to hold that of the file.
   bool adds = false;
 

@@ -53,7 +53,10 @@ class DataReader {
       header_ = read_data_header(lines_, how_);
       how_.adds ? check_types() : make_types();
       make_box();
-      while (!lines_.words().empty()) read_section();
+      while (!lines_.words().empty()) {
+        if (how_.stops_at_atoms && lines_.words()[0] == "Atoms") return lines_.warnings();
+        read_section();
+      }
       require_section("Atoms", header_.atoms);
       for (const LinkKind kind : kLinkKinds) require_section(capitalised_name_of(kind) + 's', header_.links_of(kind));
       settle_masses(system_);

@@ -44,7 +44,7 @@ std::string FilePlaces::for_writing(const std::string& path) const {
   const fs::path whole = from_start(path);
   const std::optional<fs::path> place = moved(whole);
   if (!place) {
-    if (guard_ && !path.empty()) guard_(whole);
+    if (guard_ && !discards && !path.empty()) guard_(whole);
     return whole;
   }
   const fs::path own = folder_ / *place;
@@ -53,11 +53,23 @@ std::string FilePlaces::for_writing(const std::string& path) const {
   return own;
 }
 
+void FilePlaces::announce(const std::string& path, Use use) const {
+  if (!watcher) return;
+  const fs::path whole = from_start(path);
+  if (use == Use::write && moved(whole)) watcher(whole.parent_path() / ".", Use::make_folder);
+  watcher(whole, use);
+}
+
 std::string FilePlaces::for_reading(const std::string& path) const {
+  announce(path, Use::read);
   const fs::path whole = from_start(path);
   const std::optional<fs::path> place = moved(whole);
-  if (!place) return whole;
   std::error_code missing;
+  // The way may lead through a folder that was not made.
+  if (!place)
+    return watcher && !fs::exists(whole, missing) && whole.string().find("../") != std::string::npos
+               ? whole.lexically_normal()
+               : whole;
   if (fs::exists(folder_ / *place, missing)) return folder_ / *place;
   for (const std::string& folder : inherited_folders) {
     if (fs::exists(folder / *place, missing)) return folder / *place;
@@ -101,11 +113,13 @@ std::error_code FilePlaces::make_directory(const std::string& path) const {
 bool FilePlaces::drops_changes() const { return discards || (ledger && ledger->is_restoring()); }
 
 OutputFile FilePlaces::open(const std::string& path, OutputFile::Mode mode) const {
+  announce(path, Use::write);
   if (discards) return OutputFile(kNowhere);
   return ledger ? ledger->open(for_writing(path), mode) : OutputFile(for_writing(path), mode);
 }
 
 std::string FilePlaces::for_replacing(const std::string& path) const {
+  announce(path, Use::write);
   if (drops_changes()) return kNowhere;
   std::string place = for_writing(path);
   if (ledger) ledger->before_replacing_at_once(place);

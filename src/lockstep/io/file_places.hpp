@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -34,6 +35,14 @@ class FilePlaces {
 
   std::shared_ptr<Ledger> ledger;  ///< null unless checkpoints are written
   bool discards = false;           ///< no file or folder is made, changed, moved or removed
+
+  enum class Use : std::uint8_t { read, write, make_folder };
+
+  /// While changes are discarded, it sees each path, from the directory of the process, and may throw.
+  std::function<void(const std::string& path, Use use)> watcher;
+
+  /// Shows the watcher a path that would be written or read.
+  void announce(const std::string& path, Use use) const;
 
   /// Whether changes to files are dropped: they are discarded, or were made before the checkpoint being resumed.
   bool drops_changes() const;

@@ -50,6 +50,7 @@ std::string path_for_step(const std::string& path, std::int64_t step, int digits
 }
 
 std::string latest_path(const FilePlaces& places, const std::string& path) {
+  places.announce(path, FilePlaces::Use::read);
   const std::string folder = folder_of(path);
   const std::string own = places.for_reading(folder.empty() ? "." : folder);
   for (const std::string& place : {own == "." ? "" : own, folder}) {
@@ -59,7 +60,7 @@ std::string latest_path(const FilePlaces& places, const std::string& path) {
 }
 
 void require_writable_folder(const FilePlaces& places, const std::string& path) {
-  if (places.discards) return;
+  if (places.discards) return places.announce(path, FilePlaces::Use::write);
   const std::string folder = places.for_writing(folder_of(path));
   if (folder.empty() || access(folder.c_str(), W_OK) == 0 || access(path.c_str(), W_OK) == 0) return;
   throw Error(fmt::format("cannot write `{}`: the folder `{}` is missing or read-only", path, folder));

@@ -7,6 +7,8 @@
 
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/setup_random.hpp"
+#include "lockstep/script/check/doubts.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/words.hpp"
 
 namespace lockstep::script {
@@ -43,7 +45,8 @@ auto parse_number(std::string_view word, std::string_view what, const Parse& par
 
 std::pair<int, int> TypeRange::within(int types, std::string_view what) const {
   const int largest = std::max(first, last.value_or(types));
-  if (largest > types) throw Error(fmt::format("there is no {0} {1}; the box has {2} {0}s", what, largest, types));
+  if (largest > types)
+    throw Mistake(fmt::format("there is no {0} {1}; the box has {2} {0}s", what, largest, types), Doubts::kTypes);
   return {first, largest};
 }
 

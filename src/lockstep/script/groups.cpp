@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/suggestion.hpp"
 
 namespace lockstep::script {
@@ -23,7 +24,7 @@ GroupMask Groups::find(std::string_view name) const {
   if (found != names_.end() && !name.empty()) return GroupMask{1} << (found - names_.begin());
   Names defined(names_.begin(), names_.end());
   std::erase(defined, "");
-  throw Error(undefined("group", name, defined));
+  throw missing("group", name, defined);
 }
 
 GroupMask Groups::find_or_add(const std::string& name) {

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <new>
 
-#include "lockstep/script/checker.hpp"
+#include "lockstep/script/check/checker.hpp"
 #include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/logs.hpp"
 #include "lockstep/script/observer.hpp"
@@ -67,19 +67,13 @@ void execute_to_end(Session& session, std::size_t depth) {
 }
 
 void refuse_problems(Session& session, const Source& source) {
-  constexpr int kMostShown = 20;
-  std::string faults;
-  int fault_count = 0;
-  int warning_count = 0;
-  for (const Problem& problem : check_script(source, session.variables, session.allows_programs)) {
-    if (!problem.is_certain) {
-      if (++warning_count <= kMostShown) session.log.warn("this fails if it is reached: " + problem.message);
-    } else if (++fault_count <= kMostShown) {
-      faults += (faults.empty() ? "" : "\n") + problem.message;
-    }
+  constexpr int kMostWarnings = 20;
+  const std::vector<Problem> problems = check_script(source, session, Thoroughness::quick);
+  int warnings = 0;
+  for (const Problem& problem : problems) {
+    if (!problem.is_certain && ++warnings <= kMostWarnings) session.log.warn(warning_of(problem));
   }
-  if (fault_count > kMostShown) faults += fmt::format("\nand {} more", fault_count - kMostShown);
-  if (fault_count > 0) throw Error(faults);
+  if (const std::string faults = list_faults(problems); !faults.empty()) throw Error(faults);
 }
 
 /// The log may be the very thing that failed, and the first fault is the one to report.

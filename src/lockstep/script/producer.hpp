@@ -51,6 +51,7 @@ class Participant {
 struct Offer {
   bool scalar = false;
   bool vector = false;
+  bool length_may_change = false;  ///< of that vector, with the atoms or with time
   int array_columns = 0;
   bool atom_vector = false;
   int atom_columns = 0;  ///< of an array with a row for each atom

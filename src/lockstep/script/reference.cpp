@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "lockstep/io/text.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/variable_values.hpp"
 
@@ -31,16 +32,18 @@ std::string_view prefix_of(Reference::Kind kind) {
   list(offer.array_columns > 0, fmt::format("an array of {} columns", offer.array_columns));
   list(offer.atom_vector, "a value for each atom");
   list(offer.atom_columns > 0, fmt::format("{} values for each atom", offer.atom_columns));
-  throw Error(fmt::format("`{}` is not {}: {} `{}` ({}) has {}", reference.text(), wanted,
-                          reference.kind == Reference::Kind::compute ? "compute" : "fix", reference.id,
-                          producer.identity().style, offered.empty() ? "no output" : offered));
+  throw Mistake(fmt::format("`{}` is not {}: {} `{}` ({}) has {}", reference.text(), wanted,
+                            reference.kind == Reference::Kind::compute ? "compute" : "fix", reference.id,
+                            producer.identity().style, offered.empty() ? "no output" : offered));
 }
 
 template <class T>
-T element(std::vector<T> values, std::int64_t index, const Reference& reference) {
-  if (index > std::ssize(values))
-    throw Error(fmt::format("`{}` has an index above the last, which is {}", reference.text(), values.size()));
-  return std::move(values[index - 1]);
+T element(std::vector<T> values, std::int64_t index, const Reference& reference, bool has_fixed_length = false) {
+  if (index <= std::ssize(values)) return std::move(values[index - 1]);
+  const std::string fault =
+      fmt::format("`{}` has an index above the last, which is {}", reference.text(), values.size());
+  if (has_fixed_length) throw Mistake(fault);
+  throw Error(fault);
 }
 
 double finite(double value, const Reference& reference) {
@@ -54,7 +57,7 @@ std::vector<double> finite(std::vector<double> values, const Reference& referenc
 }
 
 void require_no_range(const Reference& reference) {
-  if (reference.range) throw Error(fmt::format("`{}` names several values, where one is needed", reference.text()));
+  if (reference.range) throw Mistake(fmt::format("`{}` names several values, where one is needed", reference.text()));
 }
 
 /// The column that Producer::per_atom takes, if there is one.
@@ -122,10 +125,13 @@ std::vector<Reference> spread(Session& session, const Reference& reference, Spre
   std::size_t count = 0;
   if (reference.kind == Reference::Kind::variable) {
     if (over != Spread::elements) throw Error(fmt::format("`{}`: a variable has no columns", reference.text()));
+    if (session.rehearsal != nullptr) throw NotKnownYet();
     count = variable_vector(session, reference.id).size();
   } else {
     Producer& producer = producer_of(session, reference);
     const Offer offer = producer.offer();
+    if (over == Spread::elements && offer.vector && offer.length_may_change && session.rehearsal != nullptr)
+      throw NotKnownYet();
     if (over == Spread::elements && offer.vector) count = producer.vector_size(session);
     if (over == Spread::columns) count = offer.array_columns;
     if (over == Spread::atom_columns) count = offer.atom_columns;
@@ -142,16 +148,17 @@ double number_of(Session& session, const Reference& reference) {
   require_no_range(reference);
   const std::vector<std::int64_t>& at = reference.indices;
   if (reference.kind == Reference::Kind::variable) {
-    if (at.size() == 2) throw Error(fmt::format("`{}`: a variable takes at most one index", reference.text()));
+    if (at.size() == 2) throw Mistake(fmt::format("`{}`: a variable takes at most one index", reference.text()));
     return at.empty() ? variable_number(session, reference.id)
                       : element(variable_vector(session, reference.id), at[0], reference);
   }
   Producer& producer = producer_of(session, reference);
   const Offer offer = producer.offer();
   if (at.empty() && offer.scalar) return finite(producer.scalar(session), reference);
-  if (at.size() == 1 && offer.vector) return finite(element(producer.vector(session), at[0], reference), reference);
+  if (at.size() == 1 && offer.vector)
+    return finite(element(producer.vector(session), at[0], reference, !offer.length_may_change), reference);
   if (at.size() != 2 || offer.array_columns == 0) refuse(session, reference, "one number");
-  return finite(element(element(producer.array(session), at[1], reference), at[0], reference), reference);
+  return finite(element(element(producer.array(session), at[1], reference, true), at[0], reference), reference);
 }
 
 bool is_extensive(Session& session, const Reference& reference) {
@@ -162,14 +169,14 @@ bool is_extensive(Session& session, const Reference& reference) {
 std::vector<double> vector_of(Session& session, const Reference& reference) {
   require_no_range(reference);
   if (reference.kind == Reference::Kind::variable) {
-    if (!reference.indices.empty()) throw Error(fmt::format("`{}` is one number, not a vector", reference.text()));
+    if (!reference.indices.empty()) throw Mistake(fmt::format("`{}` is one number, not a vector", reference.text()));
     return variable_vector(session, reference.id);
   }
   Producer& producer = producer_of(session, reference);
   const Offer offer = producer.offer();
   if (reference.indices.empty() && offer.vector) return finite(producer.vector(session), reference);
   if (reference.indices.size() != 1 || offer.array_columns == 0) refuse(session, reference, "a vector");
-  return finite(element(producer.array(session), reference.indices[0], reference), reference);
+  return finite(element(producer.array(session), reference.indices[0], reference, true), reference);
 }
 
 bool is_per_atom(Session& session, const Reference& reference) {
@@ -182,7 +189,7 @@ bool is_per_atom(Session& session, const Reference& reference) {
 std::vector<double> per_atom_of(Session& session, const Reference& reference, GroupMask group) {
   require_no_range(reference);
   if (reference.kind == Reference::Kind::variable) {
-    if (!reference.indices.empty()) throw Error(fmt::format("`{}` is not a value for each atom", reference.text()));
+    if (!reference.indices.empty()) throw Mistake(fmt::format("`{}` is not a value for each atom", reference.text()));
     return variable_per_atom(session, reference.id, group);
   }
   Producer& producer = producer_of(session, reference);

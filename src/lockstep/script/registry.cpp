@@ -40,11 +40,7 @@ const Command& find_command(std::string_view name) {
     const auto found = std::ranges::find(topic.commands, name, &Command::name);
     if (found != topic.commands.end()) return *found;
   }
-  Names names;
-  for (const Topic& topic : topics()) {
-    for (const Command& command : topic.commands) names.push_back(command.name);
-  }
-  throw SyntaxError(unsupported("command", name, names));
+  throw SyntaxError(unsupported("command", name, command_names()));
 }
 
 std::string usage_of(std::string_view name, std::string_view syntax) {
@@ -82,6 +78,14 @@ std::string name_section(std::string_view title, const Names& names) {
 }
 
 }  // namespace
+
+Names command_names() {
+  Names names;
+  for (const Topic& topic : topics()) {
+    for (const Command& command : topic.commands) names.push_back(command.name);
+  }
+  return names;
+}
 
 bool is_command(std::string_view name) {
   return std::ranges::any_of(

@@ -64,6 +64,7 @@ std::span<const FixSyntax> fix_styles();
 std::vector<ComputeSyntax> profile_styles();
 std::vector<ComputeSyntax> compute_styles();
 
+Names command_names();
 bool is_command(std::string_view name);
 
 /// The first word names the command. Throws Error unless every other word is understood.

@@ -28,17 +28,21 @@ std::string simulated_time_per_day(const Units& units, double time_per_second) {
 
 }  // namespace
 
+RunProgress progress_at_start(const RunSpan& span) {
+  return {.first = span.first,
+          .last = span.last,
+          .start = span.start,
+          .stop = span.stop,
+          .mark = {.step = span.first},
+          .has_span = true,
+          .is_minimizing = span.is_minimizing};
+}
+
 Reporter::Reporter(Session& session, const RunSpan& span)
     : session_(session), span_(span), first_box_(session.workspace.definition().box), thermo_(session) {
   Workspace& workspace = session.workspace;
   if (span.last > span.first) KeptColumns::remove_ownerless(session);
-  workspace.progress = {.first = span.first,
-                        .last = span.last,
-                        .start = span.start,
-                        .stop = span.stop,
-                        .mark = {.step = span.first},
-                        .has_span = true,
-                        .is_minimizing = span.is_minimizing};
+  workspace.progress = progress_at_start(span);
   try {
     prepare_participants();
   } catch (...) {

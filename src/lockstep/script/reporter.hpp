@@ -9,6 +9,7 @@
 #include "lockstep/model/box.hpp"
 #include "lockstep/script/producer.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
+#include "lockstep/script/run_progress.hpp"
 #include "lockstep/script/run_times.hpp"
 #include "lockstep/script/thermo.hpp"
 
@@ -23,6 +24,8 @@ struct RunSpan {
   bool is_minimizing = false;
   bool with_summary = true;  ///< for run_to_end()
 };
+
+RunProgress progress_at_start(const RunSpan& span);
 
 /// All that a run, a minimisation and a rerun have in common: the turns of the fixes and files, the thermo table and
 /// the closing lines.

@@ -20,6 +20,7 @@ namespace lockstep::script {
 
 class Observer;
 class Checkpointer;
+class Rehearsal;
 
 /// Everything that a command can read or change.
 struct Session {
@@ -32,6 +33,7 @@ struct Session {
   Variables variables;
   std::map<std::string, std::string> environment;  ///< from `shell putenv`; the process's own is shared, and stays
   bool allows_programs = false;                    ///< in `shell`
+  Rehearsal* rehearsal = nullptr;                  ///< if the script is only being checked
   Timer timer;
   ControlFlow flow;
   Workspace workspace;

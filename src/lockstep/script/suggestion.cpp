@@ -33,9 +33,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string suggestion(std::string_view word, const Names& names) {
+std::string_view nearest_name(std::string_view word, const Names& names) {
   constexpr std::size_t kLongestWord = 64;
-  constexpr std::size_t kMostListed = 16;
   std::string_view nearest;
   // A short name two letters away is more often another thing, as addforce is to aveforce.
   std::size_t too_far = std::min<std::size_t>((word.size() + 2) / 6, 2) + 1;
@@ -45,7 +44,13 @@ std::string suggestion(std::string_view word, const Names& names) {
     too_far = distance;
     nearest = name;
   }
-  if (!nearest.empty()) return fmt::format("; did you mean `{}`?", nearest);
+  return nearest;
+}
+
+std::string suggestion(std::string_view word, const Names& names) {
+  constexpr std::size_t kMostListed = 16;
+  if (const std::string_view nearest = nearest_name(word, names); !nearest.empty())
+    return fmt::format("; did you mean `{}`?", nearest);
   if (names.empty() || names.size() > kMostListed) return "";
   std::string list = "; use ";
   for (std::size_t i = 0; i < names.size(); ++i) {

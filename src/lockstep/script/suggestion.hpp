@@ -26,6 +26,9 @@ Names keys_of(const Map& map) {
   return names;
 }
 
+/// Empty unless one of the names is a slip of the fingers away.
+std::string_view nearest_name(std::string_view word, const Names& names);
+
 /// What to try instead of `word`: the nearest of the names if one is a slip of the fingers away, or else the names.
 std::string suggestion(std::string_view word, const Names& names);
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "lockstep/io/number_format.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/formulas/binding.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -17,8 +18,8 @@ Program bind_as(Session& session, std::string_view name, Shape wanted) {
   constexpr std::string_view kShapes[] = {"one number", "a vector", "a value for each atom"};
   const Shape shape = variable_shape(session, name);
   if (shape != wanted && (shape != Shape::single || wanted != Shape::per_atom)) {
-    throw Error(fmt::format("variable `{}` is {}, where {} is needed", name, kShapes[static_cast<int>(shape)],
-                            kShapes[static_cast<int>(wanted)]));
+    throw Mistake(fmt::format("variable `{}` is {}, where {} is needed", name, kShapes[static_cast<int>(shape)],
+                              kShapes[static_cast<int>(wanted)]));
   }
   return bind_variable(session, name);
 }

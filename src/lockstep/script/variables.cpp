@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
+
 namespace lockstep::script {
 
 using Style = Variable::Style;
@@ -28,19 +30,24 @@ Variables::Visit::Visit(Variables& variables) : depth_(variables.depth_) {
 
 const Variable& Variables::find(std::string_view name) const {
   const auto found = table_.find(name);
-  if (found == table_.end()) throw Error(undefined("variable", name, keys_of(table_)));
+  if (found == table_.end()) throw missing("variable", name, keys_of(table_));
   return found->second;
 }
 
 const Formula& Variables::formula(const std::string& name) {
-  return formulas_.try_emplace(name, find(name).values[0]).first->second;
+  const std::string& text = find(name).values[0];
+  try {
+    return formulas_.try_emplace(name, text).first->second;
+  } catch (const Error& error) {
+    throw Mistake(error.what());
+  }
 }
 
 void Variables::define(const std::string& name, Variable variable) {
   if (const auto earlier = table_.find(name); earlier != table_.end()) {
     if (variable.has_sequence()) return;
     if (earlier->second.style != variable.style) {
-      throw Error(
+      throw Mistake(
           fmt::format("variable `{0}` has another style already; put `variable {0} delete` first, or use "
                       "style index for a default that -var may override",
                       name));

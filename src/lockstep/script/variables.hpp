@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <map>
 #include <optional>
@@ -98,10 +99,12 @@ class Variables {
   int depth_ = 0;
 };
 
-/// An Error that already says in which variable it arose.
-struct VariableError : Error {
+/// An Error that already says in which variable it arose. It holds the one that is being handled.
+struct VariableError : Error, std::nested_exception {
   VariableError(std::string_view name, const Error& cause)
-      : Error("in variable `" + std::string(name) + "`: " + cause.what()) {}
+      : Error("in variable `" + std::string(name) + "`: " + cause.what()), variable(name) {}
+
+  std::string variable;
 };
 
 /// Calls the function. The innermost variable names itself in a fault, once.

@@ -5,6 +5,8 @@
 
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/script/arguments.hpp"
+#include "lockstep/script/check/doubts.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/computes/built_in.hpp"
 
 namespace lockstep::script {
@@ -17,7 +19,7 @@ Made& find_by_id(const std::vector<std::shared_ptr<Made>>& all, std::string_view
     if (one->id() == id) return *one;
   }
   for (const auto& one : all) ids.emplace_back(one->id());
-  throw Error(undefined(what, id, ids));
+  throw missing(what, id, ids);
 }
 
 }  // namespace
@@ -25,11 +27,13 @@ Made& find_by_id(const std::vector<std::shared_ptr<Made>>& all, std::string_view
 Workspace::Workspace(const Options& options) : simulation(options), computes(built_in_computes()) {}
 
 void Workspace::require_box() const {
-  if (!has_box) throw Error("there is no box yet; put `create_box` or `read_data` before this");
+  if (!has_box) throw Mistake("there is no box yet; put `create_box` or `read_data` before this", Doubts::kBox);
 }
 
 void Workspace::require_no_box() const {
-  if (has_box) throw Error("there is a box already; put this before `create_box` or `read_data`, or `clear` first");
+  if (has_box)
+    throw Mistake("there is a box already; put this before `create_box` or `read_data`, or `clear` first",
+                  Doubts::kBox);
 }
 
 void Workspace::require_bonds() const {
@@ -48,7 +52,7 @@ int Workspace::require_atom_type(int type) const {
 
 const Region& Workspace::region(std::string_view name) const {
   const auto found = regions.find(name);
-  if (found == regions.end()) throw Error(undefined("region", name, keys_of(regions)));
+  if (found == regions.end()) throw missing("region", name, keys_of(regions));
   return found->second;
 }
 

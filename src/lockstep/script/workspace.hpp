@@ -17,6 +17,7 @@
 #include "lockstep/script/groups.hpp"
 #include "lockstep/script/producer.hpp"
 #include "lockstep/script/run_progress.hpp"
+#include "lockstep/script/safety_net.hpp"
 #include "lockstep/script/thermo.hpp"
 
 namespace lockstep::script {
@@ -47,6 +48,7 @@ class Workspace {
   Outputs outputs;
   MinimizerSettings minimizer;
   RunProgress progress;
+  SafetyNet safety_net;
 
   const System& definition() const { return simulation.definition(); }
 

@@ -15,7 +15,7 @@
 
 #include "lockstep/engine/devices.hpp"
 #include "lockstep/numerics/error.hpp"
-#include "lockstep/script/checker.hpp"
+#include "lockstep/script/check/checker.hpp"
 #include "lockstep/sweep/outside_files.hpp"
 #include "lockstep/sweep/script_check.hpp"
 #include "lockstep/sweep/shares.hpp"
@@ -59,15 +59,12 @@ void check_names(const Plan& plan) {
 void refuse_if_no_run_can_start(const Plan& plan) {
   std::string first_fault;
   for (const Combination& combination : plan.combinations) {
-    script::Variables variables;
-    for (const auto& [name, values] : plan.settings_of(combination).variables) {
-      variables.define(name, script::Variable::listing(values));
-    }
-    const std::vector<script::Problem> problems =
-        script::check_script(plan.source, variables, plan.settings.allows_programs);
-    const auto fault = std::ranges::find(problems, true, &script::Problem::is_certain);
-    if (fault == problems.end()) return;
-    if (first_fault.empty()) first_fault = fault->message;
+    script::Settings settings = plan.settings_of(combination);
+    settings.files = io::FilePlaces(plan.folder / combination.folder, [](const std::string& /*path*/) {});
+    const std::string faults =
+        script::list_faults(script::check_script(plan.source, settings, script::Thoroughness::quick));
+    if (faults.empty()) return;
+    if (first_fault.empty()) first_fault = faults;
   }
   throw Error(first_fault);
 }

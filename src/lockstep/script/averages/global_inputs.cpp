@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/variable_values.hpp"
 
 namespace lockstep::script {
@@ -28,11 +29,11 @@ void require_global(Session& session, const Inputs& inputs, bool as_vectors) {
   for (const Input& input : inputs) {
     if (has_shape(session, input.reference, as_vectors)) continue;
     if (has_shape(session, input.reference, !as_vectors)) {
-      throw Error(fmt::format("`{}` is {}; that needs `mode {}`", input.text(), as_vectors ? "one number" : "a vector",
-                              as_vectors ? "scalar" : "vector"));
+      throw Mistake(fmt::format("`{}` is {}; that needs `mode {}`", input.text(),
+                                as_vectors ? "one number" : "a vector", as_vectors ? "scalar" : "vector"));
     }
     global_values(session, input, as_vectors);  // it says what there is instead
-    throw Error(fmt::format("`{}` is not {}", input.text(), as_vectors ? "a vector" : "one number"));
+    throw Mistake(fmt::format("`{}` is not {}", input.text(), as_vectors ? "a vector" : "one number"));
   }
 }
 

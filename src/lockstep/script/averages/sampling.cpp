@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -26,7 +27,7 @@ std::int64_t Sampling::first_sample(std::int64_t step) const {
 SamplingFix::SamplingFix(Identity identity, const Sampling& sampling, const Session& session)
     : ScriptFix(std::move(identity)), sampling_(sampling) {
   if (sampling.frequency % sampling.every != 0 || sampling.every * sampling.repeat > sampling.frequency) {
-    throw Error(
+    throw Mistake(
         fmt::format("`{} {} {}`: the last must be a multiple of the first, and at least the product of the others",
                     sampling.every, sampling.repeat, sampling.frequency));
   }

@@ -8,6 +8,7 @@
 #include "lockstep/script/averages/result_file.hpp"
 #include "lockstep/script/averages/sampling.hpp"
 #include "lockstep/script/averages/styles.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -31,7 +32,7 @@ class TimeAverage final : public SamplingFix {
         history_(request.options.history) {
     for (const std::size_t input : request.unaveraged) {
       if (input >= inputs_.size())
-        throw Error(fmt::format("`off {}`: the last value is {}", input + 1, inputs_.size()));
+        throw Mistake(fmt::format("`off {}`: the last value is {}", input + 1, inputs_.size()));
     }
     for (const Input& input : inputs_) {
       Reference element = input.reference;
@@ -47,7 +48,9 @@ class TimeAverage final : public SamplingFix {
   Offer offer() const override {
     const bool has_several = inputs_.size() > 1;
     if (!request_.of_vectors) return {.scalar = !has_several, .vector = has_several};
-    return {.vector = !has_several, .array_columns = has_several ? static_cast<int>(inputs_.size()) : 0};
+    return {.vector = !has_several,
+            .length_may_change = true,
+            .array_columns = has_several ? static_cast<int>(inputs_.size()) : 0};
   }
 
   bool is_extensive(std::size_t element) const override {

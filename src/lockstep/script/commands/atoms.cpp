@@ -9,6 +9,7 @@
 #include "lockstep/model/create_atoms.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/numerics/ranmar.hpp"
+#include "lockstep/script/check/rehearsal.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/reactions/point_test.hpp"
@@ -77,6 +78,10 @@ std::vector<Site> sites_on_lattice(Session& session, const AtomRequest& request)
 
 std::vector<Site> find_sites(Session& session, const AtomRequest& request) {
   if (request.style == "single") return single_site(session, request);
+  if (session.rehearsal != nullptr && !session.rehearsal->has_real_atoms()) {
+    room_for(session, request);
+    return {};
+  }
   return request.style == "random" ? scattered_sites(session, request) : sites_on_lattice(session, request);
 }
 

@@ -198,6 +198,7 @@ class History final : public ScriptFix {
 
   Offer offer() const override {
     return {.vector = columns_.size() == 1,
+            .length_may_change = true,
             .array_columns = columns_.size() == 1 ? 0 : static_cast<int>(columns_.size())};
   }
   bool is_extensive(std::size_t /*element*/) const override { return is_extensive_; }

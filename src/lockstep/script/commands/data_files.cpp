@@ -6,6 +6,8 @@
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
+#include "lockstep/script/check/mistake.hpp"
+#include "lockstep/script/check/rehearsal.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
@@ -62,10 +64,12 @@ void read_data(Session& session, const ReadRequest& request) {
   Workspace& workspace = session.workspace;
   if (request.how.adds) workspace.require_box();
   if (!request.how.adds && workspace.has_box) {
-    throw Error("there is a box already; `add append` adds the file's atoms to it, and `clear` discards it");
+    throw Mistake("there is a box already; `add append` adds the file's atoms to it, and `clear` discards it",
+                  Doubts::kBox);
   }
   require_style_for(workspace, request.how.extra_types);
   io::DataReading how = reading_for(workspace, request);
+  how.stops_at_atoms = session.rehearsal != nullptr && session.rehearsal->skims_data_file(request.path);
   session.log.write("Reading data file ...\n");
   // Copies, so that a bad file leaves no half-read system behind.
   System system = workspace.simulation.system();

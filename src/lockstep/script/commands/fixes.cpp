@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -29,7 +30,7 @@ void add_fix(Session& session, const Identity& identity, const FixMaker& make) {
     return;
   }
   if ((*earlier)->identity().style != identity.style) {
-    throw Error(
+    throw Mistake(
         fmt::format("fix `{0}` exists with another style; choose another id, or put `unfix {0}` first", identity.id));
   }
   (*earlier)->make_way(session);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lockstep/engine/minimizer.hpp"
+#include "lockstep/script/check/rehearsal.hpp"
 #include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/quantities.hpp"
@@ -30,6 +31,7 @@ void minimize(Session& session, const StoppingRule& rule) {
   if (session.timer.has_expired()) return;
   const std::int64_t first = workspace.simulation.step();
   const std::int64_t last = first + rule.iterations;
+  if (session.rehearsal != nullptr) return session.rehearsal->run({first, first, first, last, true});
   Reporter reporter(session, {first, last, first, last, true});
   warn_of_uncounted_energy(session);
   workspace.forces_are_provisional = false;

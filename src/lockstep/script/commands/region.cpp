@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lockstep/model/box_shape.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/commands/lengths.hpp"
 
@@ -162,7 +163,7 @@ Action parse_region(Arguments& arguments) {
   return [=](Session& session) {
     const Region region = make(session.workspace, units);
     if (!session.workspace.regions.emplace(name, inside ? region : outside_of(region)).second) {
-      throw Error(fmt::format("region `{0}` exists already; put `region {0} delete` first", name));
+      throw Mistake(fmt::format("region `{0}` exists already; put `region {0} delete` first", name));
     }
   };
 }

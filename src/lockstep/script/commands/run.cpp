@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "lockstep/script/check/rehearsal.hpp"
 #include "lockstep/script/fixes/integrators.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/reporter.hpp"
@@ -25,6 +26,7 @@ void run(Session& session, const RunRequest& request) {
   if (span.start > first || span.stop < last) {
     throw Error(fmt::format("`start` and `stop` must enclose the run, which goes from step {} to {}", first, last));
   }
+  if (session.rehearsal != nullptr) return session.rehearsal->run(span);
   if (const System& system = workspace.definition(); !system.bonds.empty() && system.force_field.bond.style.empty()) {
     session.log.warn("there are bonds but no `bond_style`, so they pull on nothing; `special_bonds` still applies");
   }

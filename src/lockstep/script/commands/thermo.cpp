@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -81,7 +82,7 @@ Action parse_temp(Arguments& arguments) {
   return [id = arguments.name("the compute")](Session& session) {
     Workspace& workspace = session.workspace;
     if (!workspace.compute(id).thermometer(session)) {
-      throw Error(fmt::format("compute `{}` does not measure a temperature", id));
+      throw Mistake(fmt::format("compute `{}` does not measure a temperature", id));
     }
     workspace.compute(workspace.thermo.pressure).use_temperature(id);
     workspace.thermo.temperature = id;
@@ -91,7 +92,7 @@ Action parse_temp(Arguments& arguments) {
 Action parse_press(Arguments& arguments) {
   return [id = arguments.name("the compute")](Session& session) {
     if (session.workspace.compute(id).identity().style != "pressure") {
-      throw Error(fmt::format("compute `{}` does not measure a pressure", id));
+      throw Mistake(fmt::format("compute `{}` does not measure a pressure", id));
     }
     session.workspace.thermo.pressure = id;
   };

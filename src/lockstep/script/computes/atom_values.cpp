@@ -6,6 +6,7 @@
 #include <array>
 
 #include "lockstep/io/atom_columns.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -60,7 +61,7 @@ AtomValues Input::per_atom(Session& session, GroupMask group) const {
 void Input::require_per_atom(Session& session) const {
   if (!property.empty() || is_per_atom(session, reference)) return;
   if (reference.kind != Reference::Kind::variable) per_atom_of(session, reference);  // it says what there is instead
-  throw Error(fmt::format("`{}` is not a value for each atom; that needs a variable of style `atom`", text()));
+  throw Mistake(fmt::format("`{}` is not a value for each atom; that needs a variable of style `atom`", text()));
 }
 
 const Names& motion_properties() {

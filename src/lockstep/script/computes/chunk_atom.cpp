@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/quantities.hpp"
@@ -99,7 +100,7 @@ ChunkAtom::ChunkAtom(const Identity& identity, ChunkRequest request)
 ChunkAtom& ChunkAtom::find(Session& session, std::string_view id) {
   Compute& compute = session.workspace.compute(id);
   if (auto* const chunks = dynamic_cast<ChunkAtom*>(&compute)) return *chunks;
-  throw Error(fmt::format("compute `{}` ({}) is not a chunk/atom", id, compute.identity().style));
+  throw Mistake(fmt::format("compute `{}` ({}) is not a chunk/atom", id, compute.identity().style));
 }
 
 bool ChunkAtom::counts_once(const Session& session) const {

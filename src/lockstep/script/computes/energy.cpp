@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lockstep/reduce/accumulator.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/computes/temperature.hpp"
@@ -126,8 +127,8 @@ Contributions parse_keywords(Arguments& arguments, const Names& names) {
 
 void require_group_all(const Identity& identity) {
   if (identity.group == kGroupAll) return;
-  throw Error(fmt::format("compute {} needs the group `all`; for a group, sum {}/atom with `compute reduce`",
-                          identity.style, identity.style == "pe" ? "pe" : "stress"));
+  throw Mistake(fmt::format("compute {} needs the group `all`; for a group, sum {}/atom with `compute reduce`",
+                            identity.style, identity.style == "pe" ? "pe" : "stress"));
 }
 
 ComputeMaker parse_ke(Arguments& /*arguments*/) {
@@ -178,7 +179,7 @@ std::shared_ptr<Compute> pressure_compute(Identity identity, std::string tempera
 void require_barometer(Session& session, const std::string& compute_id, const std::string& temperature,
                        const Contributions& parts) {
   const auto* const pressure = dynamic_cast<const Pressure*>(&session.workspace.compute(compute_id));
-  if (pressure == nullptr) throw Error(fmt::format("compute `{}` does not measure a pressure", compute_id));
+  if (pressure == nullptr) throw Mistake(fmt::format("compute `{}` does not measure a pressure", compute_id));
   if (pressure->measures(session, temperature, parts)) return;
   throw Error(fmt::format("a barostat cannot use compute `{}`; it takes only the whole of `pressure {}{}`", compute_id,
                           temperature, parts.kinetic ? "" : " virial"));

@@ -20,7 +20,9 @@ class PerChunkCompute : public Compute, public PerState<Columns> {
   PerChunkCompute(Identity identity, std::string chunks, std::size_t columns)
       : Compute(std::move(identity)), chunks_(std::move(chunks)), columns_(static_cast<int>(columns)) {}
 
-  Offer offer() const final { return {.vector = columns_ == 1, .array_columns = columns_ > 1 ? columns_ : 0}; }
+  Offer offer() const final {
+    return {.vector = columns_ == 1, .length_may_change = true, .array_columns = columns_ > 1 ? columns_ : 0};
+  }
   std::vector<double> vector(Session& session) final { return array(session)[0]; }
   Columns array(Session& session) final {
     return once(session, [&] { return measure(session, chunk_atom(session).assign(session)); });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/computes/temperature.hpp"
 #include "lockstep/script/measures/styles.hpp"
 #include "lockstep/script/registry.hpp"
@@ -24,7 +25,7 @@ Action parse_compute(Arguments& arguments) {
     Workspace& workspace = session.workspace;
     workspace.require_box();
     if (std::ranges::find(workspace.computes, id, &Compute::id) != workspace.computes.end())
-      throw Error(fmt::format("compute `{0}` exists already; choose another id, or put `uncompute {0}` first", id));
+      throw Mistake(fmt::format("compute `{0}` exists already; choose another id, or put `uncompute {0}` first", id));
     workspace.computes.push_back(make(session, {id, style, workspace.groups.find(group)}));
   };
 }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/styles.hpp"
 #include "lockstep/script/session.hpp"
@@ -159,7 +160,7 @@ Heat measure_heat(Session& session, const Thermometer& thermometer) {
 Thermometer thermometer_of(Session& session, std::string_view compute_id) {
   const Compute& compute = session.workspace.compute(compute_id);
   if (const std::optional<Thermometer> thermometer = compute.thermometer(session)) return *thermometer;
-  throw Error(fmt::format("compute `{}` ({}) does not measure a temperature", compute_id, compute.identity().style));
+  throw Mistake(fmt::format("compute `{}` ({}) does not measure a temperature", compute_id, compute.identity().style));
 }
 
 std::shared_ptr<Compute> temperature_compute(Identity identity, const Thermometer& thermometer, bool lists_bins) {

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/checkpoint/session_state.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -52,7 +53,7 @@ std::vector<AtomAttribute> AtomAttribute::resolved(Session& session) const {
   std::vector<AtomAttribute> attributes;
   for (const Reference& one : spread(session, reference, Spread::atom_columns)) {
     if (!is_per_atom(session, one)) {
-      throw Error(fmt::format("a dump needs one value for each atom, and `{}` is not that", one.text()));
+      throw Mistake(fmt::format("a dump needs one value for each atom, and `{}` is not that", one.text()));
     }
     attributes.push_back({one.text(), nullptr, one});
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/files/commands.hpp"
 #include "lockstep/script/files/dump_changes.hpp"
@@ -62,7 +63,7 @@ void parse_file_and_columns(Arguments& arguments, DumpRequest& request) {
 
 Dump& find_dump(Workspace& workspace, const std::string& id) {
   const auto found = workspace.outputs.dumps.find(id);
-  if (found == workspace.outputs.dumps.end()) throw Error(undefined("dump", id, keys_of(workspace.outputs.dumps)));
+  if (found == workspace.outputs.dumps.end()) throw missing("dump", id, keys_of(workspace.outputs.dumps));
   return found->second;
 }
 
@@ -78,7 +79,7 @@ Action parse_dump(Arguments& arguments) {
     Workspace& workspace = session.workspace;
     for (const auto& [other_id, other] : workspace.outputs.dumps) {
       if (other_id != id && other.layout.path != request.path) continue;
-      throw Error(fmt::format("dump `{0}` has this id or file already; put `undump {0}` first", other_id));
+      throw Mistake(fmt::format("dump `{0}` has this id or file already; put `undump {0}` first", other_id));
     }
     Dump& dump = workspace.outputs.dumps.emplace(id, request.make(session)).first->second;
     dump.schedule = schedule;

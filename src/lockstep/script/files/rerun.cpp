@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lockstep/numerics/background.hpp"
+#include "lockstep/script/check/rehearsal.hpp"
 #include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
 #include "lockstep/script/files/commands.hpp"
@@ -93,6 +94,8 @@ void rerun(Session& session, const RerunRequest& request) {
   // Below this, a thread costs more than it hides.
   constexpr std::size_t kFewestAtomsForThread = 500;
   Workspace& workspace = session.workspace;
+  workspace.require_box();
+  if (session.rehearsal != nullptr) return session.rehearsal->rerun(request.paths);
   io::DumpReader reader = request.loading.open(session, request.paths);
   const auto read_ahead = [&](const io::DumpFrame& frame) {
     const auto read = [&, step = frame.step] { return frame_after(step, reader, request); };

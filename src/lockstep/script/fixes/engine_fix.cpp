@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/computes/energy.hpp"
 #include "lockstep/script/computes/temperature.hpp"
 #include "lockstep/script/variable_values.hpp"
@@ -47,7 +48,7 @@ class EngineFix final : public ScriptFix {
     auto& computes = session.workspace.computes;
     for (const std::string& name : own_computes()) {
       if (std::ranges::count(computes, name, &Compute::id) == 0) continue;
-      throw Error(
+      throw Mistake(
           fmt::format("this fix makes the compute `{0}`, which exists already; put `uncompute {0}` first", name));
     }
     if (traits.vector_size != nullptr) traits_.vector = traits.vector_size(fix_.style, box_.dimension);

@@ -11,6 +11,7 @@
 #include <limits>
 #include <utility>
 
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/formulas/atom_values.hpp"
 #include "lockstep/script/formulas/math_functions.hpp"
 #include "lockstep/script/formulas/named_functions.hpp"
@@ -76,6 +77,8 @@ class Binder {
     for (const Operation& operation : formula.operations()) {
       Programs operands(std::make_move_iterator(stack.end() - operation.arity), std::make_move_iterator(stack.end()));
       stack.erase(stack.end() - operation.arity, stack.end());
+      has_computed_index_ = std::any_of(&operation - operation.arity, &operation,
+                                        [](const Operation& index) { return index.kind != Operation::Kind::number; });
       stack.push_back(bind(operation, std::move(operands), wish));
     }
     return std::move(stack.back());
@@ -87,7 +90,7 @@ class Binder {
     if (variable.style == Variable::Style::internal) return Program(Instruction::number(variable.number));
     if (!variable.has_formula()) return text_variable(name, variable.style);
     if (std::ranges::find(chain_, name) != chain_.end()) {
-      throw Error(fmt::format("variable `{0}` depends on itself; write ${{{0}}} for its earlier value", name));
+      throw Mistake(fmt::format("variable `{0}` depends on itself; write ${{{0}}} for its earlier value", name));
     }
     const Variables::Visit visit(session_.variables);
     chain_.push_back(name);
@@ -113,7 +116,7 @@ class Binder {
   Program bind(const Operation& operation, Programs operands, Wish wish) {
     using enum Operation::Kind;
     if (operation.kind != math && std::ranges::any_of(operands, &Program::differs_among_elements)) {
-      throw Error(fmt::format("the index of `{}` must be one number", operation.name));
+      throw Mistake(fmt::format("the index of `{}` must be one number", operation.name));
     }
     switch (operation.kind) {
       case number:
@@ -145,9 +148,9 @@ class Binder {
 
   static void require(Wish wish, Shape shape, std::string_view what) {
     if (wish.shape == shape) return;
-    throw Error(fmt::format("`{}` gives {}, so it belongs in a variable of style {}", what,
-                            shape == Shape::vector ? "a vector" : "a value for each atom",
-                            shape == Shape::vector ? "vector" : "atom"));
+    throw Mistake(fmt::format("`{}` gives {}, so it belongs in a variable of style {}", what,
+                              shape == Shape::vector ? "a vector" : "a value for each atom",
+                              shape == Shape::vector ? "vector" : "atom"));
   }
 
   Instruction math_instruction(const MathFunction& function, Shape shape) const {
@@ -175,16 +178,19 @@ class Binder {
   /// One number, whose indices are evaluated each time.
   Program indexed(const Operation& operation, Programs indices,
                   double (*read)(Session&, const std::string&, Operands)) {
+    // A rehearsal cannot vouch for an index that is computed.
+    const bool is_unsure = session_.rehearsal != nullptr && has_computed_index_;
     return Program({.name = "value",
                     .arity = operation.arity,
                     .reads = Reads::state,
-                    .apply = [&session = session_, name = operation.name, read](
-                                 Operands x, std::int64_t) { return read(session, name, x); }},
+                    .apply = [&session = session_, name = operation.name, read, is_unsure](
+                                 Operands x, std::int64_t) { return is_unsure ? 1 : read(session, name, x); }},
                    std::move(indices));
   }
 
   /// For a column, whose index is evaluated now.
   Reference evaluated(const Operation& operation, const Programs& indices) const {
+    if (session_.rehearsal != nullptr && has_computed_index_) throw NotKnownYet();
     std::vector<double> values;
     for (const Program& index : indices) values.push_back(index.number(session_.workspace.simulation.step()));
     return reference_to(operation.name, values);
@@ -229,7 +235,8 @@ class Binder {
     const std::array has_atom_values{offer.atom_vector, offer.atom_columns > 0, false};
     const std::size_t count = indices.size();
     const bool names_an_atom = std::isupper(operation.name[0]) != 0;
-    if (names_an_atom && count == 0) throw Error(fmt::format("`{0}` needs an atom's id, as in {0}[1]", operation.name));
+    if (names_an_atom && count == 0)
+      throw Mistake(fmt::format("`{0}` needs an atom's id, as in {0}[1]", operation.name));
     if (!names_an_atom && wish.shape == Shape::per_atom && has_atom_values[count]) {
       const Reference column = evaluated(operation, indices);
       return Program({.reads = Reads::state,
@@ -248,6 +255,7 @@ class Binder {
 
   Session& session_;
   std::vector<std::string> chain_;
+  bool has_computed_index_ = false;  ///< in the operation that is being bound
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "lockstep/io/molecule_file.hpp"
 #include "lockstep/model/limits.hpp"
+#include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -39,7 +40,7 @@ MoleculeSource parse_molecule_source(Arguments& arguments) {
 
 void read_template(Session& session, const std::string& name, const std::vector<MoleculeSource>& sources) {
   if (session.workspace.templates.contains(name))
-    throw Error(fmt::format("there is a molecule template `{}` already; choose another id", name));
+    throw Mistake(fmt::format("there is a molecule template `{}` already; choose another id", name));
   auto made = std::make_shared<MoleculeTemplate>();
   for (const MoleculeSource& source : sources) {
     const Molecule& molecule =
@@ -75,7 +76,7 @@ void require_link_types(const std::vector<Link>& links, int types, std::string_v
 const MoleculeTemplate& find_template(const Session& session, const std::string& name) {
   const auto& templates = session.workspace.templates;
   const auto found = templates.find(name);
-  if (found == templates.end()) throw Error(undefined("molecule template", name, keys_of(templates)));
+  if (found == templates.end()) throw missing("molecule template", name, keys_of(templates));
   return *found->second;
 }
 

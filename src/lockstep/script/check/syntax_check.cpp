@@ -1,14 +1,16 @@
-#include "lockstep/script/checker.hpp"
+#include "lockstep/script/check/syntax_check.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <tuple>
 #include <utility>
 
 #include "lockstep/io/number_format.hpp"
 #include "lockstep/script/branches.hpp"
+#include "lockstep/script/check/doubts.hpp"
 #include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -18,9 +20,6 @@ namespace lockstep::script {
 namespace {
 
 using Words = std::vector<std::string>;
-
-bool is_known(std::string_view text) { return text.find_first_of("\x01\x02") == std::string_view::npos; }
-static_assert(kSomeNumber == '\x01' && kSomeText == '\x02');
 
 bool is_number(std::string_view text) { return io::parse_real(text) || text == std::string_view(&kSomeNumber, 1); }
 
@@ -69,11 +68,14 @@ class PossibleValues {
 
   void forget_all() { anything_possible_ = true; }
 
-  std::string text(std::string_view name, bool must_exist) const {
+  /// A missing variable is an Error only once.
+  std::string text(std::string_view name, bool must_exist) {
     const auto found = values_.find(name);
     if (!anything_possible_ && found != values_.end()) return found->second.text;
-    if (!anything_possible_ && must_exist) throw Error(undefined("variable", name, keys_of(values_)));
-    return {kSomeText};
+    if (anything_possible_ || !must_exist) return {kSomeText};
+    const std::string fault = undefined("variable", name, keys_of(values_));
+    add(std::string(name), Words{{kSomeText}});
+    throw Error(fault);
   }
 
  private:
@@ -124,10 +126,10 @@ class Checker {
   }
 
   void report(const Walk& walk, std::string_view cause, bool certain) {
-    problems_.push_back({walk.source.describe(walk.source.statements[walk.index], cause), certain});
+    problems_.emplace_back(walk.source, walk.source.statements[walk.index], cause, certain);
   }
 
-  std::string expand(std::string_view text, bool certain) const {
+  std::string expand(std::string_view text, bool certain) {
     return substitute(text, {.variable = [&](std::string_view name) { return values_.text(name, certain); },
                              .formula =
                                  [](std::string_view formula, std::string_view format) {
@@ -148,6 +150,10 @@ class Checker {
       lose_track();
     } catch (const Error& error) {
       report(walk, error.what(), certain);
+      // The lines that use a variable are not to blame for its faulty definition.
+      std::vector<std::string_view> words;
+      io::split_words(statement, words);
+      if (words.size() > 1 && words[0] == "variable") values_.define({"variable", std::string(words[1]), "file"}, true);
     }
   }
 
@@ -190,7 +196,7 @@ class Checker {
   }
 
   /// For text that is expanded later, when there may be more variables.
-  void check_formulas_in(std::string_view text) const { std::ignore = expand(text, false); }
+  void check_formulas_in(std::string_view text) { std::ignore = expand(text, false); }
 
   void follow_shell(const Walk& walk, const Words& words, bool certain) {
     writes_scripts_ = true;
@@ -245,7 +251,9 @@ class Checker {
   void follow_file(const Walk& from, const std::string& path, const std::optional<std::string>& label, bool certain) {
     constexpr int kMostFiles = 1000;
     const bool is_open = std::ranges::find(open_files_, path) != open_files_.end();
-    if (!is_known(path) || writes_scripts_ || is_open || ++files_read_ > kMostFiles) return lose_track();
+    std::error_code missing;
+    const bool is_pipe = std::filesystem::is_other(path, missing);  // so it can be read only once
+    if (!is_known(path) || is_pipe || writes_scripts_ || is_open || ++files_read_ > kMostFiles) return lose_track();
     try {
       const Source source = read_source(io::LineReader(path));
       const std::optional<std::size_t> first = label ? source.find_label(*label) : 0;
@@ -279,7 +287,7 @@ class Checker {
 
 }  // namespace
 
-std::vector<Problem> check_script(const Source& source, const Variables& variables, bool allows_programs) {
+std::vector<Problem> check_syntax(const Source& source, const Variables& variables, bool allows_programs) {
   return Checker(variables, allows_programs).check(source);
 }
 
