@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/backend/wide_path.hpp"
+#include "lockstep/engine/blow_up.hpp"
 #include "lockstep/physics/link_styles.hpp"
 
 namespace lockstep {
@@ -64,25 +68,62 @@ std::string describe_broken_link(const System& system, const Problem& problem, s
   return bond.empty() ? describe_broken_angle(system, tables, index) : bond;
 }
 
-std::string describe_overlap(const System& system, const Atom& atom) {
-  double least = std::numeric_limits<double>::infinity();
-  AtomId nearest = 0;
+struct Nearest {
+  AtomId id = 0;
+  double distance = std::numeric_limits<double>::infinity();
+};
+
+Nearest nearest_to(const System& system, const Atom& atom) {
+  Nearest nearest;
   for (const Atom& other : system.atoms) {
-    if (other.id == atom.id || distance(system, atom, other) >= least) continue;
-    least = distance(system, atom, other);
-    nearest = other.id;
+    const double apart = distance(system, atom, other);
+    if (other.id != atom.id && apart < nearest.distance) nearest = {other.id, apart};
   }
-  return fmt::format("it overlaps atom {}, at a distance of {:.6g}. Move or delete one of them", nearest, least);
+  return nearest;
+}
+
+std::string describe_overlap(const System& system, const Atom& atom) {
+  const Nearest nearest = nearest_to(system, atom);
+  return fmt::format("it overlaps atom {}, at a distance of {:.6g}. Move or delete one of them", nearest.id,
+                     nearest.distance);
+}
+
+double length_of(const Vec3<double>& vector) { return std::hypot(vector[0], vector[1], vector[2]); }
+
+const Atom& with_largest(const System& system, Vec3<double> Atom::*vector) {
+  return *std::ranges::max_element(system.atoms, {}, [=](const Atom& atom) { return length_of(atom.*vector); });
+}
+
+/// The edge of each atom's share of the box, or in a box that is mostly empty a multiple of the distance between
+/// neighbours.
+double usual_spacing(const System& system) {
+  constexpr std::size_t kSamples = 9;
+  constexpr double kEmpty = 4;
+  std::array<double, kSamples> distances{};
+  for (std::size_t sample = 0; sample < kSamples; ++sample)
+    distances[sample] = nearest_to(system, system.atoms[sample * system.atoms.size() / kSamples]).distance;
+  std::ranges::sort(distances);
+  const double share = system.box.volume() / static_cast<double>(system.atoms.size());
+  const double edge = std::pow(share, 1.0 / system.box.dimension);
+  return system.atoms.size() > kSamples && edge > kEmpty * distances.back() ? distances[kSamples / 2] : edge;
+}
+
+std::string_view likely_cause(const System& system, const Circumstances& run) {
+  constexpr double kLongMove = 0.1;  // of the spacing
+  if (run.minimizes) return "the minimiser's moves are too long for this force field. Lower `min_modify dmax`";
+  if (run.began_with_overlap)
+    return "atoms overlap at the start. Part them first with `minimize`, `fix nve/limit` or `pair_style soft`";
+  const double move = length_of(with_largest(system, &Atom::velocity).velocity) * run.timestep;
+  if (has_overlap(system) || move > kLongMove * usual_spacing(system))
+    return "the time step is too long for these speeds and forces. Lower `timestep`, or the temperature";
+  return "a fix or a coefficient drives the atoms or the box too hard. Check their values, or lower `timestep`";
 }
 
 }  // namespace
 
 std::string describe_fault(const Fault& fault, std::int64_t step, const System& system, const Problem& problem) {
   if (fault.kind() == Fault::Kind::jump) {
-    return fmt::format(
-        "the run blew up at step {}: atom {} moved half a box length or more. Atoms may overlap, or the time step may "
-        "be too long",
-        step + 1, fault.id());
+    return fmt::format("the run blew up at step {}: atom {} moved half a box length or more", step + 1, fault.id());
   }
   const auto index = static_cast<std::uint32_t>(find_atom(system.atoms, fault.id()).value_or(0));
   std::string cause = problem.precision == Precision::mixed ? describe_broken_link<float>(system, problem, index)
@@ -92,6 +133,42 @@ std::string describe_fault(const Fault& fault, std::int64_t step, const System& 
     if (problem.layer_of(PairForm::table) != nullptr) cause += ". A pair table has no force below its first distance";
   }
   return fmt::format("the force on atom {} is not finite at step {}: {}", fault.id(), step, cause);
+}
+
+void require_finite_atoms(const System& system, std::int64_t step) {
+  for (const auto& [name, vector] :
+       {std::pair{"position", &Atom::position}, {"force", &Atom::force}, {"velocity", &Atom::velocity}}) {
+    const auto is_unsound = [member = vector](const Atom& atom) { return !math::all_finite((atom.*member).component); };
+    const auto first = std::ranges::find_if(system.atoms, is_unsound);
+    if (first == system.atoms.end()) continue;
+    const auto others = std::ranges::count_if(system.atoms, is_unsound) - 1;
+    throw BlowUp(
+        fmt::format("the run blew up at step {}: the {} of atom {}{} is not finite. Look at the fixes that act "
+                    "on it, and at their variables",
+                    step, name, first->id, others > 0 ? fmt::format(" and {} others", others) : ""),
+        step);
+  }
+}
+
+bool has_overlap(const System& system) {
+  constexpr double kOverlap = 0.6;  // of the spacing
+  if (system.atoms.size() < 2) return false;
+  const Atom& pushed = with_largest(system, &Atom::force);
+  return length_of(pushed.force) > 0 && nearest_to(system, pushed).distance < kOverlap * usual_spacing(system);
+}
+
+std::string describe_eve(const System& system, std::int64_t step, const Circumstances& run) {
+  if (system.atoms.empty()) return fmt::format("At step {} there were no atoms.", step);
+  const Atom& pushed = with_largest(system, &Atom::force);
+  const Atom& fastest = with_largest(system, &Atom::velocity);
+  const Nearest nearest = nearest_to(system, pushed);
+  std::string text =
+      fmt::format("At step {} the largest force was {:.4g}, on atom {}", step, length_of(pushed.force), pushed.id);
+  if (nearest.id != 0) text += fmt::format(", which was {:.4g} from atom {}", nearest.distance, nearest.id);
+  if (!run.minimizes)
+    text += fmt::format("; the fastest atom, {}, moved {:.4g} a step", fastest.id,
+                        length_of(fastest.velocity) * run.timestep);
+  return fmt::format("{}.\n  Likely cause: {}.", text, likely_cause(system, run));
 }
 
 std::string describe_strain(const Problem& problem) {

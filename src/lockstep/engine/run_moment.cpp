@@ -32,6 +32,7 @@ void Stepper::take_up(const Memory& memory) {
 }
 
 void Stepper::continue_run(const RunMoment& moment) {
+  is_mid_step_ = false;
   settings_ = {.ramp_start = moment.ramp_start, .ramp_stop = moment.ramp_stop, .minimizes = moment.has_minimized};
   const Box box = std::exchange(live.definition().box, moment.compiled_box);
   compile();

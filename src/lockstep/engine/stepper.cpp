@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "lockstep/engine/blow_up.hpp"
 #include "lockstep/engine/diagnosis.hpp"
 #include "lockstep/engine/formulas.hpp"
 #include "lockstep/engine/host_formulas.hpp"
@@ -88,7 +89,8 @@ void Stepper::remove_lost_atoms() {
   if (first == system.atoms.end()) return;
   const std::string loss = describe_loss(system.box, *first, clock.step);
   if (on_loss == OnLoss::error)
-    throw Error(loss + ". Add a wall, make the face `s`, or let atoms go with `thermo_modify lost ignore`");
+    throw BlowUp(loss + ". Add a wall, make the face `s`, or let atoms go with `thermo_modify lost ignore`",
+                 clock.step);
   if (on_loss == OnLoss::warn && !std::exchange(has_warned_of_loss_, true))
     warnings.push_back(loss + " (said once a run)");
   std::vector<bool> lost(system.atoms.size());
@@ -256,7 +258,7 @@ void Stepper::close_step(bool is_seen) {
   const Box& box = live.definition().box;
   if (!(box.volume() > 0) || !math::is_finite(box.volume())) {
     discard_forces();
-    throw Error(fmt::format("the run blew up: the box has no volume at step {}", clock.step));
+    throw BlowUp(fmt::format("the run blew up: the box has no volume at step {}", clock.step), clock.step);
   }
   are_lists_behind_ = live.definition().box.is_loose = true;
   ++revision;
@@ -363,14 +365,9 @@ void Stepper::execute(PassSequence sequence, bool then_observe, const Interventi
         message += ". `fix move` counts from its first step, so define it again after `reset_timestep` or `timestep`";
       }
       live.stop();
-      throw Error(message);
+      throw BlowUp(message, clock.step + (outcome.fault.kind() == Fault::Kind::jump ? 1 : 0));
     }
-    if (outcome.has_left) {
-      live.stop();
-      remove_lost_atoms();
-      compile();
-      start();
-    }
+    if (outcome.has_left) follow_leavers();
     live.shrink_box();
     if (intervention != nullptr && sequence.needs_forces()) {
       plan.steps.pauses = always_pauses;
@@ -381,10 +378,23 @@ void Stepper::execute(PassSequence sequence, bool then_observe, const Interventi
   fixes.read_outputs(plan);
   if (!fixes.is_sound()) {
     check_guards();
-    throw Error(fmt::format("the run blew up: the output of a fix is not finite at step {}", clock.step));
+    require_finite_atoms(live.current(), clock.step);
+    throw BlowUp(fmt::format("the run blew up: the output of a fix is not finite at step {}", clock.step), clock.step);
   }
   has_forces_ = true;
   if (then_observe) observe();
+}
+
+/// An atom that has left is lost, or needs a wider frame.
+void Stepper::follow_leavers() {
+  live.stop();
+  remove_lost_atoms();
+  compile();
+  try {
+    start();
+  } catch (const Error& error) {
+    throw BlowUp(fmt::format("at step {} {}", clock.step, error.what()), clock.step);
+  }
 }
 
 void Stepper::check_guards() {
@@ -397,7 +407,7 @@ void Stepper::check_guards() {
         const std::string message =
             fmt::format("fix {}: atom {} {} at step {}", one.fix.id, atoms[index].id, guard.cause, clock.step);
         live.stop();
-        throw Error(message);
+        throw BlowUp(message, clock.step);
       }
     }
   }
@@ -414,7 +424,9 @@ const Observables& Stepper::observe(const Totals& totals) {
   const bool has_new_volume = live.definition().box.follows_atoms() || plan.steps.motion.box != BoxMotion::kNone;
   if (has_new_volume || adaptation().is_active()) live.renew_tails();
   if (!math::all_finite(totals.channel)) {
-    throw Error(fmt::format("the run blew up: the energy or the pressure is not finite at step {}", clock.step));
+    require_finite_atoms(live.current(), clock.step);
+    throw BlowUp(fmt::format("the run blew up: the energy or the pressure is not finite at step {}", clock.step),
+                 clock.step);
   }
   return observed_.emplace(to_observables(totals, live.problem(), live.definition(), fixes.shares()));
 }

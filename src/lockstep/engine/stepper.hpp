@@ -104,6 +104,7 @@ class Stepper {
   void intervene(const Intervention& intervention);
   Outcome run(PassSequence& sequence, bool then_observe);
   void remove_lost_atoms();
+  void follow_leavers();
   void check_guards();
   std::uint64_t force_digest();
   std::uint64_t position_digest();

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <new>
 
+#include "lockstep/engine/blow_up.hpp"
 #include "lockstep/script/check/checker.hpp"
 #include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/logs.hpp"
@@ -39,13 +40,15 @@ void execute(Session& session, const Statement& statement) {
 
 /// Gives each fault of the work the file and the line.
 template <class Work>
-void work_at(const ControlFlow::Place& place, const Work& work) {
+void work_at(Session& session, const ControlFlow::Place& place, const Work& work) {
   try {
     work();
   } catch (const std::bad_alloc&) {
     throw Error(place.source->describe(*place.statement, "there is not enough memory for this"));
   } catch (const NotKnownYet&) {
     throw Error(place.source->describe(*place.statement, "the line holds a control character; remove it"));
+  } catch (const BlowUp& blow_up) {
+    throw Error(place.source->describe(*place.statement, session.workspace.safety_net.recover(session, blow_up)));
   } catch (const Error& error) {
     throw Error(place.source->describe(*place.statement, error.what()));
   }
@@ -56,7 +59,7 @@ void execute_to_end(Session& session, std::size_t depth) {
     const auto place = session.flow.advance(depth);
     if (!place) return;
     if (session.checkpointer != nullptr) session.checkpointer->count_command();
-    work_at(*place, [&] {
+    work_at(session, *place, [&] {
       if (!place->run) {
         execute(session, *place->statement);
       } else if (!run_dynamics(session, *place->run)) {
@@ -133,7 +136,7 @@ void Interpreter::run(Source source) {
   if (was_stopped_) return;
   try {
     if (!std::exchange(has_begun_, true) && checkpointer_ && checkpointer_->origin() != nullptr) {
-      if (const auto work = checkpointer_->resume(session)) work_at(session.flow.present(), work);
+      if (const auto work = checkpointer_->resume(session)) work_at(session, session.flow.present(), work);
     } else {
       refuse_problems(session, source);
       session.flow.enter(std::move(source));

@@ -159,10 +159,15 @@ std::int64_t Reporter::next_step() const {
 void Reporter::advance() {
   Simulation& simulation = session_.workspace.simulation;
   const std::int64_t change = interventions_.next_step(simulation.step());
-  std::int64_t target = std::min(next_step(), change);
+  SafetyNet& safety_net = session_.workspace.safety_net;
+  std::int64_t target = std::min({next_step(), change, safety_net.before_steps(session_)});
   if (session_.checkpointer != nullptr) target = std::min(target, session_.checkpointer->next_call(simulation.step()));
-  if (target < change) return simulation.advance(target - simulation.step(), prints_at(target));
-  simulation.advance(target - simulation.step(), prints_at(target), [&] { interventions_.act(session_); });
+  if (target < change) {
+    simulation.advance(target - simulation.step(), prints_at(target));
+  } else {
+    simulation.advance(target - simulation.step(), prints_at(target), [&] { interventions_.act(session_); });
+  }
+  safety_net.after_steps(session_, target < change);
 }
 
 bool Reporter::prints_at(std::int64_t step) const {
@@ -232,6 +237,7 @@ bool Reporter::is_halted() const { return session_.workspace.progress.is_halted;
 void Reporter::finish(bool with_summary) {
   Workspace& workspace = session_.workspace;
   workspace.progress.seconds = seconds();
+  workspace.safety_net.end_run();
   WorkDone& work = session_.work_done;
   work.atom_steps += static_cast<double>(workspace.simulation.step() - span_.first) *
                      static_cast<double>(workspace.definition().atoms.size());

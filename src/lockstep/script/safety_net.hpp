@@ -27,6 +27,8 @@ class SafetyNet {
   /// `were_plain` is false if the host changed the system on the way, which the engine cannot repeat by itself.
   void after_steps(Session& session, bool were_plain);
 
+  void end_run() { is_in_run_ = false; }
+
   /// Takes the session back to the last good state, saves that, and returns the whole message for the user.
   std::string recover(Session& session, const BlowUp& blow_up);
 
@@ -41,6 +43,7 @@ class SafetyNet {
   Seconds time_to_next_copy() const;
 
   std::shared_ptr<Copy> copy_;
+  bool is_in_run_ = false;
   bool is_repeatable_ = false;  ///< the way from the copy to the present step
   std::uint64_t revision_ = 0;  ///< of the simulation, when its last steps ended
   std::int64_t first_step_ = 0;

@@ -36,6 +36,7 @@ void minimize(Session& session, const StoppingRule& rule) {
   warn_of_uncounted_energy(session);
   workspace.forces_are_provisional = false;
   Minimizer minimizer(workspace.simulation, workspace.minimizer, rule);
+  workspace.safety_net.begin_run(session, {first, last, first, last, true}, false);
   const double first_energy = minimizer.energy();
   const Minimizer::Forces first_forces = minimizer.forces();
   constexpr std::string_view kTitles[] = {"cg style minimization", "sd style minimization", "fire style minimization"};

@@ -32,7 +32,9 @@ void run(Session& session, const RunRequest& request) {
   }
   Reporter reporter(session, span);
   if (last > first) warn_of_integrators(session);
+  const bool has_changed = !simulation.has_forces();
   workspace.begin_run(span.start, span.stop);
+  workspace.safety_net.begin_run(session, span, has_changed);
   reporter.begin("Verlet run");
   reporter.run_to_end();
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lockstep/engine/blow_up.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/pictures/image_dump.hpp"
 #include "lockstep/script/session.hpp"
@@ -40,8 +41,9 @@ void gather(Session& session, const Dump& dump, const std::vector<std::size_t>& 
     for (const auto& [column, property] : properties) {
       row[column] = property->value(system, atom);
       if (std::isfinite(row[column])) continue;
-      throw Error(fmt::format("{} of atom {} is not finite at step {}: the run has blown up", property->name, atom.id,
-                              session.workspace.simulation.step()));
+      throw BlowUp(fmt::format("{} of atom {} is not finite at step {}: the run has blown up", property->name, atom.id,
+                               session.workspace.simulation.step()),
+                   session.workspace.simulation.step());
     }
     row += attributes.size();
   }
