@@ -40,7 +40,7 @@ std::string obstacle_to_writing(const fs::path& file, const fs::path& as_named) 
   }
   const std::string folder = as_named.has_parent_path() ? as_named.parent_path() : ".";
   if (!fs::is_directory(file.parent_path(), ignored))
-    return fmt::format("the folder `{0}` is missing; make it, or put `shell mkdir {0}` first", folder);
+    return fmt::format("the folder `{0}/` is missing; make it, or put `shell mkdir {0}` first", folder);
   return access(file.parent_path().c_str(), W_OK) == 0 ? "" : fmt::format("the folder `{}` is read-only", folder);
 }
 
