@@ -9,13 +9,18 @@
 namespace lockstep::network {
 namespace {
 
-void split_at(char separator, std::string_view line, std::vector<std::string_view>& cells) {
+void split_at(std::string_view separators, std::string_view line, std::vector<std::string_view>& cells) {
   cells.clear();
   for (std::size_t start = 0; start <= line.size();) {
-    const std::size_t stop = std::min(line.find(separator, start), line.size());
+    const std::size_t stop = std::min(line.find_first_of(separators, start), line.size());
     cells.push_back(io::trimmed(line.substr(start, stop - start)));
     start = stop + 1;
   }
+}
+
+void split_at_blanks(std::string_view line, std::vector<std::string_view>& cells) {
+  split_at(" \t\v\f", line, cells);
+  std::erase(cells, "");
 }
 
 /// In `0,5 1,5` the commas are decimal marks. Splitting at them would turn six values into twelve.
@@ -46,12 +51,12 @@ void split_cells(std::string_view line, std::vector<std::string_view>& cells) {
   line = before_comment(line);
   if (io::trimmed(line) == "\"") line = {};  // a comment that a spreadsheet has put in quotes
   if (line.find(';') != std::string_view::npos) {
-    split_at(';', line, cells);
+    split_at(";", line, cells);
   } else if (line.find(',') != std::string_view::npos) {
-    split_at(',', line, cells);
-    if (has_decimal_commas(cells)) io::split_words(line, cells);
+    split_at(",", line, cells);
+    if (has_decimal_commas(cells)) split_at_blanks(line, cells);
   } else {
-    io::split_words(line, cells);
+    split_at_blanks(line, cells);
   }
   std::ranges::transform(cells, cells.begin(), unquoted);
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
