@@ -36,10 +36,10 @@ class Summation {
     Loaded y;
     if (packed && first >= 0 && left >= kTileLength) {
       x.load_packed(job.x, offset + first * Width);
-      if constexpr (Kind == Terms::products) y.load_packed(job.y, first * Width);
+      if constexpr (Kind == Terms::products) y.load_packed(job.y, offset + first * Width);
     } else {
       x.load_strided(job.x, offset + first * job.x.stride, present, kPadding);
-      if constexpr (Kind == Terms::products) y.load_strided(job.y, first * job.y.stride, present, 0);
+      if constexpr (Kind == Terms::products) y.load_strided(job.y, offset + first * job.y.stride, present, 0);
       if (Kind == Terms::values && job.masked) {
         selected_ += x.select(job.mask.words + first, job.mask.bits, present, kPadding);
       }

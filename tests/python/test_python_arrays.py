@@ -1,0 +1,237 @@
+"""Loading, reading and setting atoms, and reading outputs."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import lockstep as ls
+
+GENERATOR = np.random.default_rng(5)
+
+
+def grid(side, spacing=1.1):
+    places = np.indices((side,) * 3).reshape(3, -1).T * spacing
+    return places + GENERATOR.uniform(0.0, 0.1, places.shape)
+
+
+def test_arrays_give_the_bits_of_a_data_file(hash_of):
+    places = grid(6) - 1.0
+    speeds = GENERATOR.normal(size=places.shape)
+    names = GENERATOR.choice(["B", "A"], len(places))
+    bonds = [[index, index + 1] for index in range(0, len(places), 2)]
+    lines = ["by the test", "", "216 atoms", "108 bonds", "2 atom types", "1 bond types", ""]
+    lines += [f"0 6.6 {axis}lo {axis}hi" for axis in "xyz"] + ["0.5 0 -0.25 xy xz yz", "", "Atoms", ""]
+    for index, (name, place) in enumerate(zip(names, places.tolist(), strict=True)):
+        lines.append(f"{index + 1} 0 {'AB'.index(name) + 1} {' '.join(map(repr, place))}")
+    lines += ["", "Velocities", "", *(f"{i + 1} {x!r} {y!r} {z!r}" for i, (x, y, z) in enumerate(speeds.tolist()))]
+    lines += ["", "Bonds", "", *(f"{index + 1} 1 {i + 1} {j + 1}" for index, (i, j) in enumerate(bonds))]
+    Path("start.data").write_text("\n".join(lines) + "\n")
+
+    simulation = ls.Simulation(device="cpu")
+    box = ls.Box((0, 0, 0), (6.6, 6.6, 6.6), tilt=(0.5, 0, -0.25))
+    simulation.load_arrays(
+        np.asfortranarray(places), box, types=names, masses={"B": 2, "A": 1}, velocities=speeds, bonds={"link": bonds}
+    )
+    assert (simulation.box, simulation.type_names) == (box, ("A", "B"))
+    assert_array_equal(simulation.links()[1], bonds)
+    assert_allclose(simulation.unwrapped_positions, places, atol=1e-14)
+    simulation.add(ls.pair.Soft(a={("A", "A"): 3, ("B", "B"): 7}, cutoff=1.5))
+    simulation.add(ls.bond.Harmonic(k={"link": 20}, r0=1))
+    simulation.add(ls.fix.NVE())
+    simulation.run(20)
+    assert simulation.state_hash == hash_of("""
+        atom_style bond
+        read_data start.data
+        mass 1 1
+        mass 2 2
+        pair_style soft 1.5
+        pair_coeff 1 1 3
+        pair_coeff 2 2 7
+        bond_style harmonic
+        bond_coeff 1 20 1
+        fix 1 all nve
+        run 20
+        """)
+
+
+def test_arrays_are_those_of_a_dump_in_id_order(melt):
+    simulation = melt()
+    simulation.script("delete_atoms random fraction 0.2 yes all NULL 4 compress no")
+    energies = simulation.add(ls.compute.Compute("pe/atom"))
+    stresses = simulation.add(ls.compute.Compute("stress/atom", None))
+    simulation.run(60)
+    columns = "id type ix iy iz x y z vx vy vz fx fy fz xu yu zu mass c_pe_atom c_stress_atom[*]"
+    simulation.script(f"write_dump all custom end.dump {columns} modify sort id format float %.17g")
+    names = ["ids", "types", "images", "positions", "velocities", "forces", "unwrapped_positions", "masses"]
+    arrays = [getattr(simulation, name) for name in names] + [*map(simulation.per_atom, (energies, stresses))]
+    assert_array_equal(np.column_stack(arrays), np.loadtxt("end.dump", skiprows=9))
+    assert simulation.ids.dtype == np.int64
+    assert simulation.ids[-1] > simulation.atom_count
+
+
+def test_global_outputs(melt):
+    simulation = melt()
+    msd, rdf = simulation.add(ls.compute.MSD()), simulation.add(ls.compute.RDF(20))
+    kinetic = simulation.add(ls.compute.Compute("ke"))
+    start = simulation.unwrapped_positions
+    simulation.script("fix saved all ave/time 30 1 30 c_rdf[*] mode vector file rdf.txt format ' %.17g'")
+    simulation.run(30)
+    assert_allclose(simulation.vector(msd)[:3], ((simulation.unwrapped_positions - start) ** 2).mean(0), rtol=1e-12)
+    assert simulation.scalar(kinetic) == pytest.approx(0.5 * (simulation.velocities**2).sum(), rel=1e-13)
+    assert_array_equal(simulation.array(rdf), np.loadtxt(Path("rdf.txt").read_text().splitlines()[-20:])[:, 1:])
+    with pytest.raises(ls.Error, match="has a vector"):
+        simulation.array(msd)
+    with pytest.raises(ls.Error, match="did you mean `mass`"):
+        simulation.per_atom("masss")
+
+
+def test_reading_changes_nothing(melt):
+    def read(simulation):
+        simulation.positions, simulation.velocities = simulation.positions, simulation.velocities
+        return simulation.forces, simulation.evaluate("press"), simulation.per_atom("c_pe_atom"), simulation.box
+
+    plain, watched = melt(), melt()
+    plain.run(40)
+    watched.add(ls.compute.Compute("pe/atom"))
+    for _ in range(4):
+        read(watched)
+        watched.run(10, ramp=(0, 40))
+    assert watched.state_hash == plain.state_hash
+    assert_array_equal(watched.forces, plain.forces)
+
+
+def test_setting_gives_the_bits_of_the_set_command(melt):
+    by_array, by_script = melt(), melt()
+    for simulation in (by_array, by_script):
+        simulation.run(10)
+    by_array.positions = by_array.positions + np.array([3.0, 0, 0])
+    by_array.velocities = -by_array.velocities
+    by_script.script("variable moved atom x+3\nset group all x v_moved")
+    by_script.script("\n".join(f"variable b{c} atom -v{c}\nset group all v{c} v_b{c}" for c in "xyz"))
+    assert by_array.images[:, 0].sum() > 50
+    for simulation in (by_array, by_script):
+        simulation.run(10)
+    assert by_array.state_hash == by_script.state_hash
+
+
+def test_forces_from_an_array(melt):
+    simulation = melt()
+    simulation.set_group("low", simulation.positions[:, 2] < 3)
+    simulation.set_group("low", is_low := simulation.positions[:, 2] < 2)
+    simulation.add(ls.fix.SetForce("v_push", "v_lift", None, group="low"))
+    for lift in (0.25, -3.0):
+        push = GENERATOR.normal(size=simulation.atom_count)
+        simulation.set_variable("push", push)
+        simulation.set_variable("lift", lift)
+        for steps in (0, 2):
+            simulation.run(steps)
+            assert_array_equal(simulation.forces[is_low, 0], push[is_low])
+            assert_array_equal(simulation.forces[:, 1] == lift, is_low)
+
+
+def test_two_dimensions():
+    simulation = ls.Simulation(dimension=2)
+    simulation.load_arrays([[1, 1], [3, 9]], (4, 8), velocities=[1, 0.5], charges=[1, -1], molecules=3)
+    assert simulation.positions.tolist() == [[1, 1, 0], [3, 1, 0]]
+    assert (simulation.charges.tolist(), simulation.molecules.tolist()) == ([1, -1], [3, 3])
+    with pytest.raises(ls.Error, match="no velocity along z"):
+        simulation.velocities = [0, 0, 1]
+    simulation.script("clear\ndimension 2")
+    simulation.load_lattice("hex", 0.9, (3, 2))
+    assert simulation.atom_count == 12
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "error", "message"),
+    [
+        ("positions", np.zeros((3, 256)), ValueError, r"shape \(256, 3\)"),
+        ("positions", np.r_[np.ones((255, 3)), [[0, np.nan, 0]]], ls.Error, "atom 256, in row 255: `y` must be finite"),
+        ("velocities", np.zeros((256, 3), complex), TypeError, "real numbers"),
+        ("types", 2, ls.Error, "from 1 to 1, not 2"),
+        ("images", 0.5, ls.Error, "whole number"),
+        ("charges", 1.0, ls.Error, "atom_style"),
+        ("forces", 0.0, AttributeError, None),
+    ],
+)
+def test_a_refused_array_changes_nothing(melt, name, value, error, message):
+    simulation = melt()
+    before = simulation.state_hash
+    with pytest.raises(error, match=message):
+        setattr(simulation, name, value)
+    with pytest.raises(ValueError, match="read-only"):
+        simulation.positions[0] = 1
+    assert simulation.state_hash == before
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"types": [0, 1]}, "row 0: the type must be a whole number from 1"),
+        ({"types": 10**6}, "number of atom types"),
+        ({"masses": [1, 2]}, "type 1 differ in mass"),
+        ({"masses": -1}, "above 0"),
+        ({"bonds": [[0, 2]]}, "the bond in row 0: the index of an atom must be a whole number from 0 to 1, not 2"),
+        ({"bonds": [[1, 1]]}, "the bond in row 0"),
+        ({"angles": [[0, 1]]}, "3 atoms in each row"),
+        ({"box": -1}, "length must be finite and above 0"),
+        ({"box": (1, 2)}, "3 lengths"),
+        ({"box": ls.Box((0, 0, 0), (1, 1, 1), boundary=("f", "p", "p"))}, "row 1: it lies outside the box"),
+        ({"positions": [1, 2, 3]}, "a row for each atom"),
+    ],
+)
+def test_a_refused_system_leaves_room_for_another(change, message):
+    simulation = ls.Simulation()
+    good = {"positions": [[0, 0, 0], [2, 2, 2]], "box": 5}
+    with pytest.raises((ls.Error, ValueError), match=message):
+        simulation.load_arrays(**good | change)
+    simulation.load_arrays(**good)
+    assert simulation.atom_count == 2
+
+
+def test_thermo_is_the_table_of_the_log(melt):
+    pandas = pytest.importorskip("pandas")
+    with melt(log="melt.log") as simulation:
+        simulation.add(ls.output.Thermo("temp", "pe", every=10))
+        simulation.command("thermo_modify", "format", "float", "%.17g")
+        simulation.run(20)
+        assert simulation.thermo["step"].tolist() == [0, 10, 20]
+        simulation.run(10)
+        with pytest.warns(ls.SimulationWarning, match="thermo_modify"):
+            simulation.add(ls.output.Thermo("press", every=10))
+        simulation.run(10)
+    table = pandas.DataFrame(simulation.thermo)
+    assert list(table) == ["step", "temp", "pe", "press"]
+    assert table.step.tolist() == [0, 10, 20, 30, 30, 40]
+    assert table.step.dtype == np.int64
+    assert table.press.isna().tolist() == [True] * 4 + [False] * 2
+    rows = Path("melt.log").read_text().split("Step Temp PotEng")[1].splitlines()[1:4]
+    assert_array_equal(table.to_numpy()[:3, :3], np.loadtxt(rows))
+    simulation.clear_thermo()
+    assert simulation.thermo == {}
+
+
+@pytest.mark.parametrize("periodic", [(1, 1, 1), (0, 0, 0), (1, 1, 0), (0, 1, 1), (0, 0, 1)])
+def test_ase_agrees_on_the_energies(periodic):
+    build = pytest.importorskip("ase.build")
+    from ase.calculators.lj import LennardJones
+
+    # The primitive cell's vectors lie along no axis.
+    atoms = build.bulk("Ar", "fcc", a=5.3).repeat(4)
+    atoms.symbols[::3] = "Kr"
+    atoms.rattle(0.1, seed=1)
+    atoms.set_velocities(GENERATOR.normal(0, 0.01, (64, 3)))
+    atoms.pbc = periodic
+    atoms.calc = LennardJones(epsilon=0.01, sigma=3.4, rc=5.9)
+    simulation = ls.Simulation(units="metal", precision="double")
+    simulation.load_ase(atoms)
+    simulation.add(ls.pair.LJ(epsilon=0.01, sigma=3.4, cutoff=5.9, shift=True))
+    assert [simulation.type_names[number - 1] for number in simulation.types] == list(atoms.symbols)
+    assert simulation.evaluate("pe") == pytest.approx(atoms.get_potential_energy(), rel=1e-10)
+    # The two have their constants from different years.
+    assert simulation.evaluate("ke") == pytest.approx(atoms.get_kinetic_energy(), rel=1e-6)
+    power = (simulation.forces * simulation.velocities).sum() / 98.22694788464063
+    assert power == pytest.approx((atoms.get_forces() * atoms.get_velocities()).sum(), rel=1e-8)
+    with pytest.raises(ValueError, match="metal"):
+        ls.Simulation().load_ase(atoms)
