@@ -43,8 +43,8 @@ lmp.command("compute rdf all rdf 10")
 lmp.command("fix push odd addforce 0.1 0 ${shift}")
 lmp.command("fix saved all ave/time 20 1 20 c_rdf[*] mode vector")
 lmp.command("variable twice equal 2*pe+${shift}")
-lmp.command("variable height atom z+0.5")
-lmp.command("thermo_style custom step temp pe press c_msd[4]")
+lmp.command("variable speed atom vz+0.5")
+lmp.command("thermo_style custom step temp pe press pxy c_msd[4]")
 
 count = lmp.get_natoms()
 x = lmp.gather_atoms("x", 1, 3)
@@ -83,7 +83,7 @@ found = {
         lmp.extract_fix("saved", LMP_STYLE_GLOBAL, LMP_TYPE_ARRAY, 4, 1),
     ],
     "twice": [lmp.extract_variable("twice"), lmp.extract_variable("twice", None, LMP_VAR_EQUAL)],
-    "height": list(lmp.extract_variable("height", "odd", LMP_VAR_ATOM)),
+    "speed": list(lmp.extract_variable("speed", "odd", LMP_VAR_ATOM)),
     "box": [*lo, *hi, xy, yz, xz, *periodic, changes],
     "x": [positions[i] + images[i] * hi[0] for i in range(3 * count)],
     **{name: list(lmp.gather_atoms(name, 1, 3)) for name in ("v", "f")},

@@ -60,7 +60,9 @@ def curve_of(label: str, tables: list[Table], x: str, y: str) -> Curve:
 def labels_of(paths: list[Path]) -> list[str]:
     """What tells the files apart: in a sweep, their folders."""
     if len(paths) > 1 and len({path.name for path in paths}) == 1:
-        return [os.path.relpath(path.parent, os.path.commonpath([p.absolute().parent for p in paths])) for path in paths]
+        return [
+            os.path.relpath(path.parent, os.path.commonpath([p.absolute().parent for p in paths])) for path in paths
+        ]
     return [str(path) for path in paths]
 
 
