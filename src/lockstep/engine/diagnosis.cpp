@@ -116,6 +116,7 @@ std::string_view likely_cause(const System& system, const Circumstances& run) {
   const double move = length_of(with_largest(system, &Atom::velocity).velocity) * run.timestep;
   if (has_overlap(system) || move > kLongMove * usual_spacing(system))
     return "the time step is too long for these speeds and forces. Lower `timestep`, or the temperature";
+  if (run.needs_no_violence) return "no other than the one above, since neither overlaps nor speeds stand out";
   return "a fix or a coefficient drives the atoms or the box too hard. Check their values, or lower `timestep`";
 }
 

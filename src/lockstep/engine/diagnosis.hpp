@@ -21,6 +21,7 @@ struct Circumstances {
   double timestep = 0;
   bool began_with_overlap = false;
   bool minimizes = false;
+  bool needs_no_violence = false;  ///< see BlowUp
 };
 
 /// The largest force and speed in a sound state from before a blow-up, and the cause that they suggest.

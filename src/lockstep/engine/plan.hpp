@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ struct Plan {
     bool closes_step;
     int feed;  ///< its operation, unless it reads the state
   };
+
+  /// How many of the steps after this one lead to the first that ends with a leap of the box, or all of them. The atoms
+  /// that go along may move half a box, which is a fault unless that step is the last of its sequence.
+  std::function<std::int64_t(std::int64_t step, std::int64_t steps)> steps_to_leap;
 
   StepPlan steps;
   std::vector<Column> columns;

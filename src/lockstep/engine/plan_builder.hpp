@@ -105,6 +105,8 @@ class PlanBuilder {
   /// cell of its scales.
   Cell take_virial(Cell first, bool with_shear);
   operation::FlipBox& allow_flips(double steepest);
+
+  void foresee_leaps(decltype(Plan::steps_to_leap) steps_to_leap) { plan_.steps_to_leap = std::move(steps_to_leap); }
   void carry_across_faces(GroupMask group) { plan_.steps.motion.carried = group; }
 
   Digest& digest() { return digest_; }

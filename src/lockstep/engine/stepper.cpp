@@ -89,8 +89,8 @@ void Stepper::remove_lost_atoms() {
   if (first == system.atoms.end()) return;
   const std::string loss = describe_loss(system.box, *first, clock.step);
   if (on_loss == OnLoss::error)
-    throw BlowUp(loss + ". Add a wall, make the face `s`, or let atoms go with `thermo_modify lost ignore`",
-                 clock.step);
+    throw BlowUp(loss + ". Add a wall, make the face `s`, or let atoms go with `thermo_modify lost ignore`", clock.step,
+                 true);
   if (on_loss == OnLoss::warn && !std::exchange(has_warned_of_loss_, true))
     warnings.push_back(loss + " (said once a run)");
   std::vector<bool> lost(system.atoms.size());
@@ -240,6 +240,7 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
     std::int64_t stretch = std::min(steps, live.steps_until_tuning());
     if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
     stretch = plan.steps.pauses ? 1 : std::min(stretch, adaptation().longest_stretch(live.problem()));
+    if (plan.steps_to_leap) stretch = plan.steps_to_leap(clock.step, stretch);
     steps -= stretch;
     const bool closes = plan.steps.closing > 0;
     const bool is_seen = closes ? steps == 0 || plan.steps.pauses : then_observe && steps == 0;
@@ -407,7 +408,7 @@ void Stepper::check_guards() {
         const std::string message =
             fmt::format("fix {}: atom {} {} at step {}", one.fix.id, atoms[index].id, guard.cause, clock.step);
         live.stop();
-        throw BlowUp(message, clock.step);
+        throw BlowUp(message, clock.step, true);
       }
     }
   }

@@ -48,7 +48,9 @@ void work_at(Session& session, const ControlFlow::Place& place, const Work& work
   } catch (const NotKnownYet&) {
     throw Error(place.source->describe(*place.statement, "the line holds a control character; remove it"));
   } catch (const BlowUp& blow_up) {
-    throw Error(place.source->describe(*place.statement, session.workspace.safety_net.recover(session, blow_up)));
+    const std::string account = session.workspace.safety_net.recover(session, blow_up);
+    const std::size_t details = std::min(account.find('\n'), account.size());
+    throw Error(place.source->describe(*place.statement, account.substr(0, details)) + account.substr(details));
   } catch (const Error& error) {
     throw Error(place.source->describe(*place.statement, error.what()));
   }

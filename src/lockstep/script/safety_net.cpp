@@ -149,7 +149,7 @@ std::string SafetyNet::recover(Session& session, const BlowUp& blow_up) {
   const std::shared_ptr<Copy> copy = std::exchange(copy_, nullptr);
   const bool is_repeatable = std::exchange(is_repeatable_, false);
   const RunProgress& progress = session.workspace.progress;
-  const std::string no_state = ".\n  No state is saved, since the run had no good one.";
+  const std::string no_state = "\n  No state is saved, since the run had no good one.";
   std::string message = blow_up.what();
   if (!std::exchange(is_in_run_, false) || !copy) return message;
   if (blow_up.step() <= std::max(progress.first, copy->step)) return message + no_state;
@@ -160,10 +160,11 @@ std::string SafetyNet::recover(Session& session, const BlowUp& blow_up) {
     if (is_found) message = search.first.what();
     const Copy& good = is_found ? search.good : *copy;
     const bool is_early = copy->step == progress.first && blow_up.step() <= copy->step + kEarlySteps;
-    message += ".\n  " + describe_eve(good.system, good.step,
-                                      {.timestep = session.workspace.simulation.timestep(),
-                                       .began_with_overlap = is_early && has_overlap(copy->system),
-                                       .minimizes = progress.is_minimizing});
+    message += "\n  " + describe_eve(good.system, good.step,
+                                     {.timestep = session.workspace.simulation.timestep(),
+                                      .began_with_overlap = is_early && has_overlap(copy->system),
+                                      .minimizes = progress.is_minimizing,
+                                      .needs_no_violence = blow_up.needs_no_violence()});
     good.put_back(session, is_found);
     const std::string path = session.files.for_replacing(fmt::format("blowup.{}.restart", good.step));
     io::write_sections(path, restart_sections(session));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "lockstep/engine/fixes/fix_compiler.hpp"
@@ -63,6 +65,15 @@ class Schedule {
     }
   }
 
+  /// See Plan::steps_to_leap.
+  std::int64_t steps_to_leap(std::int64_t step, std::int64_t steps) const {
+    if (steps == 1 || !moves_far(step, step + steps)) return steps;
+    const std::int64_t half = steps / 2;
+    const std::int64_t early = steps_to_leap(step, half);
+    if (early < half || moves_far(step + half - 1, step + half)) return early;
+    return half + steps_to_leap(step + half, steps - half);
+  }
+
   bool has_steady_rate(int component) const {
     const Style style = style_.changes[component]->style;
     return style != Style::trate && style != Style::wiggle && style != Style::variable;
@@ -85,6 +96,27 @@ class Schedule {
   Ends start_of(int component) const {
     return component < 3 ? Ends{start_.lo[component], start_.hi[component]} : Ends{0, start_.tilt[component - 3]};
   }
+
+  /// Whether the changes between two steps may take an atom a quarter of the box's shortest length.
+  bool moves_far(std::int64_t from, std::int64_t to) const {
+    double way = 0;
+    double shortest = HUGE_VAL;
+    for (int component = 0; component < 6; ++component) {
+      if (!style_.changes[component]) {
+        if (component < 2) shortest = std::min(shortest, size_of(component));
+        continue;
+      }
+      const auto at = [&](std::int64_t step) {
+        return last_change(step) == run_.ramp_start ? start_of(component) : place(component, step);
+      };
+      const Ends before = at(from);
+      const Ends after = at(to);
+      way += std::max(std::abs(after.lo - before.lo), std::abs(after.hi - before.hi));
+      if (component < 3) shortest = std::min(shortest, after.hi - after.lo);
+    }
+    return way > 0.25 * shortest;
+  }
+
   double size_of(int component) const { return start_of(component).hi - start_of(component).lo; }
   double time_at(std::int64_t step) const { return static_cast<double>(step - run_.ramp_start) * run_.timestep; }
   std::int64_t last_change(std::int64_t step) const { return std::max(step - step % style_.every, run_.ramp_start); }
@@ -199,6 +231,8 @@ void FixCompiler::operator()(const Deform& style) {
   }
   plan_.add(rule);
   if (style.remap == Deform::Remap::positions) plan_.add(operation::MapPosition{rule.map}, fix_.group);
+  if (style.remap == Deform::Remap::positions && !schedule->reads_state())
+    plan_.foresee_leaps([=](std::int64_t step, std::int64_t steps) { return schedule->steps_to_leap(step, steps); });
   if (style.remap == Deform::Remap::velocities) plan_.carry_across_faces(fix_.group);
   if (style.flips && system_.box.is_triclinic) plan_.allow_flips(0.5).counts = first;
 
