@@ -213,7 +213,7 @@ TEST_F(Language, WhatIsLackingIsRefusedByName) {
   expect_errors(kLiquid, {{"fix 1 all langevn 1 1 1 1", "did you mean `langevin`?"},
                           {"fix 1 all rigid single", "`rigid` is not a supported fix style"},
                           {"run_style respa 2 2", "`respa` is not a supported run style"},
-                          {"thermo_modify line yaml", "`yaml` is not a supported line style"},
+                          {"thermo_modify line json", "`json` is not a supported line style"},
                           {"balance 1.1 rcb out file", "`out` is not supported"},
                           {"print $(is_os(Linux))", "`is_os` is not a supported function"},
                           {"thermo_style custom step c_msd[4]\nrun 0", "there is no compute `msd`"},

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 lockstep_layer(backend
   SOURCES balance.cpp cell_grid.cpp problem.cpp problem_fields.cpp frame.cpp host_passes.cpp topology.cpp
-          link_problem.cpp link_fields.cpp link_curves.cpp cpu/link_storage.cpp
+          link_problem.cpp link_fields.cpp link_curves.cpp bond_probe.cpp cpu/link_storage.cpp
           reference/reference_backend.cpp
           host_sampler.cpp pair_grid.cpp pairing.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp

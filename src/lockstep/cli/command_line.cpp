@@ -147,7 +147,7 @@ class CheckpointFlags {
       return;
     }
     constexpr std::string_view kSettled = "cannot change once a run has started; leave it out";
-    refuse({"--checkpoint", "--log", "--echo", "--precision"}, kSettled);
+    refuse({"--checkpoint", "--log", "--thermo-csv", "--echo", "--precision"}, kSettled);
     if (!invocation_.settings.variables.empty()) throw Error(fmt::format("-var {}", kSettled));
     if (task != Task::replay) refuse({"--in"}, kSettled);
     if (task != Task::resume) refuse(saving, "has no use here, since no checkpoint is written");
@@ -162,6 +162,25 @@ class CheckpointFlags {
   std::string from_;
   std::string to_;
 };
+
+const CLI::App* add_convert(CLI::App& app, ConvertRequest& request) {
+  CLI::App* convert =
+      app.add_subcommand("convert", "Move a configuration between data, GSD, extended XYZ and table files");
+  const auto add = [&](const char* flag, std::string& value, const char* kind, const char* help) {
+    return convert->add_option(flag, value, help)->type_name(kind);
+  };
+  add("input", request.input, "FILE", "The file to read, which may also be a dump")->required();
+  add("output", request.output, "FILE", "The file to write")->required();
+  add("--from", request.from, "FORMAT", "data, gsd, extxyz, table or dump (default: by the content)");
+  add("--to", request.to, "FORMAT", "data, gsd, extxyz or table (default: by the name)");
+  add("--frame", request.frame, "N", "From 0, or from the end if negative (default: the last)");
+  add("--atom-style", request.atom_style, "STYLE", "Of a data file (default: as the input shows)");
+  add("--dimension", request.dimension, "2|3", "Default: as the input says, or else 3");
+  add("--units", request.units, "STYLE", "The units that the input is in (default: as it says, or else lj)");
+  add("--box", request.box, "SIDE", "The side of the box of a table to read");
+  add("--num-nn", request.ties_per_bead, "N", "The neighbours of each bead in that table (default: as in its rows)");
+  return convert;
+}
 
 }  // namespace
 
@@ -185,6 +204,8 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   add("--in", invocation.input, "FILE", "The script (default: standard input)");
   add("--log", log, "FILE", "The log file, or none (default: log.lammps)");
   add("--screen", screen, "FILE", "A file for the screen output, or none");
+  add("--thermo-csv", settings.thermo_csv_path, "FILE",
+      "Also write the thermo rows to this file, with all their digits");
   add("--echo", echo, "WHERE", "Repeat commands on: none, screen, log (default) or both");
   add("--device", device, "DEVICE", "auto (default), cpu, gpu, gpu:N or reference");
   add("--threads", threads, "N", "The most CPU threads to use (default: every core)");
@@ -199,6 +220,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
 
   CLI::App* check = app.add_subcommand("check", "List every problem of a script, without running it or writing a file");
   check->fallthrough()->footer("It takes -in, -var, --precision and --allow-shell, as a run does.");
+  const CLI::App* convert = add_convert(app, invocation.convert);
 
   std::vector<std::string> varied;
   std::string jobs;
@@ -228,6 +250,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   if (info->parsed()) invocation.task = Invocation::Task::show_info;
   if (commands->parsed()) invocation.task = Invocation::Task::list_commands;
   if (check->parsed()) invocation.task = Invocation::Task::check_script;
+  if (convert->parsed()) invocation.task = Invocation::Task::convert;
   if (sweep->parsed()) invocation.task = Invocation::Task::run_sweep;
   if (invocation.text.empty()) checkpoint_flags.apply();
   if (!invocation.text.empty()) invocation.task = Invocation::Task::show_text;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "lockstep/cli/checkpoints.hpp"
+#include "lockstep/cli/convert.hpp"
 #include "lockstep/script/interpreter.hpp"
 #include "lockstep/sweep/sweep.hpp"
 
@@ -18,6 +19,7 @@ struct Invocation {
     resume,
     verify,
     replay,
+    convert,
     show_info,
     list_commands,
     show_text
@@ -28,6 +30,7 @@ struct Invocation {
   script::Settings settings;
   sweep::Request sweep;
   CheckpointRequest checkpoint;
+  ConvertRequest convert;
   std::string text;  ///< the help or the version
 };
 

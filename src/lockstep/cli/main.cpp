@@ -29,7 +29,8 @@ int print(std::string_view text) {
 
 /// Opening the log empties it, so the script must be there first, and must be another file.
 void check_input(const Invocation& invocation) {
-  for (const std::string& output : {invocation.settings.log_path, invocation.settings.screen_path}) {
+  for (const std::string& output :
+       {invocation.settings.log_path, invocation.settings.screen_path, invocation.settings.thermo_csv_path}) {
     std::error_code missing;
     if (std::filesystem::equivalent(invocation.input, output, missing)) {
       throw Error("`" + output + "` is both the script and its output; name another file with -log or -screen");
@@ -89,6 +90,8 @@ int run(int argc, char** argv) {
       return replay(invocation.checkpoint, invocation.settings);
     case Invocation::Task::check_script:
       return list_problems(invocation);
+    case Invocation::Task::convert:
+      return convert(invocation.convert);
     case Invocation::Task::run_script:
       break;
   }

@@ -14,6 +14,13 @@ void set_types(System& system, const TypeCounts& types, AtomStyle style) {
   settle_masses(system);
 }
 
+std::string as_one_word(std::string name) {
+  for (char& letter : name) {
+    if (static_cast<unsigned char>(letter) <= ' ' || letter == '#') letter = '_';
+  }
+  return name.empty() ? "_" : name;
+}
+
 std::string capitalised_name_of(LinkKind kind) {
   std::string name(name_of(kind));
   name[0] += 'A' - 'a';

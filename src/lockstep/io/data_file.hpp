@@ -56,8 +56,12 @@ struct DataWriting {
   AtomStyle atom_style = AtomStyle::atomic;
   std::int64_t step = 0;
   bool coefficients = true;
-  bool every_pair = false;  ///< PairIJ Coeffs with cutoffs, in place of Pair Coeffs for like pairs
+  bool every_pair = false;                   ///< PairIJ Coeffs with cutoffs, in place of Pair Coeffs for like pairs
+  std::vector<std::string> type_names = {};  ///< for comments in Masses, where other programs look for them
 };
+
+/// With `_` for each blank, control character and `#`, so that a name cannot break a row.
+std::string as_one_word(std::string name);
 
 /// Writes numbers that read back as the same bits. A section of masses or coefficients is left out until all are set.
 void write_data(OutputFile file, const DataWriting& how, const System& system);

@@ -93,7 +93,12 @@ class DataWriter {
   void write_masses() {
     if (!system_.spheres.empty() || std::ranges::count(system_.masses, 0.0) > 0) return;
     begin_section("Masses");
-    for (int type = 1; type <= system_.atom_types(); ++type) write_row(type, system_.masses[type - 1]);
+    for (int type = 1; type <= system_.atom_types(); ++type) {
+      append(type);
+      append(system_.masses[type - 1]);
+      if (type <= std::ssize(how_.type_names)) row_ += " # " + as_one_word(how_.type_names[type - 1]);
+      write_row();
+    }
   }
 
   void write_pair_coefficients() {

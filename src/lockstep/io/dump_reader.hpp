@@ -55,6 +55,9 @@ class DumpReader {
   /// Moves to the next frame and gives its step, or nothing at the end.
   std::optional<std::int64_t> next_step();
 
+  /// The names of that frame's columns.
+  const std::vector<std::string>& labels() const { return labels_; }
+
   /// The frame of that step. Frames that are not asked for are passed over without reading their numbers.
   DumpFrame read();
 

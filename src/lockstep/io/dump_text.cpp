@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "lockstep/io/formats/extxyz.hpp"
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/model/box_shape.hpp"
 #include "lockstep/numerics/error.hpp"
@@ -23,18 +24,21 @@ std::string frame_header(const DumpLayout& layout, const FrameHeading& heading, 
     return fmt::format("{}\nAtoms. Timestep: {}{}\n", rows, heading.step,
                        layout.with_time ? fmt::format(" Time: {:.6f}", heading.time) : "");
   }
+  if (layout.format == DumpFormat::extxyz)
+    return fmt::format("{}\n{}\n", rows, extxyz_comment(heading, layout.properties));
+  const std::string label = layout.format == DumpFormat::local ? layout.label : "ATOMS";
   std::string header;
   if (layout.with_units && is_first) header += fmt::format("ITEM: UNITS\n{}\n", heading.units);
   if (layout.with_time) header += fmt::format("ITEM: TIME\n{:.16g}\n", heading.time);
   const Box& box = heading.box;
-  header += fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS {}{}\n", heading.step, rows,
-                        box.is_triclinic ? "xy xz yz " : "", boundary_flags(box));
+  header += fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF {}\n{}\nITEM: BOX BOUNDS {}{}\n", heading.step, label,
+                        rows, box.is_triclinic ? "xy xz yz " : "", boundary_flags(box));
   const auto [lo, hi] = bounds_of(box);
   for (int axis = 0; axis < 3; ++axis) {
     header += fmt::format("{:.16e} {:.16e}", lo[axis], hi[axis]);
     header += box.is_triclinic ? fmt::format(" {:.16e}\n", box.tilt[axis]) : "\n";
   }
-  header += "ITEM: ATOMS";
+  header += "ITEM: " + label;
   for (const DumpColumn& column : layout.columns) header.append(" ").append(column.heading);
   return header + '\n';
 }
@@ -48,7 +52,8 @@ RowWriter::RowWriter(const DumpLayout& layout) : sort_column_(layout.sort_column
     const std::size_t index = columns_.size();
     if (column.kind != DumpColumn::Kind::element) {
       const bool holds_integers = column.kind == DumpColumn::Kind::integer;
-      columns_.push_back({layout.formats.of_column(index, holds_integers, holds_integers ? "%d" : "%g"), {}});
+      columns_.push_back(
+          {layout.formats.of_column(index, holds_integers, holds_integers ? "%d" : column.real_format), {}});
       continue;
     }
     columns_.push_back({NumberFormat("%d"), {}});

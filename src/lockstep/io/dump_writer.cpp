@@ -1,6 +1,8 @@
 #include "lockstep/io/dump_writer.hpp"
 
+#include <algorithm>
 #include <deque>
+#include <functional>
 #include <future>
 #include <optional>
 #include <tuple>
@@ -8,15 +10,24 @@
 
 #include "lockstep/io/bytes.hpp"
 #include "lockstep/io/dump_text.hpp"
+#include "lockstep/io/formats/dcd.hpp"
+#include "lockstep/io/formats/gsd_file.hpp"
 #include "lockstep/numerics/background.hpp"
 
 namespace lockstep::io {
+namespace {
+
+constexpr std::size_t kFewestValuesForThread = 2000;
+
+}  // namespace
 
 struct DumpWriter::State {
   std::optional<OutputFile> file;
   bool file_has_frames = false;
   std::deque<std::string> frame_files;  ///< those that count towards DumpLayout::most_files, oldest first
   std::vector<double> values;           ///< kept from frame to frame, since fresh pages cost more than filling them
+  DcdWriter dcd;
+  GsdWriter gsd;
   FilePlaces::Memo memo;
   std::future<void> pending;  ///< last, so that its destructor waits before the file closes
 
@@ -31,7 +42,34 @@ struct DumpWriter::State {
       }
     }
     file_has_frames = false;
+    dcd = {};
+    gsd = {};
     return file.emplace(layout.places.open(path, layout.append ? OutputFile::Mode::append : OutputFile::Mode::replace));
+  }
+
+  /// `job` writes one frame to the file, on another thread if the frame is large.
+  void start(const DumpLayout& layout, OutputFile& target, bool is_large, std::function<void()> job) {
+    if (layout.places.discards) return;
+    // Only here, since `dump_modify` may come after a resumed file has been opened.
+    target = layout.compression.applied_to(std::move(target));
+    auto whole = [job = std::move(job), &target, is_own_file = has_step_in_name(layout.path)] {
+      job();
+      target.flush();
+      if (is_own_file) target.close();
+    };
+    if (is_large) {
+      pending = in_background(std::move(whole));
+    } else {
+      whole();
+    }
+  }
+
+  template <class Bytes>
+  void store(Bytes& bytes, std::vector<std::string>& names) {
+    bytes(file_has_frames);
+    bytes.list(names);
+    dcd.store(bytes);
+    gsd.store(bytes);
   }
 };
 
@@ -46,18 +84,17 @@ void DumpWriter::attach(const DumpLayout& layout) {
   if (const std::optional<std::string> saved = layout.places.recall(key)) {
     ByteReader reader(*saved);
     bool was_open = false;
-    bool had_frames = false;
-    std::vector<std::string> frame_files;
-    reader(was_open, had_frames);
-    reader.list(frame_files);
+    reader(was_open);
     if (was_open) state.file_for(layout, 0);
-    state.file_has_frames = had_frames;
+    std::vector<std::string> frame_files;
+    state.store(reader, frame_files);
     state.frame_files.assign(frame_files.begin(), frame_files.end());
   }
   state.memo = layout.places.remember(key, [&state, is_one_file = !has_step_in_name(layout.path)] {
     ByteWriter writer;
-    writer(is_one_file && state.file, state.file_has_frames);
-    writer.list(state.frame_files);
+    writer(is_one_file && state.file);
+    std::vector<std::string> frame_files(state.frame_files.begin(), state.frame_files.end());
+    state.store(writer, frame_files);
     return writer.bytes;
   });
 }
@@ -78,30 +115,37 @@ std::span<double> DumpWriter::room_for(const DumpLayout& layout, std::size_t row
 }
 
 void DumpWriter::write(const DumpLayout& layout, const FrameHeading& heading) {
-  constexpr std::size_t kFewestValuesForThread = 2000;
   const std::span<const double> values = state_->values;
   OutputFile& file = state_->file_for(layout, heading.step);
   const bool is_first = !std::exchange(state_->file_has_frames, true);
-  auto job = [header = frame_header(layout, heading, values.size() / layout.columns.size(), is_first),
-              rows = RowWriter(layout), values, &file, is_own_file = has_step_in_name(layout.path)] {
-    file.write(header);
-    rows.write(values, file);
-    file.flush();
-    if (is_own_file) file.close();
-  };
-  if (values.size() < kFewestValuesForThread) {
-    job();
-  } else {
-    state_->pending = in_background(std::move(job));
+  const bool is_large = values.size() >= kFewestValuesForThread;
+  if (layout.format == DumpFormat::dcd) {
+    return state_->start(layout, file, is_large,
+                         [&dcd = state_->dcd, &file, heading, interval = layout.interval, values] {
+                           dcd.write_frame(file, heading, interval, values);
+                         });
   }
+  state_->start(layout, file, is_large,
+                [header = frame_header(layout, heading, values.size() / layout.columns.size(), is_first),
+                 rows = RowWriter(layout), values, &file] {
+                  file.write(header);
+                  rows.write(values, file);
+                });
+}
+
+void DumpWriter::write_chunks(const DumpLayout& layout, std::int64_t step, std::vector<GsdChunk> chunks) {
+  wait();
+  OutputFile& file = state_->file_for(layout, step);
+  const bool is_large =
+      std::ranges::any_of(chunks, [](const GsdChunk& chunk) { return chunk.rows >= kFewestValuesForThread; });
+  state_->start(layout, file, is_large,
+                [&gsd = state_->gsd, &file, chunks = std::move(chunks)] { gsd.write_frame(file, chunks); });
 }
 
 void DumpWriter::write_made(const DumpLayout& layout, std::int64_t step, std::function<std::string()> make) {
   wait();
-  state_->pending = std::async(std::launch::async, [make = std::move(make), &file = state_->file_for(layout, step)] {
-    file.write(make());
-    file.close();
-  });
+  OutputFile& file = state_->file_for(layout, step);
+  state_->start(layout, file, true, [make = std::move(make), &file] { file.write(make()); });
 }
 
 void DumpWriter::wait() {

@@ -6,11 +6,14 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "lockstep/io/dump_layout.hpp"
 #include "lockstep/io/paths.hpp"
 
 namespace lockstep::io {
+
+struct GsdChunk;
 
 /// The files of one dump. It formats and writes large frames on another thread, and a failure there is thrown by the
 /// next call.
@@ -35,6 +38,9 @@ class DumpWriter {
 
   /// Starts writing a frame whose bytes another thread gets from `make`.
   void write_made(const DumpLayout& layout, std::int64_t step, std::function<std::string()> make);
+
+  /// Starts writing a frame of a GSD file.
+  void write_chunks(const DumpLayout& layout, std::int64_t step, std::vector<GsdChunk> chunks);
 
   /// Returns once every frame is in its file.
   void wait();

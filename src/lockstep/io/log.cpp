@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "lockstep/io/table_file.hpp"
+
 namespace lockstep::io {
 namespace {
 
@@ -38,6 +40,7 @@ void Log::warn(std::string_view message) {
 void Log::flush() {
   if (screen_) screen_->flush();
   if (file_) file_->flush();
+  if (table) table->file().flush();
   last_flush_ = std::chrono::steady_clock::now();
 }
 
@@ -48,6 +51,7 @@ void Log::flush_if_due() {
 void Log::close() {
   set_screen(std::nullopt);
   set_file(std::nullopt);
+  if (const auto last = std::exchange(table, nullptr)) last->file().close();
 }
 
 }  // namespace lockstep::io

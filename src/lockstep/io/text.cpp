@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "lockstep/io/compression.hpp"
 #include "lockstep/io/odd_characters.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -123,7 +124,10 @@ LineReader::LineReader(const std::string& path) : name_(path), file_(std::fopen(
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) throw Error(fmt::format("cannot read `{}`: it is a folder", path));
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (!error) size_ = size;
+  if (error) return;
+  // Now, so that the size of an archive is not taken for that of its text.
+  read_more();
+  if (!decompressor_) size_ = size;
 }
 
 LineReader LineReader::from_standard_input() {
@@ -144,10 +148,21 @@ LineReader LineReader::from_text(std::string name, std::string_view text) {
 bool LineReader::read_more() {
   constexpr std::size_t kChunk = std::size_t{1} << 16;
   if (!file_) return false;
-  buffer_.resize(kChunk);
-  buffer_.resize(std::fread(buffer_.data(), 1, kChunk, file_.get()));
+  const bool is_first = buffer_.empty() && line_number_ == 0;
   unread_ = 0;
-  if (std::ferror(file_.get()) != 0) throw Error(fmt::format("cannot read `{}`: {}", name_, last_system_error()));
+  if (!decompressor_) {
+    buffer_.resize(kChunk);
+    buffer_.resize(std::fread(buffer_.data(), 1, kChunk, file_.get()));
+    if (std::ferror(file_.get()) != 0) throw Error(fmt::format("cannot read `{}`: {}", name_, last_system_error()));
+    if (is_first) decompressor_ = Decompressor::for_start(buffer_);
+    if (!decompressor_) return !buffer_.empty();
+  }
+  try {
+    decompressor_->read(file_.get(), buffer_);
+  } catch (const Error& error) {
+    buffer_.clear();
+    throw Error(fmt::format("{}:{}: {}", name_, line_number_ + 1, error.what()));
+  }
   return !buffer_.empty();
 }
 
@@ -177,7 +192,7 @@ void LineReader::clean_line() {
   if (line_number_ == 1) {
     const auto refuse = [&](std::string_view cause) { throw Error(fmt::format("{}:1: {}", name_, cause)); };
     if (line_.starts_with("\xFF\xFE") || line_.starts_with("\xFE\xFF")) refuse("the file is UTF-16; save it as UTF-8");
-    if (line_.starts_with("\x1F\x8B")) refuse("the file is compressed; unpack it with gunzip");
+    if (Decompressor::for_start(line_)) refuse("the file is an archive within an archive; unpack it once");
   }
   // Files that were joined have one on a later line.
   if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());

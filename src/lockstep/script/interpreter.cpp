@@ -117,6 +117,7 @@ Interpreter::Interpreter(const Settings& given) {
   if (checkpointer_ && checkpointer_->origin() != nullptr) return;
   open_screen(*session_, settings, io::OutputFile::Mode::replace);
   open_log(*session_, settings);
+  open_thermo_table(*session_, settings);
   session_->log.write(first_line_of_log(settings));
 }
 

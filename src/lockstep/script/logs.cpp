@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "lockstep/io/table_file.hpp"
 #include "lockstep/numerics/version.hpp"
 #include "lockstep/script/interpreter.hpp"
 #include "lockstep/script/session.hpp"
@@ -22,6 +23,11 @@ void open_screen(Session& session, const Settings& settings, io::OutputFile::Mod
 
 void open_log(Session& session, const Settings& settings) {
   if (!settings.log_path.empty()) session.log.set_file(settings.files.open(settings.log_path));
+}
+
+void open_thermo_table(Session& session, const Settings& settings) {
+  if (settings.thermo_csv_path.empty()) return;
+  session.log.table = std::make_shared<io::TableFile>(settings.files, settings.thermo_csv_path);
 }
 
 std::string first_line_of_log(const Settings& settings) {

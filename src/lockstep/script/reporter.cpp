@@ -244,6 +244,7 @@ void Reporter::finish(bool with_summary) {
   work.last_run_began = began_;
   work.last_run_ended = std::chrono::steady_clock::now();
   for (const auto& [participant, step] : turns_) participant->end(session_);
+  thermo_.print_footer();
   print_summary(with_summary);
   session_.log.flush();
 }

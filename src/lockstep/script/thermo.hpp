@@ -45,6 +45,7 @@ struct ThermoStyle {
   std::string pressure = "thermo_press";
   OnLoss on_loss = OnLoss::error;
   bool multi_line = false;
+  bool is_yaml = false;
   bool is_custom = true;          ///< the others end with the volume if the box follows the atoms
   std::optional<bool> normalise;  ///< in lj units, unless given
   bool flush = false;
@@ -52,6 +53,7 @@ struct ThermoStyle {
 
   static ThermoStyle one();
   static ThermoStyle multi();
+  static ThermoStyle yaml();
 };
 
 /// Whether a run may go on with other atoms, bonds or members of groups than it began with.
@@ -64,12 +66,16 @@ class ThermoPrinter {
 
   void print_header();
   void print_row();
+  void print_footer();
 
  private:
+  void choose_table();
+
   Session& session_;
   ThermoStyle style_;
   std::vector<io::NumberFormat> formats_;
   std::string row_;
+  bool has_chosen_table_ = false;
 };
 
 }  // namespace lockstep::script

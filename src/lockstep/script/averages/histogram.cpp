@@ -13,6 +13,7 @@
 #include "lockstep/script/averages/styles.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
+#include "lockstep/script/local/local_compute.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -29,6 +30,7 @@ struct HistogramRequest {
   bool is_weighted = false;
   bool of_vectors = false;
   std::optional<bool> is_per_atom;
+  bool is_local = false;
   Beyond beyond = Beyond::ignore;
   ResultOptions options;
 
@@ -57,9 +59,11 @@ class Histogram final : public SamplingFix {
   Histogram(Identity identity, const HistogramRequest& request, Session& session)
       : SamplingFix(std::move(identity), request.sampling, session),
         request_(request),
-        is_per_atom_(takes_atoms(session, request)),
-        inputs_(is_per_atom_ ? spread_per_atom(session, request.inputs)
-                             : spread_global(session, request.inputs, request.of_vectors)),
+        is_local_(takes_local(session, request)),
+        is_per_atom_(!is_local_ && takes_atoms(session, request)),
+        inputs_(is_local_      ? spread_local(session, request.inputs)
+                : is_per_atom_ ? spread_per_atom(session, request.inputs)
+                               : spread_global(session, request.inputs, request.of_vectors)),
         history_(request.options.history, merge_tallies),
         counts_(request.bins + (request.beyond == Beyond::extra ? 2 : 0)) {
     if (request.is_weighted && inputs_.size() != 2)
@@ -86,6 +90,7 @@ class Histogram final : public SamplingFix {
   }
 
   void prepare(Session& session) override {
+    if (is_local_) return static_cast<void>(spread_local(session, inputs_));
     if (!is_per_atom_) return require_global(session, inputs_, request_.of_vectors);
     for (const Input& input : inputs_) input.require_per_atom(session);
   }
@@ -103,6 +108,18 @@ class Histogram final : public SamplingFix {
   }
 
  private:
+  static bool takes_local(Session& session, const HistogramRequest& request) {
+    const Input& first = request.inputs[0];
+    const bool takes = request.is_local || (!request.is_per_atom && first.property.empty() &&
+                                            local_compute_of(session, first.reference) != nullptr);
+    if (takes && !request.of_vectors) throw Error("a histogram of local values needs `mode vector`");
+    return takes;
+  }
+
+  std::vector<double> listed_values(Session& session, const Input& input) const {
+    return is_local_ ? local_values(session, input.reference) : global_values(session, input, request_.of_vectors);
+  }
+
   static bool takes_atoms(Session& session, const HistogramRequest& request) {
     const auto is_property = [](const Input& input) { return !input.property.empty(); };
     const bool takes = std::ranges::any_of(request.inputs, is_property) ||
@@ -122,8 +139,8 @@ class Histogram final : public SamplingFix {
   }
 
   Columns tally_global(Session& session, const Input& input) const {
-    std::vector<double> slots = global_values(session, input, request_.of_vectors);
-    const Columns weights{request_.is_weighted ? global_values(session, inputs_[1], request_.of_vectors)
+    std::vector<double> slots = listed_values(session, input);
+    const Columns weights{request_.is_weighted ? listed_values(session, inputs_[1])
                                                : std::vector<double>(slots.size(), 1)};
     if (weights[0].size() != slots.size())
       throw Error(fmt::format("fix `{}` has {} values and {} weights", id(), slots.size(), weights[0].size()));
@@ -168,6 +185,7 @@ class Histogram final : public SamplingFix {
   }
 
   HistogramRequest request_;
+  bool is_local_;
   bool is_per_atom_;
   Inputs inputs_;
   ResultFile file_;
@@ -190,7 +208,11 @@ FixMaker parse_ave_histo(Arguments& arguments) {
   while (!arguments.empty()) {
     const std::string_view keyword = arguments.keyword(ResultOptions::keywords({"mode", "kind", "start", "beyond"}));
     if (keyword == "mode") request.of_vectors = parse_vector_mode(arguments);
-    if (keyword == "kind") request.is_per_atom = arguments.one_of("kind of inputs", {"global", "peratom"}) == "peratom";
+    if (keyword == "kind") {
+      const std::string_view kind = arguments.one_of("kind of inputs", {"global", "peratom", "local"});
+      request.is_per_atom = kind == "peratom";
+      request.is_local = kind == "local";
+    }
     if (keyword == "start") request.sampling.start = arguments.steps("the first step");
     if (keyword == "beyond")
       request.beyond = static_cast<Beyond>(arguments.index_among("value of `beyond`", {"ignore", "end", "extra"}));
@@ -208,7 +230,7 @@ FixMaker parse_ave_histo(Arguments& arguments) {
 
 std::vector<FixSyntax> histogram_styles() {
   constexpr std::string_view kSyntax =
-      "EVERY REPEAT FREQUENCY LO HI BINS VALUE... [mode scalar|vector] [kind global|peratom] "
+      "EVERY REPEAT FREQUENCY LO HI BINS VALUE... [mode scalar|vector] [kind global|peratom|local] "
       "[beyond ignore|end|extra] [ave one|running|window M] [start STEP] [file|append FILE] [overwrite] "
       "[title1|title2|title3 TEXT]";
   return {{"ave/histo", kSyntax, parse_ave_histo<false>}, {"ave/histo/weight", kSyntax, parse_ave_histo<true>}};

@@ -93,6 +93,7 @@ void Checkpointer::carry_out_extra_commands(Session& session) {
 void Checkpointer::open_logs(Session& session) const {
   open_screen(session, settings_, io::OutputFile::Mode::append);
   if (!course_.definitions.open_log_again(session)) open_log(session, settings_);
+  open_thermo_table(session, settings_);
   session.log.write(first_line_of_log(settings_));
   session.log.write(fmt::format("Going on from `{}`, at step {}\n", origin_->path, origin_->heading.point.step));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lockstep/io/compression.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/coefficients.hpp"
 #include "lockstep/model/limits.hpp"
@@ -146,7 +147,8 @@ Action parse_write_data(Arguments& arguments) {
       session.log.warn(
           "the data file leaves out the coefficients of unlike pairs and all cutoffs; `pair ij` keeps them");
     }
-    io::write_data(session.files.open(io::path_for_step(path, how.step)), how, system);
+    io::write_data(io::Compression::for_name(path).applied_to(session.files.open(io::path_for_step(path, how.step))),
+                   how, system);
   };
 }
 

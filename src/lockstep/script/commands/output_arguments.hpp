@@ -27,7 +27,7 @@ inline std::function<void(io::ColumnFormats&)> parse_format(Arguments& arguments
 
 inline std::string parse_output_path(Arguments& arguments) {
   std::string path = arguments.word("the file");
-  for (const std::string_view ending : {".gz", ".zst", ".bin", ".lammpsbin", ".mpiio"}) {
+  for (const std::string_view ending : {".bin", ".lammpsbin", ".mpiio"}) {
     if (path.ends_with(ending))
       throw SyntaxError(fmt::format("`{}` files are not supported; name a text file", ending));
   }

@@ -35,7 +35,7 @@ std::vector<ThermoColumn> without_ranges(Session& session, const std::vector<The
 }
 
 Action parse_thermo_style(Arguments& arguments) {
-  const std::string_view name = arguments.one_of("thermo style", {"one", "multi", "custom"});
+  const std::string_view name = arguments.one_of("thermo style", {"one", "multi", "yaml", "custom"});
   ThermoStyle style;
   if (name == "custom") {
     do {
@@ -43,6 +43,8 @@ Action parse_thermo_style(Arguments& arguments) {
       // A name that is not known yet must not hide a fault in a later one.
       if (word.find(kSomeNumber) == std::string::npos) style.columns.emplace_back(word);
     } while (!arguments.empty());
+  } else if (name == "yaml") {
+    style = ThermoStyle::yaml();
   } else {
     style = name == "one" ? ThermoStyle::one() : ThermoStyle::multi();
   }
@@ -137,7 +139,10 @@ Action parse_formats(Arguments& arguments) {
 }
 
 Action parse_line(Arguments& arguments) {
-  return setting<&ThermoStyle::multi_line>(arguments.one_of("line style", {"one", "multi"}) == "multi");
+  return [line = arguments.one_of("line style", {"one", "multi", "yaml"})](Session& session) {
+    session.workspace.thermo.multi_line = line == "multi";
+    session.workspace.thermo.is_yaml = line == "yaml";
+  };
 }
 
 constexpr Command kSettings[] = {
@@ -168,9 +173,9 @@ Action parse_thermo_modify(Arguments& arguments) {
 
 constexpr Command kThermoCommands[] = {
     {"thermo", "N|v_NAME", parse_thermo},
-    {"thermo_style", "one | multi | custom KEYWORD...", parse_thermo_style},
+    {"thermo_style", "one | multi | yaml | custom KEYWORD...", parse_thermo_style},
     {"thermo_modify",
-     "[norm|flush yes|no] [line one|multi] [format line|int|float|COLUMN FORMAT] [format none] "
+     "[norm|flush yes|no] [line one|multi|yaml] [format line|int|float|COLUMN FORMAT] [format none] "
      "[colname COLUMN NAME] [colname default] [lost|lost/bond error|warn|ignore] "
      "[warn ignore|reset|default|always|N] [temp|press COMPUTE] [every N|v_NAME]",
      parse_thermo_modify},

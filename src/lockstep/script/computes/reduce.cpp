@@ -4,9 +4,11 @@
 #include <map>
 #include <utility>
 
+#include "lockstep/reduce/reduce.hpp"
 #include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/computes/per_state.hpp"
 #include "lockstep/script/computes/styles.hpp"
+#include "lockstep/script/local/local_compute.hpp"
 
 namespace lockstep::script {
 namespace {
@@ -15,11 +17,22 @@ struct Reduction {
   std::string region;
   std::string mode;  ///< sum, ave, min or max, and then perhaps sq or abs
   Inputs inputs;
+  bool is_local = false;
 
   /// The first input is read at the atom where the second has its extreme. Both count from 0.
   std::map<std::size_t, std::size_t> replacements;
 
   bool finds_extremes() const { return mode.starts_with("min") || mode.starts_with("max"); }
+
+  Inputs spread(Session& session) const {
+    return is_local ? spread_local(session, inputs) : spread_per_atom(session, inputs);
+  }
+
+  AtomValues term(AtomValues values) const {
+    if (mode.ends_with("sq")) return values.mapped([](const auto& value) { return value * value; });
+    if (mode.ends_with("abs")) return values.mapped([](const auto& value) { return magnitude(value); });
+    return values;
+  }
 };
 
 class Reduce final : public Compute, public PerState<std::vector<double>> {
@@ -32,13 +45,14 @@ class Reduce final : public Compute, public PerState<std::vector<double>> {
 
   void prepare(Session& session) override {
     PerState::prepare(session);
-    for (const Input& input : reduction_.inputs) input.require_per_atom(session);
+    reduction_.spread(session);
   }
 
   double scalar(Session& session) override { return vector(session)[0]; }
 
   std::vector<double> vector(Session& session) override {
     return once(session, [&] {
+      if (reduction_.is_local && !reduction_.finds_extremes()) return local_sums(session);
       AtomSelection selection{group()};
       if (!reduction_.region.empty()) selection.region = session.workspace.region(reduction_.region);
       return reduction_.finds_extremes() ? extremes(session, selection) : sums(session, selection);
@@ -51,10 +65,8 @@ class Reduce final : public Compute, public PerState<std::vector<double>> {
   std::vector<AtomValues> terms(Session& session) const {
     std::vector<AtomValues> all;
     for (const Input& input : reduction_.inputs) {
-      AtomValues values = input.per_atom(session, group());
-      if (reduction_.mode.ends_with("sq")) values = values.mapped([](const auto& value) { return value * value; });
-      if (reduction_.mode.ends_with("abs")) values = values.mapped([](const auto& value) { return magnitude(value); });
-      all.push_back(std::move(values));
+      all.push_back(reduction_.term(reduction_.is_local ? local_values(session, input.reference)
+                                                        : input.per_atom(session, group())));
     }
     return all;
   }
@@ -70,18 +82,38 @@ class Reduce final : public Compute, public PerState<std::vector<double>> {
     return means;
   }
 
+  std::vector<double> local_sums(Session& session) const {
+    std::vector<double> results;
+    for (const AtomValues& values : terms(session)) {
+      const std::vector<double> list = values.list(session);
+      const double count = reduction_.mode.starts_with("sum") ? 1 : std::max(static_cast<double>(list.size()), 1.0);
+      results.push_back(reduce::sum(list) / count);
+    }
+    return results;
+  }
+
+  static Extremes local_extremes(const std::vector<double>& list) {
+    Extremes found;
+    for (std::uint32_t row = 0; row < list.size(); ++row) found.add(list[row], row);
+    return checked(found);
+  }
+
   std::vector<double> extremes(Session& session, const AtomSelection& selection) const {
     const bool is_least = reduction_.mode.starts_with("min");
     const std::vector<AtomValues> all = terms(session);
     std::vector<double> results;
     std::vector<std::uint32_t> places;
     for (const AtomValues& values : all) {
-      const Extremes found = extremes_of(session, selection, values);
+      const Extremes found =
+          reduction_.is_local ? local_extremes(values.list(session)) : extremes_of(session, selection, values);
       results.push_back(is_least ? found.least : found.largest);
       places.push_back(is_least ? found.least_at : found.largest_at);
     }
     for (const auto& [replaced, leader] : reduction_.replacements) {
-      if (places[leader] != Extremes::kNowhere) results[replaced] = all[replaced].list(session)[places[leader]];
+      if (places[leader] == Extremes::kNowhere) continue;
+      const std::vector<double> list = all[replaced].list(session);
+      if (places[leader] >= list.size()) throw Error("`replace` needs inputs with the same rows");
+      results[replaced] = list[places[leader]];
     }
     return results;
   }
@@ -105,13 +137,17 @@ ComputeMaker parse_reduction(Arguments& arguments, const std::string& region) {
     if (arguments.keyword({"replace", "inputs"}) == "replace") {
       parse_replacement(arguments, reduction);
     } else {
-      arguments.one_of("kind of inputs", {"peratom"});
+      reduction.is_local = arguments.one_of("kind of inputs", {"peratom", "local"}) == "local";
     }
   }
   return [=](Session& session, Identity identity) {
     if (!region.empty()) session.workspace.region(region);
     Reduction resolved = reduction;
-    resolved.inputs = spread_per_atom(session, reduction.inputs);
+    const Input& first = reduction.inputs[0];
+    // Older releases of LAMMPS take local values without `inputs local`.
+    if (first.property.empty() && local_compute_of(session, first.reference) != nullptr) resolved.is_local = true;
+    if (resolved.is_local && !region.empty()) throw Error("local values have no place, so they cannot lie in a region");
+    resolved.inputs = resolved.spread(session);
     for (const auto& [replaced, leader] : resolved.replacements) {
       if (replaced == leader || std::max(replaced, leader) >= resolved.inputs.size())
         throw Error(fmt::format("`replace` needs two different inputs from 1 to {}", resolved.inputs.size()));
@@ -129,7 +165,8 @@ ComputeMaker parse_reduce_region(Arguments& arguments) {
 }  // namespace
 
 std::vector<ComputeSyntax> reduce_styles() {
-  return {{"reduce", "sum|ave|sumsq|avesq|sumabs|aveabs|min|max|minabs|maxabs VALUE... [replace I J] [inputs peratom]",
+  return {{"reduce",
+           "sum|ave|sumsq|avesq|sumabs|aveabs|min|max|minabs|maxabs VALUE... [replace I J] [inputs peratom|local]",
            parse_reduce},
           {"reduce/region", "REGION MODE VALUE... [replace I J] [inputs peratom]", parse_reduce_region}};
 }

@@ -7,6 +7,7 @@
 
 #include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/computes/temperature.hpp"
+#include "lockstep/script/local/local_compute.hpp"
 #include "lockstep/script/measures/styles.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/session.hpp"
@@ -73,7 +74,8 @@ std::vector<Command> compute_commands() { return joined(kCommands); }
 std::vector<ComputeSyntax> compute_styles() {
   return joined(temperature_styles(), profile_styles(), energy_styles(), per_atom_styles(), motion_styles(),
                 reduce_styles(), neighbour_styles(), rdf_styles(), chunk_atom_styles(), per_chunk_styles(),
-                heat_flux_styles(), group_pair_styles(), bond_order_styles(), structure_factor_styles());
+                heat_flux_styles(), group_pair_styles(), bond_order_styles(), structure_factor_styles(),
+                local_styles());
 }
 
 }  // namespace lockstep::script

@@ -6,7 +6,10 @@
 #include <cmath>
 
 #include "lockstep/engine/blow_up.hpp"
+#include "lockstep/io/formats/extxyz.hpp"
+#include "lockstep/io/formats/hoomd_schema.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
+#include "lockstep/script/local/local_compute.hpp"
 #include "lockstep/script/pictures/image_dump.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/variable_values.hpp"
@@ -49,11 +52,60 @@ void gather(Session& session, const Dump& dump, const std::vector<std::size_t>& 
   }
 }
 
+void gather_local(Session& session, Dump& dump) {
+  const std::vector<AtomAttribute>& attributes = dump.custom_attributes;
+  Columns columns(attributes.size());
+  std::optional<std::size_t> rows;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (attributes[column].name == "index") continue;
+    columns[column] = local_values(session, attributes[column].reference);
+    if (rows.value_or(columns[column].size()) != columns[column].size()) {
+      throw Error(fmt::format("`{}` has {} rows, and the columns before it in the dump have {}",
+                              attributes[column].name, columns[column].size(), rows.value_or(0)));
+    }
+    rows = columns[column].size();
+  }
+  const std::span<double> room = dump.writer.room_for(dump.layout, rows.value_or(0));
+  for (std::size_t at = 0; at < room.size(); ++at) {
+    const std::vector<double>& column = columns[at % columns.size()];
+    const std::size_t row = at / columns.size();
+    room[at] = column.empty() ? static_cast<double>(row + 1) : column[row];
+  }
+}
+
+io::DumpColumn local_column(Session& session, const AtomAttribute& attribute) {
+  if (attribute.name == "index") return {attribute.name, io::DumpColumn::Kind::integer};
+  spread_local(session, attribute.reference);
+  // With the usual six digits, ids above a million would be rounded.
+  return {attribute.name, io::DumpColumn::Kind::real,
+          local_compute_of(session, attribute.reference)->holds_integers() ? "%.10g" : "%g"};
+}
+
+struct XyzColumnGroup {
+  std::string_view description;
+  Names names;
+};
+
+std::vector<XyzColumnGroup> extxyz_columns(const Dump& dump) {
+  std::vector<XyzColumnGroup> groups{{"species:S:1", {"element"}}, {":pos:R:3", {"x", "y", "z"}}};
+  if (dump.with_velocities) groups.push_back({":vel:R:3", {"vx", "vy", "vz"}});
+  if (dump.with_forces) groups.push_back({":forces:R:3", {"fx", "fy", "fz"}});
+  if (dump.with_masses) groups.push_back({":mass:R:1", {"mass"}});
+  if (dump.elements.empty()) groups.push_back({":type:I:1", {"type"}});
+  return groups;
+}
+
 }  // namespace
 
 std::vector<AtomAttribute> Dump::attributes() const {
-  if (style == DumpStyle::custom) return custom_attributes;
-  Names names{"element", "x", "y", "z"};
+  if (style == DumpStyle::custom || style == DumpStyle::local) return custom_attributes;
+  Names names;
+  if (style == DumpStyle::xyz) names = {"element", "x", "y", "z"};
+  if (style == DumpStyle::dcd) names = unwraps ? Names{"xu", "yu", "zu"} : Names{"x", "y", "z"};
+  if (style == DumpStyle::extxyz) {
+    for (const XyzColumnGroup& columns : extxyz_columns(*this))
+      names.insert(names.end(), columns.names.begin(), columns.names.end());
+  }
   if (style == DumpStyle::atom) {
     names = scaled ? Names{"id", "type", "xs", "ys", "zs"} : Names{"id", "type", "x", "y", "z"};
     if (with_image) names.insert(names.end(), {"ix", "iy", "iz"});
@@ -67,13 +119,18 @@ void Dump::prepare(Session& session) {
   const Workspace& workspace = session.workspace;
   layout.columns.clear();
   for (const AtomAttribute& attribute : attributes()) {
-    attribute.resolved(session);
-    const auto heading = headings.find(layout.columns.size());
-    layout.columns.push_back({heading == headings.end() ? attribute.name : heading->second, attribute.kind()});
+    if (style != DumpStyle::local) attribute.resolved(session);
+    io::DumpColumn column =
+        style == DumpStyle::local ? local_column(session, attribute) : io::DumpColumn{attribute.name, attribute.kind()};
+    if (headings.contains(layout.columns.size())) column.heading = headings[layout.columns.size()];
+    layout.columns.push_back(column);
   }
+  layout.properties.clear();
+  for (const XyzColumnGroup& columns : extxyz_columns(*this)) layout.properties += columns.description;
   layout.elements = elements;
   while (std::ssize(layout.elements) < workspace.definition().atom_types()) {
-    layout.elements.push_back(style == DumpStyle::xyz ? std::to_string(layout.elements.size() + 1) : "C");
+    const char* const symbol = style == DumpStyle::extxyz ? io::kNoSpecies : "C";
+    layout.elements.push_back(style == DumpStyle::xyz ? std::to_string(layout.elements.size() + 1) : symbol);
   }
   if (!region.empty()) workspace.region(region);
   if (!skip_variable.empty()) variable_shape(session, skip_variable);
@@ -106,18 +163,35 @@ std::vector<std::size_t> Dump::chosen_atoms(Session& session) {
   return members;
 }
 
+io::FrameHeading Dump::heading(Session& session) const {
+  const Workspace& workspace = session.workspace;
+  const System& system = workspace.simulation.system();
+  io::FrameHeading made{workspace.simulation.step(), workspace.time(), system.box, system.units.name,
+                        workspace.simulation.timestep()};
+  if (style == DumpStyle::extxyz && workspace.progress.is_active) {
+    made.potential_energy = number_of(session, {.id = "thermo_pe"});
+    made.temperature = number_of(session, {.id = workspace.thermo.temperature});
+  }
+  return made;
+}
+
 void Dump::write_frame(Session& session) {
   const Workspace& workspace = session.workspace;
   const std::int64_t step = workspace.simulation.step();
   if (step < delay || last_written == step) return;
   if (!skip_variable.empty() && variable_number(session, skip_variable) != 0) return;
-  const std::vector<std::size_t> members = chosen_atoms(session);
   if (image) {
-    image->start_frame(session, *this, members);
+    image->start_frame(session, *this, chosen_atoms(session));
+  } else if (style == DumpStyle::gsd) {
+    const std::vector<std::size_t> members = chosen_atoms(session);
+    writer.write_chunks(layout, step, io::hoomd_chunks(workspace.simulation.system(), members, {step, elements}));
+  } else if (style == DumpStyle::local) {
+    gather_local(session, *this);
+    writer.write(layout, heading(session));
   } else {
+    const std::vector<std::size_t> members = chosen_atoms(session);
     gather(session, *this, members, writer.room_for(layout, members.size()));
-    const System& system = workspace.simulation.system();
-    writer.write(layout, {step, workspace.time(), system.box, system.units.name});
+    writer.write(layout, heading(session));
   }
   last_written = step;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lockstep/io/dump_writer.hpp"
@@ -16,14 +18,21 @@ namespace lockstep::script {
 
 class ImageDump;
 
-enum class DumpStyle : std::uint8_t { atom, custom, xyz };
+enum class DumpStyle : std::uint8_t { atom, custom, xyz, extxyz, local, dcd, gsd };
+
+inline constexpr std::array<std::string_view, 7> kDumpStyleNames{"atom",  "custom", "xyz", "extxyz",
+                                                                 "local", "dcd",    "gsd"};
 
 /// What one `dump` or `write_dump` shows, of which atoms, and when.
 struct Dump {
   DumpStyle style = DumpStyle::custom;
-  std::vector<AtomAttribute> custom_attributes;
-  bool scaled = true;  ///< this and the next choose the columns of the atom style
+  std::vector<AtomAttribute> custom_attributes;  ///< in a local dump, references to local values, or `index`
+  bool scaled = true;                            ///< this and the next choose the columns of the atom style
   bool with_image = false;
+  bool with_velocities = true;  ///< this and the next two choose those of extxyz
+  bool with_forces = true;
+  bool with_masses = false;
+  bool unwraps = false;                         ///< in dcd
   bool wraps = false;                           ///< the atoms of a loose box, which alone can be outside
   std::map<std::size_t, std::string> headings;  ///< those that the user gave, by column from 0
   std::vector<std::string> elements;            ///< likewise, by atom type - 1
@@ -59,6 +68,7 @@ struct Dump {
 
  private:
   std::vector<std::size_t> chosen_atoms(Session& session);
+  io::FrameHeading heading(Session& session) const;
 };
 
 }  // namespace lockstep::script

@@ -21,8 +21,13 @@ bool is_keyword(std::string_view word);
 
 void require_style(const Dump& dump, DumpStyle style, std::string_view keyword) {
   if (dump.style == style) return;
-  throw Error(fmt::format("`{}` belongs to dump style {}", keyword,
-                          style == DumpStyle::atom ? "atom; name the columns instead" : "custom"));
+  throw Error(fmt::format("`{}` belongs to dump style {}{}", keyword, kDumpStyleNames[static_cast<std::size_t>(style)],
+                          style == DumpStyle::atom ? "; name the columns instead" : ""));
+}
+
+void require_text(const Dump& dump, std::string_view setting) {
+  if (dump.style != DumpStyle::dcd && dump.style != DumpStyle::gsd) return;
+  throw Error(fmt::format("the dump styles dcd and gsd do not support {}", setting));
 }
 
 /// From 0. `which` is a name, or a number that counts from the left or, if negative, from the right.
@@ -56,10 +61,10 @@ DumpChange parse_switch(Arguments& arguments, std::string_view keyword) {
   return setting<Member>(arguments.yes_or_no(keyword));
 }
 
-template <auto Member>
-DumpChange parse_atom_switch(Arguments& arguments, std::string_view keyword) {
+template <auto Member, DumpStyle Style>
+DumpChange parse_style_switch(Arguments& arguments, std::string_view keyword) {
   return [keyword, value = arguments.yes_or_no(keyword)](Session& /*session*/, Dump& dump) {
-    require_style(dump, DumpStyle::atom, keyword);
+    require_style(dump, Style, keyword);
     dump.*Member = value;
   };
 }
@@ -101,8 +106,42 @@ DumpChange parse_pad(Arguments& arguments, std::string_view /*keyword*/) {
 
 DumpChange parse_sort(Arguments& arguments, std::string_view /*keyword*/) {
   const bool by_id = arguments.accept("id") || arguments.accept("off");
-  return setting<&io::DumpLayout::sort_column>(
-      by_id ? 0 : static_cast<int>(arguments.integer("the column, if not id or off,", -9999, 9999)));
+  const int column = by_id ? 0 : static_cast<int>(arguments.integer("the column, if not id or off,", -9999, 9999));
+  return [column](Session& /*session*/, Dump& dump) {
+    if (column != 0) require_text(dump, "`sort` by a column");
+    dump.layout.sort_column = column;
+  };
+}
+
+DumpChange parse_append(Arguments& arguments, std::string_view keyword) {
+  return [appends = arguments.yes_or_no(keyword)](Session& /*session*/, Dump& dump) {
+    if (appends) require_text(dump, "`append yes`; name a new file");
+    dump.layout.append = appends;
+  };
+}
+
+DumpChange parse_label(Arguments& arguments, std::string_view keyword) {
+  return [keyword, label = arguments.word("the label")](Session& /*session*/, Dump& dump) {
+    require_style(dump, DumpStyle::local, keyword);
+    dump.layout.label = label;
+  };
+}
+
+DumpChange parse_checksum(Arguments& arguments, std::string_view keyword) {
+  return [wanted = arguments.yes_or_no(keyword)](Session& /*session*/, Dump& dump) {
+    if (dump.layout.compression.kind != io::Compression::Kind::zstd) throw Error("`checksum` belongs to .zst files");
+    dump.layout.compression.with_checksum = wanted;
+  };
+}
+
+DumpChange parse_compression_level(Arguments& arguments, std::string_view /*keyword*/) {
+  return [level = arguments.count("the level", -kLargestInt)](Session& /*session*/, Dump& dump) {
+    io::Compression changed = dump.layout.compression;
+    if (changed.kind == io::Compression::Kind::none) throw Error("`compression_level` belongs to .gz and .zst files");
+    changed.level = level;
+    changed.check();
+    dump.layout.compression = changed;
+  };
 }
 
 DumpChange parse_skip(Arguments& arguments, std::string_view /*keyword*/) {
@@ -144,7 +183,7 @@ DumpChange parse_element(Arguments& arguments, std::string_view /*keyword*/) {
   std::vector<std::string> names{arguments.word("an element")};
   while (!arguments.empty() && !is_keyword(arguments.peek())) names.push_back(arguments.word("an element"));
   return [=](Session& session, Dump& dump) {
-    if (dump.style == DumpStyle::atom) throw Error("`element` belongs to the dump styles custom and xyz");
+    if (dump.style == DumpStyle::atom) throw Error("`element` belongs to the dump styles custom, xyz, extxyz and gsd");
     const int types = session.workspace.definition().atom_types();
     if (std::ssize(names) != types) {
       throw Error(fmt::format("`element` takes one name for each of the {} atom types, but has {}, up to `{}`", types,
@@ -176,24 +215,29 @@ struct Keyword {
 };
 
 constexpr Keyword kKeywords[] = {
-    {"append", parse_switch<&io::DumpLayout::append>},
+    {"append", parse_append},
     {"balance", parse_hint},
     {"buffer", parse_hint},
+    {"checksum", parse_checksum},
     {"colname", parse_colname},
+    {"compression_level", parse_compression_level},
     {"delay", parse_delay},
     {"element", parse_element},
     {"every", parse_every},
     {"every/time", parse_every},
     {"first", parse_switch<&Dump::first>},
     {"flush", parse_hint},
+    {"forces", parse_style_switch<&Dump::with_forces, DumpStyle::extxyz>},
     {"format", parse_dump_format},
     {"header", parse_switch<&io::DumpLayout::with_header>},
-    {"image", parse_atom_switch<&Dump::with_image>},
+    {"image", parse_style_switch<&Dump::with_image, DumpStyle::atom>},
+    {"label", parse_label},
+    {"mass", parse_style_switch<&Dump::with_masses, DumpStyle::extxyz>},
     {"maxfiles", parse_maxfiles},
     {"pad", parse_pad},
     {"pbc", parse_pbc},
     {"region", parse_region},
-    {"scale", parse_atom_switch<&Dump::scaled>},
+    {"scale", parse_style_switch<&Dump::scaled, DumpStyle::atom>},
     {"skip", parse_skip},
     {"sort", parse_sort},
     {"thresh", parse_thresh},
@@ -201,6 +245,8 @@ constexpr Keyword kKeywords[] = {
     {"triclinic/general", parse_only_no},
     {"types", parse_types},
     {"units", parse_switch<&io::DumpLayout::with_units>},
+    {"unwrap", parse_style_switch<&Dump::unwraps, DumpStyle::dcd>},
+    {"vel", parse_style_switch<&Dump::with_velocities, DumpStyle::extxyz>},
 };
 
 Names dump_keywords() { return joined(names_in(std::span(kKeywords)), look_keywords()); }

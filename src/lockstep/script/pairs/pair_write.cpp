@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "lockstep/backend/pairs/pair_probe.hpp"
+#include "lockstep/io/compression.hpp"
 #include "lockstep/io/potentials/table_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/script/commands/output_arguments.hpp"
@@ -65,7 +66,8 @@ void write_pair_table(Session& session, const PairSampling& how) {
     text += fmt::format("{} {:.15g} {:.15g} {:.15g}\n", row + 1, distance, pair.energy,
                         pair.force_over_distance * distance);
   }
-  io::OutputFile file = session.files.open(how.path, io::OutputFile::Mode::append);
+  io::OutputFile file =
+      io::Compression::for_name(path).applied_to(session.files.open(how.path, io::OutputFile::Mode::append));
   file.write(text);
   file.close();
 }
