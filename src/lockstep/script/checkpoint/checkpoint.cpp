@@ -32,7 +32,7 @@ void archive_heading(Archive& archive, CheckpointHeading& heading) {
   archive("thermo_csv_path", heading.thermo_csv_path)("allows_programs", heading.allows_programs);
   archive.within("every_steps", heading.interval.steps, 0, kLastStoredStep);
   archive("every_seconds", heading.interval.seconds)("keeps_all", heading.keeps_all);
-  archive("hash", heading.hash)("quit_status", heading.quit_status);
+  archive("atom_steps", heading.atom_steps)("hash", heading.hash)("quit_status", heading.quit_status);
 }
 
 }  // namespace

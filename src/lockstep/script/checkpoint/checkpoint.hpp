@@ -24,6 +24,7 @@ struct CheckpointHeading {
   CoursePoint point;
   std::int64_t serial = 0;  ///< counts the checkpoints of the run
   bool is_kept = false;
+  double atom_steps = 0;  ///< of the runs that have ended
 
   std::string path;       ///< of the run's latest checkpoint, absolute; empty if it writes none
   std::string directory;  ///< in which the run was started, absolute

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "lockstep/script/checkpoint/program_receipt.hpp"
 #include "lockstep/script/checkpoint/signals.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -62,6 +63,7 @@ Checkpointer::Checkpointer(const Settings& settings)
 
 void Checkpointer::start(Session& session) {
   if (!store_ || heading_.serial > 0) return;
+  discard_receipt(store_->path());
   save(session, point_at(session, Phase::after_command), {}, true);
   store_->wait();
 }
@@ -171,6 +173,7 @@ io::Sections Checkpointer::sections_at(Session& session, const WorkInHand& work)
 void Checkpointer::save(Session& session, const CoursePoint& point, const WorkInHand& work, bool may_be_kept) {
   store_->wait();
   heading_.point = point;
+  heading_.atom_steps = session.work_done.atom_steps;
   heading_.is_kept = heading_.keeps_all && may_be_kept;
   ++heading_.serial;
   io::Sections sections = sections_at(session, work);
@@ -197,6 +200,7 @@ void Checkpointer::finish(Session& session, std::optional<std::uint64_t> hash) {
   if (store_) {
     save(session, end, {}, true);
     store_->wait();
+    discard_receipt(store_->path());
   } else {
     heading_.point = end;
     reached_ = std::make_shared<Checkpoint>(make_checkpoint(origin_->path, sections_at(session, {})));

@@ -31,6 +31,9 @@ class Checkpointer {
   /// Null for a script that starts from its beginning.
   const Checkpoint* origin() const { return origin_.get(); }
 
+  /// How many have begun.
+  std::int64_t commands() const { return commands_; }
+
   const ScriptTexts& texts() const { return course_.texts; }
 
   /// For a script that starts from its beginning, before its first command.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "lockstep/script/checkpoint/plain_fields.hpp"
+#include "lockstep/script/checkpoint/session_state.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {

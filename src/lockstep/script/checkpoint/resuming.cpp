@@ -121,6 +121,7 @@ void Checkpointer::put_in_place(Session& session, std::optional<Restoration>& re
 
 std::function<void()> Checkpointer::resume(Session& session) {
   const CheckpointHeading& heading = origin_->heading;
+  session.work_done.atom_steps = heading.atom_steps;
   if (origin_->is_finished()) {
     open_screen(session, settings_, io::OutputFile::Mode::append);
     session.log.write(fmt::format("The run of `{}` has finished already.\n", origin_->path));

@@ -7,8 +7,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 
+#include "lockstep/script/checkpoint/checkpointer.hpp"
+#include "lockstep/script/checkpoint/program_receipt.hpp"
 #include "lockstep/script/commands/language.hpp"
 #include "lockstep/script/session.hpp"
 
@@ -86,27 +89,58 @@ Action parse_putenv(Arguments& arguments) {
   };
 }
 
-/// The child changes its own directory and environment, since those of this process are shared by a sweep's runs.
-void run_program(Session& session, const std::string& line) {
-  ShellWords words{"/usr/bin/env", "--"};
+/// Gives the exit status. The child changes its own directory and environment, since those of this process are shared
+/// by a sweep's runs.
+int start_and_wait(Session& session, const std::string& line, ProgramReceipt* receipt) {
+  ShellWords words = receipt != nullptr ? receipt->begin() : ShellWords{};
+  words.insert(words.end(), {"/usr/bin/env", "--"});
   for (const auto& [name, value] : session.environment) words.push_back(fmt::format("{}={}", name, value));
   words.insert(words.end(),
                {"/bin/sh", "-c", "cd -- \"$1\" || exit; shift; " + line, "sh", session.files.for_programs()});
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
-
   session.log.flush();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (receipt != nullptr)
+    posix_spawn_file_actions_adddup2(&actions, receipt->descriptor(), ProgramReceipt::kShellDescriptor);
   pid_t child = 0;
-  if (const int error = posix_spawn(&child, pointers[0], nullptr, nullptr, pointers.data(), environ); error != 0) {
-    return warn_of(session, "", line, {error, std::generic_category()});
-  }
+  const int error = posix_spawn(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  warn_of(session, "", line, {error, std::generic_category()});
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (status == 0) return;
-  session.log.warn(fmt::format("`shell {}` ended with status {}", io::excerpt(line),
-                               WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)));
+  return WIFEXITED(status) ? WEXITSTATUS(status) : kStatusOfSignals + WTERMSIG(status);
+}
+
+void warn_of_status(Session& session, const std::string& line, int status) {
+  if (status != 0) session.log.warn(fmt::format("`shell {}` ended with status {}", io::excerpt(line), status));
+}
+
+/// What a program does cannot be taken back, so no resumed run may go back past it, or repeat it once it has ended.
+void run_between_checkpoints(Session& session, const std::string& line) {
+  Checkpointer& checkpointer = *session.checkpointer;
+  const auto stop_if_signalled = [&] { checkpointer.stop_if_signalled(session); };
+  checkpointer.save_now(session, CoursePoint::Phase::before_command);
+  ProgramReceipt receipt(checkpointer.settings().checkpoints.path, checkpointer.commands(), stop_if_signalled);
+  std::optional<int> status = receipt.status();
+  if (!status) {
+    if (receipt.was_begun())
+      session.log.write(fmt::format("WARNING: `shell {}` was cut short, and starts again\n", io::excerpt(line)));
+    status = start_and_wait(session, line, &receipt);
+    // A queue signals every process of a job.
+    if (*status > kStatusOfSignals) stop_if_signalled();
+  }
+  warn_of_status(session, line, *status);
+  checkpointer.save_now(session, CoursePoint::Phase::after_command);
+}
+
+void run_program(Session& session, const std::string& line) {
+  if (session.checkpointer != nullptr && !session.checkpointer->settings().checkpoints.path.empty())
+    return run_between_checkpoints(session, line);
+  warn_of_status(session, line, start_and_wait(session, line, nullptr));
 }
 
 constexpr Command kBuiltIn[] = {{"cd", "", parse_cd}, {"mkdir", "", parse_mkdir}, {"rmdir", "", parse_rmdir},
