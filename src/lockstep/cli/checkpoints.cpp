@@ -200,6 +200,17 @@ int exit_status_of(script::Interpreter& interpreter) {
   return interpreter.was_stopped() ? script::kStoppedStatus : interpreter.quit_status().value_or(0);
 }
 
+int exit_status_of(sweep::Ending ending, io::OutputFile& screen) {
+  screen.close();
+  return ending == sweep::Ending::stopped ? script::kStoppedStatus : ending == sweep::Ending::all_ok ? 0 : 1;
+}
+
+void require_one_run(const std::string& path, const io::Sections& checkpoint) {
+  if (!sweep::is_sweep(checkpoint)) return;
+  throw Error(
+      fmt::format("`{}` is the checkpoint of a sweep; name that of one run, which is in the run's folder", path));
+}
+
 int resume(const CheckpointRequest& request, script::Settings settings) {
   if (request.seed && request.folder.empty())
     throw Error("--reseed needs a folder for the new run's files; name one with --out");
@@ -219,7 +230,12 @@ int resume(const CheckpointRequest& request, script::Settings settings) {
     }
     checkpoints.path = path;
     checkpoints.resumes = true;
+    if (sweep::is_sweep(named->sections)) {
+      io::OutputFile screen = io::OutputFile::standard_output();
+      return exit_status_of(sweep::resume_sweep(settings, screen), screen);
+    }
   } else {
+    require_one_run(path, named->sections);
     if (named->is_finished())
       throw Error(fmt::format("the run of `{}` has finished; name an earlier checkpoint to branch from", path));
     settings.files = fresh_places(folder);
@@ -237,6 +253,7 @@ int verify(const CheckpointRequest& request, script::Settings settings) {
   script::stop_on_signals();
   std::string path = request.path;
   auto named = read_latest(path, false);
+  require_one_run(path, named->sections);
   const bool is_one_stretch = named->path == path && script::latest_path_of(*named) != path;
   enter_directory_of(*named, {&named->path});
   const std::vector<script::KeptCheckpoint> series = series_of(script::latest_path_of(*named));
@@ -272,6 +289,7 @@ int replay(const CheckpointRequest& request, script::Settings settings) {
   std::string path = request.path;
   std::string folder = request.folder.empty() ? "replay" : request.folder;
   auto named = read_latest(path, false);
+  require_one_run(path, named->sections);
   enter_directory_of(*named, {&path, &named->path, &folder});
   const std::int64_t latest_step = request.from.value_or(std::max<std::int64_t>(*request.to - 1, 0));
   detailed.origin = origin_of_replay(path, std::exchange(named, nullptr), latest_step);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lockstep/script/interpreter.hpp"
+#include "lockstep/sweep/sweep.hpp"
 
 namespace lockstep::cli {
 
@@ -30,6 +31,12 @@ script::CheckpointInterval parse_interval(std::string_view text);
 
 /// Ends a script that has run.
 int exit_status_of(script::Interpreter& interpreter);
+
+/// Closes the screen of a sweep.
+int exit_status_of(sweep::Ending ending, io::OutputFile& screen);
+
+/// Throws Error if it is the checkpoint of a sweep.
+void require_one_run(const std::string& path, const io::Sections& checkpoint);
 
 int resume(const CheckpointRequest& request, script::Settings settings);
 int verify(const CheckpointRequest& request, script::Settings settings);

@@ -235,6 +235,9 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   sweep->add_option("--jobs", jobs, "The most runs at once (default: one a core, or 64 on a GPU)")->type_name("N");
 
   CheckpointFlags checkpoint_flags(app, invocation);  // NOLINT(misc-const-correctness): parsing fills it
+  CLI::App* const diff = app.add_subcommand("diff", "Say where two checkpoints or restart files differ");
+  diff->add_option("first", invocation.compared[0])->type_name("FILE")->required();
+  diff->add_option("second", invocation.compared[1])->type_name("FILE")->required();
 
   std::vector<std::string> others = take_lammps_flags(arguments, settings);
   std::ranges::reverse(others);
@@ -251,6 +254,7 @@ Invocation parse_command_line(std::span<const std::string> arguments) {
   if (commands->parsed()) invocation.task = Invocation::Task::list_commands;
   if (check->parsed()) invocation.task = Invocation::Task::check_script;
   if (convert->parsed()) invocation.task = Invocation::Task::convert;
+  if (diff->parsed()) invocation.task = Invocation::Task::diff;
   if (sweep->parsed()) invocation.task = Invocation::Task::run_sweep;
   if (invocation.text.empty()) checkpoint_flags.apply();
   if (!invocation.text.empty()) invocation.task = Invocation::Task::show_text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -20,6 +21,7 @@ struct Invocation {
     verify,
     replay,
     convert,
+    diff,
     show_info,
     list_commands,
     show_text
@@ -31,6 +33,7 @@ struct Invocation {
   sweep::Request sweep;
   CheckpointRequest checkpoint;
   ConvertRequest convert;
+  std::array<std::string, 2> compared;
   std::string text;  ///< the help or the version
 };
 

@@ -3,11 +3,13 @@
 #include <cstdio>
 #include <exception>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "lockstep/cli/check.hpp"
 #include "lockstep/cli/command_line.hpp"
+#include "lockstep/cli/diff.hpp"
 #include "lockstep/cli/info.hpp"
 #include "lockstep/cli/python_launcher.hpp"
 #include "lockstep/io/output_file.hpp"
@@ -39,15 +41,19 @@ void check_input(const Invocation& invocation) {
   if (access(invocation.input.c_str(), R_OK) != 0) const io::LineReader explains_why(invocation.input);
 }
 
+/// The exit status, if `--resume` finds a checkpoint to go on from.
+std::optional<int> resume_if_asked(const script::Settings& settings) {
+  const script::CheckpointSettings& checkpoints = settings.checkpoints;
+  if (checkpoints.path.empty()) return std::nullopt;
+  script::stop_on_signals();
+  if (!checkpoints.resumes || !script::has_checkpoint(checkpoints.path)) return std::nullopt;
+  CheckpointRequest request;
+  request.path = checkpoints.path;
+  return resume(request, settings);
+}
+
 int run_script(const Invocation& invocation) {
-  if (const script::CheckpointSettings& checkpoints = invocation.settings.checkpoints; !checkpoints.path.empty()) {
-    script::stop_on_signals();
-    if (checkpoints.resumes && script::has_checkpoint(checkpoints.path)) {
-      CheckpointRequest request;
-      request.path = checkpoints.path;
-      return resume(request, invocation.settings);
-    }
-  }
+  if (const std::optional<int> status = resume_if_asked(invocation.settings)) return *status;
   if (!invocation.input.empty()) {
     check_input(invocation);
   } else if (isatty(STDIN_FILENO) != 0) {
@@ -59,11 +65,10 @@ int run_script(const Invocation& invocation) {
 }
 
 int run_sweep(const Invocation& invocation) {
+  if (const std::optional<int> status = resume_if_asked(invocation.settings)) return *status;
   if (invocation.input.empty()) throw Error("a sweep needs a script; name it with `-in FILE`");
   io::OutputFile screen = io::OutputFile::standard_output();
-  const bool all_ok = sweep::run_sweep(invocation.input, invocation.settings, invocation.sweep, screen);
-  screen.close();
-  return all_ok ? 0 : 1;
+  return exit_status_of(sweep::run_sweep(invocation.input, invocation.settings, invocation.sweep, screen), screen);
 }
 
 int run(int argc, char** argv) {
@@ -84,6 +89,8 @@ int run(int argc, char** argv) {
       return run_sweep(invocation);
     case Invocation::Task::resume:
       return resume(invocation.checkpoint, invocation.settings);
+    case Invocation::Task::diff:
+      return diff(invocation.compared[0], invocation.compared[1]);
     case Invocation::Task::verify:
       return verify(invocation.checkpoint, invocation.settings);
     case Invocation::Task::replay:

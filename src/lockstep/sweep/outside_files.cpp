@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <system_error>
+#include <utility>
 
 #include "lockstep/numerics/error.hpp"
 
@@ -18,7 +19,13 @@ bool lies_in(const fs::path& folder, const fs::path& file) {
 
 }  // namespace
 
-OutsideFiles::OutsideFiles(const fs::path& sweep_folder) : sweep_folder_(fs::canonical(sweep_folder)) {}
+OutsideFiles::OutsideFiles(const fs::path& sweep_folder, Owners owners)
+    : sweep_folder_(fs::canonical(sweep_folder)), owners_(std::move(owners)) {}
+
+OutsideFiles::Owners OutsideFiles::owners() {
+  const std::scoped_lock lock(mutex_);
+  return owners_;
+}
 
 void OutsideFiles::claim(const std::string& path, const std::string& run) {
   std::error_code error;
@@ -30,7 +37,7 @@ void OutsideFiles::claim(const std::string& path, const std::string& run) {
     throw Error(fmt::format("`{}` lies in the sweep's folder but not in this run's; use a relative path", path));
   }
   const std::scoped_lock lock(mutex_);
-  const std::string& owner = owners_.try_emplace(file, run).first->second;
+  const std::string& owner = owners_.try_emplace(file.string(), run).first->second;
   if (owner == run) return;
   throw Error(
       fmt::format("the run {} writes `{}` too; use a plain name, which goes to each run's own folder, or put the "

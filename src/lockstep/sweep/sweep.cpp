@@ -16,34 +16,19 @@
 #include "lockstep/engine/devices.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/script/check/checker.hpp"
+#include "lockstep/script/checkpoint/signals.hpp"
 #include "lockstep/sweep/outside_files.hpp"
 #include "lockstep/sweep/script_check.hpp"
 #include "lockstep/sweep/shares.hpp"
 #include "lockstep/sweep/summary.hpp"
+#include "lockstep/sweep/sweep_checkpoint.hpp"
 
 namespace lockstep::sweep {
 namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
-
-/// All that decides what the runs compute, and where they write.
-struct Plan {
-  script::Source source;  ///< read once, so that editing the file does not change the runs that wait
-  script::Settings settings;
-  std::vector<Axis> axes;
-  std::vector<Combination> combinations;
-  fs::path folder;
-
-  script::Settings settings_of(const Combination& combination) const {
-    script::Settings own = settings;
-    own.screen_to_standard_output = false;
-    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-      own.variables.push_back({axes[axis].name, {combination.values[axis]}});
-    }
-    return own;
-  }
-};
+using Status = Outcome::Status;
 
 void check_names(const Plan& plan) {
   if (plan.axes.empty()) throw Error("a sweep needs something to vary, as in `--vary seed=1..32`");
@@ -69,21 +54,22 @@ void refuse_if_no_run_can_start(const Plan& plan) {
   throw Error(first_fault);
 }
 
-void make_folders(const Plan& plan) {
-  const auto refuse = [](const fs::path& folder, const std::error_code& error) {
-    throw Error(fmt::format("cannot make the folder `{}`: {}; name another with --out", folder.string(),
-                            error ? error.message() : "it is there already"));
-  };
+void make_folder(const fs::path& folder) {
   std::error_code error;
-  fs::create_directories(plan.folder, error);
-  if (error) refuse(plan.folder, error);
-  if (!fs::is_empty(plan.folder)) {
+  fs::create_directories(folder, error);
+  if (!error) return;
+  throw Error(
+      fmt::format("cannot make the folder `{}`: {}; name another with --out", folder.string(), error.message()));
+}
+
+/// It may hold what a sweep that was killed before its first checkpoint has left of that.
+void require_empty_folder(const Plan& plan) {
+  const std::string& checkpoint = plan.settings.checkpoints.path;
+  const std::string own_start = fs::path(checkpoint).filename().string() + '.';
+  for (const fs::directory_entry& entry : fs::directory_iterator(plan.folder)) {
+    if (!checkpoint.empty() && entry.path().filename().string().starts_with(own_start)) continue;
     throw Error(
         fmt::format("the folder `{}` is not empty; remove it, or name another with --out", plan.folder.string()));
-  }
-  for (const Combination& combination : plan.combinations) {
-    const fs::path folder = plan.folder / combination.folder;
-    if (!fs::create_directory(folder, error)) refuse(folder, error);
   }
 }
 
@@ -94,7 +80,19 @@ bool uses_gpu(const Options& options) {
 /// Worker threads take the runs in order. The calling thread reports them, so that no run waits for the screen.
 class Runner {
  public:
-  explicit Runner(const Plan& plan) : plan_(plan), outside_files_(plan.folder), outcomes_(plan.combinations.size()) {}
+  /// A run that has failed is tried again, since a full disk may have been the cause. The clock goes on from the last.
+  Runner(const Plan& plan, Progress progress, SweepCheckpoint* checkpoint)
+      : plan_(plan),
+        checkpoint_(checkpoint),
+        outside_files_(plan.folder, std::move(progress.outside_files)),
+        outcomes_(std::move(progress.outcomes)) {
+    for (std::size_t run = 0; run < outcomes_.size(); ++run) {
+      earlier_seconds_ = std::max(earlier_seconds_, outcomes_[run].ended);
+      if (outcomes_[run].status == Status::ok) continue;
+      outcomes_[run] = {};
+      waiting_.push_back(run);
+    }
+  }
 
   std::vector<Outcome> run_all(int jobs, io::OutputFile& screen) {
     save();
@@ -106,9 +104,9 @@ class Runner {
       // The threads that did start take every run, or else this one does.
       if (workers.empty()) work();
     }
-    for (std::size_t reported = 0; reported < outcomes_.size();) {
+    for (std::size_t reported = 0; reported < waiting_.size();) {
       for (auto& [run, outcome] : wait_for_news()) {
-        screen.write(describe_run(plan_.combinations[run], outcome));
+        if (outcome.status != Status::unfinished) screen.write(describe_run(plan_.combinations[run], outcome));
         outcomes_[run] = std::move(outcome);
         ++reported;
       }
@@ -123,19 +121,28 @@ class Runner {
  private:
   using News = std::vector<std::pair<std::size_t, Outcome>>;
 
-  void save() const { save_summary(summary_path(), plan_.axes, plan_.combinations, outcomes_); }
+  void save() {
+    if (checkpoint_ != nullptr) checkpoint_->save(plan_, {outcomes_, outside_files_.owners()});
+    save_summary(summary_path(), plan_.axes, plan_.combinations, outcomes_);
+  }
+
+  bool must_stop() const {
+    const auto& deadline = plan_.settings.checkpoints.deadline;
+    return checkpoint_ != nullptr && (!script::stop_signal().empty() || (deadline && Clock::now() >= *deadline));
+  }
 
   /// Gathers for a moment, since the whole summary is written anew each time.
   News wait_for_news() {
     std::unique_lock lock(mutex_);
     has_news_.wait(lock, [&] { return !news_.empty(); });
-    has_news_.wait_for(lock, std::chrono::milliseconds(250), [&] { return ended_ == outcomes_.size(); });
+    has_news_.wait_for(lock, std::chrono::milliseconds(250), [&] { return ended_ == waiting_.size(); });
     return std::exchange(news_, {});
   }
 
   void work() {
-    for (std::size_t run = next_++; run < plan_.combinations.size(); run = next_++) {
-      Outcome outcome = run_one(plan_.combinations[run]);
+    for (std::size_t turn = next_++; turn < waiting_.size(); turn = next_++) {
+      const std::size_t run = waiting_[turn];
+      Outcome outcome = must_stop() ? Outcome{} : run_one(plan_.combinations[run]);
       const std::scoped_lock lock(mutex_);
       news_.emplace_back(run, std::move(outcome));
       ++ended_;
@@ -153,28 +160,35 @@ class Runner {
       script::Interpreter interpreter(settings);
       interpreter.run(plan_.source);
       outcome.hash = interpreter.finish();
-      if (const script::WorkDone& work = interpreter.work_done(); work.atom_steps > 0) {
-        outcome.atom_steps = work.atom_steps;
+      if (interpreter.was_stopped()) return {};
+      const script::WorkDone& work = interpreter.work_done();
+      outcome.atom_steps = work.atom_steps;
+      if (work.atom_steps > 0 && work.last_run_ended > began_) {
         outcome.last_run_began = seconds_at(work.last_run_began);
         outcome.last_run_ended = seconds_at(work.last_run_ended);
       }
       const int status = interpreter.quit_status().value_or(0);
       if (status != 0) throw Error(fmt::format("the script quit with status {}", status));
-      outcome.status = Outcome::Status::ok;
+      outcome.status = Status::ok;
     } catch (const std::exception& error) {
-      outcome.status = Outcome::Status::failed;
+      outcome.status = Status::failed;
       outcome.error = error.what();
     }
     outcome.ended = seconds_at(Clock::now());
     return outcome;
   }
 
-  double seconds_at(Clock::time_point time) const { return std::chrono::duration<double>(time - began_).count(); }
+  double seconds_at(Clock::time_point time) const {
+    return earlier_seconds_ + std::chrono::duration<double>(time - began_).count();
+  }
 
   const Plan& plan_;
+  SweepCheckpoint* checkpoint_;  ///< or null
   Clock::time_point began_ = Clock::now();
+  double earlier_seconds_ = 0;
   OutsideFiles outside_files_;
-  std::vector<Outcome> outcomes_;  ///< of the runs reported so far
+  std::vector<Outcome> outcomes_;     ///< of the runs reported so far
+  std::vector<std::size_t> waiting_;  ///< the runs to make
   std::atomic<std::size_t> next_ = 0;
 
   std::mutex mutex_;  ///< for what follows
@@ -183,37 +197,84 @@ class Runner {
   std::size_t ended_ = 0;
 };
 
-}  // namespace
-
-bool run_sweep(const std::string& script_path, const script::Settings& settings, const Request& request,
-               io::OutputFile& screen) {
-  Plan plan{script::read_source(io::LineReader(script_path)), settings, request.axes, combine(request.axes),
-            request.folder};
-  check_names(plan);
-  refuse_if_no_run_can_start(plan);
-
+/// Gives the plan its share of the device for each run.
+Shares share_out(Plan& plan, std::size_t runs) {
   // With the driver's default of 8 queues, the streams of many runs wait behind each other.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread so far
-  check_options(settings.options);
-  const auto runs = static_cast<int>(plan.combinations.size());
+  const Options& options = plan.settings.options;
+  check_options(options);
   const Shares shares =
-      share_machine(settings.options, runs, request.most_jobs, available_cores(), uses_gpu(settings.options));
+      share_machine(options, std::max(static_cast<int>(runs), 1), plan.most_jobs, available_cores(), uses_gpu(options));
   plan.settings.options = shares.options;
-  make_folders(plan);
+  return shares;
+}
 
-  screen.write(fmt::format("{} runs of {} in {}, {} at once on {}\n", runs, script_path, request.folder, shares.jobs,
+Ending carry_out(const Plan& plan, const Shares& shares, Progress progress, SweepCheckpoint* checkpoint,
+                 io::OutputFile& screen) {
+  for (const Combination& combination : plan.combinations) make_folder(plan.folder / combination.folder);
+  screen.write(fmt::format("{} runs of {} in {}, {} at once on {}\n", plan.combinations.size(), plan.source.name,
+                           plan.folder.string(), shares.jobs,
                            shares.on_gpu ? fmt::format("GPU {}", shares.options.gpu) : "the CPU"));
   screen.flush();
-  Runner runner(plan);
-  const std::vector<Outcome> outcomes = runner.run_all(shares.jobs, screen);
 
+  Runner runner(plan, std::move(progress), checkpoint);
+  const std::vector<Outcome> outcomes = runner.run_all(shares.jobs, screen);
   std::string failures;
   for (std::size_t run = 0; run < outcomes.size(); ++run) {
-    if (outcomes[run].status != Outcome::Status::ok) failures += describe_run(plan.combinations[run], outcomes[run]);
+    if (outcomes[run].status == Status::failed) failures += describe_run(plan.combinations[run], outcomes[run]);
   }
   screen.write(
       fmt::format("\n{}{}The summary is in {}\n", failures, describe_totals(outcomes), runner.summary_path().string()));
-  return failures.empty();
+  if (std::ranges::count(outcomes, Status::unfinished, &Outcome::status) == 0)
+    return failures.empty() ? Ending::all_ok : Ending::some_failed;
+  screen.write(fmt::format("Stopped. `lockstep resume {}` goes on.\n", plan.settings.checkpoints.path));
+  return Ending::stopped;
+}
+
+}  // namespace
+
+Ending run_sweep(const std::string& script_path, const script::Settings& settings, const Request& request,
+                 io::OutputFile& screen) {
+  Plan plan{script::read_source(io::LineReader(script_path)),
+            settings,
+            request.axes,
+            combine(request.axes),
+            request.folder,
+            request.most_jobs};
+  check_names(plan);
+  refuse_if_no_run_can_start(plan);
+  const Shares shares = share_out(plan, plan.combinations.size());
+  const std::string& path = settings.checkpoints.path;
+  if (!path.empty() && script::has_checkpoint(path)) {
+    throw Error(
+        fmt::format("there is a checkpoint at `{0}` already; go on from it with `lockstep resume {0}`, or "
+                    "remove it and `{0}.*` to start again",
+                    path));
+  }
+  make_folder(plan.folder);
+  require_empty_folder(plan);
+  const Progress progress{std::vector<Outcome>(plan.combinations.size()), {}};
+  if (path.empty()) return carry_out(plan, shares, progress, nullptr, screen);
+  SweepCheckpoint checkpoint(path);
+  checkpoint.save(plan, progress);
+  return carry_out(plan, shares, progress, &checkpoint, screen);
+}
+
+Ending resume_sweep(const script::Settings& settings, io::OutputFile& screen) {
+  SweepCheckpoint checkpoint(settings.checkpoints.path);
+  Plan plan;
+  plan.settings = settings;
+  std::vector<std::string> warnings;
+  Progress progress = checkpoint.load(plan, warnings);
+  for (const std::string& warning : warnings) screen.write("WARNING: " + warning + '\n');
+  for (std::size_t run = 0; run < plan.combinations.size(); ++run) {
+    if (!fs::exists(plan.folder / plan.combinations[run].folder)) progress.outcomes[run] = {};
+  }
+  const std::size_t finished = std::ranges::count(progress.outcomes, Status::ok, &Outcome::status);
+  screen.write(fmt::format("Going on from `{}`: {} of {} runs have finished\n", settings.checkpoints.path, finished,
+                           plan.combinations.size()));
+  const Shares shares = share_out(plan, plan.combinations.size() - finished);
+  return carry_out(plan, shares, std::move(progress), &checkpoint, screen);
 }
 
 }  // namespace lockstep::sweep

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "lockstep/io/output_file.hpp"
+#include "lockstep/io/section_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/script/interpreter.hpp"
 #include "lockstep/sweep/combinations.hpp"
@@ -16,10 +18,18 @@ struct Request {
   int most_jobs = 0;             ///< 0 for as many as suit the device
 };
 
+/// `stopped` is for a sweep with a checkpoint, which a signal or its deadline has left unfinished.
+enum class Ending : std::uint8_t { all_ok, some_failed, stopped };
+
 /// Runs the script once for every combination, each on a thread and in a folder of its own, and tells `screen` as they
-/// end. True if none failed. A request that cannot work is an Error before anything is written.
+/// end. A request that cannot work is an Error before anything is written.
 /// Call it before the process has other threads or has used CUDA: it sets an environment variable for the driver.
-bool run_sweep(const std::string& script_path, const script::Settings& settings, const Request& request,
-               io::OutputFile& screen);
+Ending run_sweep(const std::string& script_path, const script::Settings& settings, const Request& request,
+                 io::OutputFile& screen);
+
+/// Likewise, from the checkpoint that the settings name, for the runs that have not ended well.
+Ending resume_sweep(const script::Settings& settings, io::OutputFile& screen);
+
+bool is_sweep(const io::Sections& checkpoint);
 
 }  // namespace lockstep::sweep

@@ -125,6 +125,25 @@ void restore_from(Session& session, const io::Sections& sections, bool with_excl
   workspace.simulation.recall(progress.memory);
 }
 
+void list_progress(const io::Sections& sections, Archive& archive) {
+  Progress progress = get_progress(sections);
+  while (!progress.groups.empty() && progress.groups.back().empty()) progress.groups.pop_back();
+  archive.record("numerics", [&](Archive& own) {
+    own("version", progress.numerics_version).choice("precision", progress.precision, kPrecisionNames);
+  });
+  archive.choice("atom_style", progress.atom_style, io::kAtomStyleNames)("groups", progress.groups);
+  archive.record("clock", [&](Archive& own) {
+    own("step", progress.step)("timestep", progress.timestep);
+    own("origin_step", progress.time_origin.step)("origin_time", progress.time_origin.time);
+  });
+  archive.record("memory", [&](Archive& own) {
+    own("noise_step", progress.memory.noise_step)("is_relaxed", progress.memory.is_relaxed);
+    own.record("fixes", [&](Archive& fixes) {
+      for (auto& [id, state] : progress.memory.fixes) fixes(id, state.values);
+    });
+  });
+}
+
 void RestartSeries::prepare(Session& session) const {
   for (const std::string& path : paths_) io::require_writable_folder(session.files, path);
 }

@@ -18,6 +18,9 @@ io::Sections restart_sections(Session& session);
 /// LAMMPS counts on `neigh_modify exclude` being forgotten, so `read_restart` keeps the workspace's own exclusions.
 void restore_from(Session& session, const io::Sections& sections, bool with_exclusions);
 
+/// Lists in a saving archive what the sections hold besides the system, each under the name of its section.
+void list_progress(const io::Sections& sections, Archive& archive);
+
 /// The files of one `restart` command. They are checksummed and written on another thread.
 class RestartSeries {
  public:
