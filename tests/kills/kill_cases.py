@@ -328,6 +328,10 @@ compute molecules all chunk/atom molecule limit 20 max
 compute size all gyration/chunk molecules
 fix size all ave/time 5 4 20 c_size mode vector file size.txt {EXACT}
 {shown("bonds angles emol f_join[*] f_part[*] f_more")}
+compute ends all property/local btype batom1 batom2
+compute bonds all bond/local dist engpot
+dump bonds all local 20 bonds.dump index c_ends[*] c_bonds[*]
+dump gsd all gsd 15 gel.gsd
 run 220
 {END}"""
 
@@ -364,13 +368,23 @@ dump uneven light custom 1 uneven.dump id vx
 dump_modify uneven every v_soon first yes append yes skip v_odd delay 12
 dump picture all image 25 picture.*.png type type size 24 24
 dump_modify picture maxfiles 3
+dump dcd all dcd 6 path.dcd
+dump gsd all gsd 4 path.gsd
+dump extxyz heavy extxyz 14 path.extxyz
+dump gz all custom 8 path.dump.gz id x vx
+dump zstd all atom 12 path.dump.zst
+dump each heavy xyz 40 frames/*.xyz.gz
+thermo_style yaml
 restart 30 series.*.restart
 restart 13 a.restart b.restart
 thermo v_soon
 run 100
 undump xyz
+undump dcd
+undump gsd
+write_data half.data.zst
 reset_timestep 0
-run 100
+run 60
 {END}"""
 
 MOVIE = f"""{crystal((3, 3, 3))}
@@ -450,7 +464,9 @@ CASES = {
     "particles": Case(PARTICLES),
     "gel": Case(GEL, {"dimer.mol": DIMER}),
     "flat": Case(FLAT, flags=("--precision", "double")),
-    "formats": Case(FORMATS, {"uneven.dump": "an earlier run's frames\n", "frames/keep": ""}),
+    "formats": Case(
+        FORMATS, {"uneven.dump": "an earlier run's frames\n", "frames/keep": ""}, ("--thermo-csv", "thermo.csv")
+    ),
     "movie": Case(MOVIE),
     "language": Case(
         LANGUAGE,

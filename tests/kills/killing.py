@@ -6,6 +6,7 @@ draws its own; the unbroken run is always on one CPU thread. LOCKSTEP_KILL_SEED 
 
 import collections
 import contextlib
+import itertools
 import os
 import re
 import resource
@@ -48,7 +49,7 @@ def sizes(folder):
 
 def results_in(log):
     """The rest of a log tells of times, threads and resumptions."""
-    return b"\n".join(re.findall(rb"^(?:[-+.e\d ]+|Step .*|State hash: .*)$", log, re.MULTILINE))
+    return b"\n".join(re.findall(rb"^(?:[-+.e\d ]+|  - \[.*|Step .*|State hash: .*)$", log, re.MULTILINE))
 
 
 def contents(folder):
@@ -67,7 +68,7 @@ def first_difference(found, expected):
         return f"only one run has {sorted(found.keys() ^ expected.keys())}"
     for name, text in sorted(expected.items()):
         if found[name] != text:
-            place = len(os.path.commonprefix([found[name], text]))
+            place = next(at for at in itertools.count() if found[name][at : at + 1] != text[at : at + 1])
             near = slice(max(place - 60, 0), place + 60)
             return f"{name} differs at byte {place}: {found[name][near]!r} for {text[near]!r}"
     return None
@@ -154,7 +155,7 @@ class Ordeal:
             stdout=subprocess.PIPE if size_limit else subprocess.DEVNULL,
             stderr=subprocess.STDOUT if size_limit else subprocess.PIPE,
             text=True,
-            preexec_fn=limit if size_limit else None,  # noqa: PLW1509 - the tests have one thread
+            preexec_fn=limit if size_limit else None,
         )
 
     def end(self, process, cause, statuses, detail=""):
