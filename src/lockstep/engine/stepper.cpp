@@ -21,6 +21,8 @@ namespace {
 /// Among those of the fixes, none of which can have it.
 constexpr const char* kPairMemoryId = "(pairs)";
 
+constexpr std::int64_t kStepsWorthATest = 100;
+
 std::vector<Vec3<double>> forces_of(const Atoms& atoms) {
   std::vector<Vec3<double>> forces;
   forces.reserve(atoms.size());
@@ -236,6 +238,7 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
     if (live.is_started() && live.problem().precision != precision()) live.stop();
   }
   resume();
+  const bool tests_forces = steps > 0 && (then_observe || steps >= kStepsWorthATest);
   while (steps > 0) {
     std::int64_t stretch = std::min(steps, live.steps_until_tuning());
     if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
@@ -248,6 +251,23 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
     if (closes) close_step(is_seen);
     live.tune(stretch);
   }
+  if (tests_forces) test_forces_of_variables();
+}
+
+/// One that is not finite shows by itself only on an atom that is moved.
+void Stepper::test_forces_of_variables() {
+  const auto takes_formulas = [](const CompiledFix& one) {
+    return !one.guards.empty() && one.fix.is_one_of<AddForce, SetForce>();
+  };
+  if (std::ranges::none_of(fixes.compiled(), takes_formulas)) return;
+  PlanBuilder builder(live.definition());
+  const auto force = formulas::property(AtomProperty::fx);
+  const Cell total = builder.sum(std::vector{force[0] * 0 + force[1] * 0 + force[2] * 0}, kGroupAll);
+  Plan summing = builder.finish();
+  run_once(summing);
+  if (summing.steps.cells[total] == 0) return;
+  check_guards();
+  require_finite_atoms(live.current(), clock.step);
 }
 
 /// The energies of a step are those from before its box changed, with the volume from after.

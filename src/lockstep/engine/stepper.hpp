@@ -105,6 +105,7 @@ class Stepper {
   Outcome run(PassSequence& sequence, bool then_observe);
   void remove_lost_atoms();
   void follow_leavers();
+  void test_forces_of_variables();
   void check_guards();
   std::uint64_t force_digest();
   std::uint64_t position_digest();

@@ -67,7 +67,10 @@ std::string unsupported(std::string_view what, std::string_view word, const Name
 }
 
 std::string undefined(std::string_view what, std::string_view word, const Names& names) {
-  const std::string advice = suggestion(word, names);
+  std::string advice = suggestion(word, names);
+  const auto longer = std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(word); });
+  if (what == "variable" && word.size() == 1 && longer != names.end())
+    advice = fmt::format("; define it first, or if you mean a longer name, write it as in `${{{}}}`", *longer);
   return fmt::format("there is no {} `{}`{}", what, io::excerpt(word), advice.empty() ? "; define it first" : advice);
 }
 

@@ -27,7 +27,7 @@ const std::vector<Explosion> kExplosions{
     {"variable f atom exp(40*step*(id==9))\ngroup moving id > 9\nfix move moving nve\n"
      "fix push all addforce v_f 0 0",
      "atom 9 gets a force that is not finite from its variable at step 18"},
-    {"change_box all boundary p p f\nfix move all nve", "is lost at step"},
+    {"change_box all boundary p p f z delta -0.3 0 units box\nfix move all nve", "is lost at step"},
     {kRising + "fix move all nve\nfix bath all langevin v_rising 1 0.1 7\nfix swap all viscosity 7 x z 4", "half a box",
      false},
 };

@@ -120,6 +120,7 @@ TEST_F(Check, RefusesNoScriptThatRuns) {
       "variable i equal atoms/16\ncompute m all msd\nprint $(c_m[v_i])\nmass $i 2\nprint $(x[32])",
       "variable a equal c_later\nfix a all ave/time 1 1 10 v_a start 10\nrun 5\ncompute later all temp\nrun 5",
       "variable f file list.txt\nprint $(next(f))$(next(f))\nif \"$f == 1\" then \"unfix none\"",
+      "minimize 0 0 3 100\nwrite_data m.*\nvariable f file m.3",
       "run 4 every 2 \"group g id 1\"\nfix a g viscous 1",
       "minimize 0 0 3 100\nif \"$(step) == 0\" then \"unfix none\"",
       "variable s equal step\nfix h all halt 1 v_s > 1 error continue\nrun 50\nunfix h\nrun 5 upto",
@@ -229,6 +230,8 @@ TEST_F(Check, ALiveSessionIsCheckedFromWhereItStands) {
   interpreter.run_text("fix a some viscous 1\nthermo_style custom c_t\nrun $n\nunfix move");
   EXPECT_THROW(interpreter.run_text("run 5\nfix b nobody nve"), Error);
   EXPECT_EQ(interpreter.simulation().step(), 3);
+  interpreter.run_text("fix p all print 1 '$(step)' file steps.txt");
+  EXPECT_NO_THROW(interpreter.run_text("run 1\nvariable f file steps.txt"));
 }
 
 TEST_F(Check, LeavesAPipeUnread) {

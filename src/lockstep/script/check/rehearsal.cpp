@@ -68,6 +68,10 @@ Rehearsal::Rehearsal(const Session& from, Thoroughness thoroughness)
   for (const auto& fix : from.workspace.fixes) {
     doubts_.add(topic_of("fix", fix->id()));
     may_halt_ = may_halt_ || fix->identity().style == "halt";
+    std::vector<std::string_view> words;
+    const std::string line = "fix " + fix->identity().arguments;
+    io::split_words(line, words);
+    files_.doubt(Words(words.begin(), words.end()));
   }
   for (const auto& compute : from.workspace.computes) {
     if (std::ranges::count(session_.workspace.computes, compute->id(), &Compute::id) == 0)
@@ -169,10 +173,11 @@ void Rehearsal::doubt(const Words& words) {
   }
   for (const std::string& topic : topics_of(words)) doubt_topic(topic);
   Workspace& workspace = session_.workspace;
-  if (command.starts_with("thermo")) {
+  if (command == "thermo") workspace.thermo_schedule = {};
+  if (command.starts_with("thermo_")) {
     workspace.thermo_schedule = {};
-    if (command != "thermo") workspace.thermo = ThermoStyle::one();
-    if (command != "thermo") doubts_.add(Doubts::kStyles);
+    workspace.thermo = {};
+    for (const char* const topic : {Doubts::kStyles, "compute thermo_temp", "compute thermo_press"}) doubts_.add(topic);
   }
   if (command == "restart") workspace.outputs.restarts.clear();
   if (command == "shell" && words.size() > 1 && words[1] == "putenv") is_environment_unknown_ = true;
@@ -190,8 +195,8 @@ void Rehearsal::act(const Words& words) {
   const bool reads_frames = words[0] == "read_dump" || (words[0] == "read_restart" && !is_full_);
   if (reads_frames && (io::has_step_in_name(words[1]) || files_.size_of(words[1]) > kLargestEarlyFile))
     throw NotKnownYet();
-  // A run that is left out may write these.
-  if (words[0] == "dump" || words[0] == "restart") files_.doubt(words);
+  // A run that is left out may write these, and the step in a name may not be known.
+  if (words[0] == "dump" || words[0] == "restart" || words[0].starts_with("write_")) files_.doubt(words);
   if (words[0] == "replicate" && session_.workspace.has_box && !has_real_atoms()) remove_atoms(session_.workspace);
   for (std::string_view kind = "group ";;) {
     try {

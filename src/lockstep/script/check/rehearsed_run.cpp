@@ -101,7 +101,7 @@ void Rehearsal::go_through(const RunSpan& span) {
   attempt([&] { workspace.begin_run(span.start, span.stop); });
 
   // Whether something is due at a step depends on the step's number.
-  const bool is_step_unsure = doubts_.covers(Doubts::kStep);
+  const bool is_step_unsure = may_halt_ || doubts_.covers(Doubts::kStep);
   is_turn_unsure_ = is_step_unsure;
   for (const Turn& turn : ready) attempt([&] { turn.second->begin(session_); }, false, turn.first);
   is_turn_unsure_ = false;
