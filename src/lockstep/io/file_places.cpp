@@ -103,6 +103,7 @@ std::error_code FilePlaces::change_directory(const std::string& path) {
 }
 
 std::error_code FilePlaces::make_directory(const std::string& path) const {
+  announce(path, Use::make_folder);
   if (drops_changes()) return {};
   const std::optional<fs::path> place = moved(from_start(path));
   std::error_code error;

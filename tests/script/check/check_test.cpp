@@ -132,6 +132,15 @@ TEST_F(Check, RefusesNoScriptThatRuns) {
   }
 }
 
+TEST_F(Check, AcceptsEveryKindOfOutputAndWritesNone) {
+  for (const char* const dump : {"image 1 a.*.png type type", "movie 1 a.mp4 type type", "dcd 1 a.dcd", "gsd 1 a.gsd",
+                                 "extxyz 1 a.xyz", "atom 1 a.gz", "local 1 a.txt index c_bonds[*]"}) {
+    expect_no_faults(kCheckedStart + "compute bonds all property/local batom1 batom2\ndump d all " + dump +
+                     "\nrestart 1 r\nrun 2\npair_write 1 1 9 r 1 2 a.table A\nlog a.log\nrun 2\nundump d");
+  }
+  EXPECT_TRUE(std::filesystem::is_empty("."));
+}
+
 TEST_F(Check, AcceptsEveryFix) {
   for (const auto* const cases : {&kIntegratorCases, &kNoiseCases}) {
     for (const FixCase& one : *cases) expect_no_faults(slab() + ending(one) + "run 10\nrun 10");

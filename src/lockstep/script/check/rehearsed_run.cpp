@@ -67,7 +67,7 @@ void Rehearsal::take_turns(const RunSpan& span, const std::vector<Turn>& ready) 
     Dump& one = dump;
     const auto evaluate = [&] {
       if (!one.schedule.begin(session_) && one.schedule.next_from(one.delay) > span.last) return;
-      if (one.delay > span.last || !one.skip_variable.empty()) return;
+      if (one.delay > span.last || !one.skip_variable.empty() || one.style == DumpStyle::local) return;
       for (const AtomAttribute& attribute : one.attributes()) attribute.values(session_, one.group);
     };
     attempt(evaluate, false, topic_of("dump", id));
