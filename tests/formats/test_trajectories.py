@@ -20,6 +20,7 @@ from formats_program import (
     TYPES,
     dump_frames,
     lmp,
+    lockstep,
     run,
 )
 from MDAnalysis.lib.formats.libdcd import DCDFile
@@ -185,6 +186,12 @@ def test_local_values_are_those_of_lmp(group, bonds, motion):
             )
     assert Path("ours.histogram").read_text() == Path("theirs.histogram").read_text()
     assert_allclose(np.loadtxt("ours.reduced"), np.loadtxt("theirs.reduced"), rtol=1e-9)
+
+
+def test_the_check_passes_local_values_in_later_runs():
+    script = LOCAL.format(group="some", motion="omega", name="ours", inputs="") + "thermo_style custom c_mean[2]\nrun 6"
+    Path("in.test").write_text(MOLECULES + "run 1\n" + script)
+    lockstep("check", "-in", "in.test")
 
 
 def test_the_motion_of_bonds_does_not_depend_on_the_faces():

@@ -187,7 +187,7 @@ TEST_F(Averages, BadInputGetsItsCauseAndSparesTheFile) {
       {"ave/chunk 1 1 1 thermo_pe vx file kept", "not a chunk/atom"},
       {"ave/histo 1 1 1 1 0 5 vx mode vector file kept", "lower end"},
       {"ave/histo 1 1 1 0 1 5 vx file kept", "mode vector"},
-      {"ave/histo 1 1 1 0 1 5 vx mode vector kind local", "`local`"},
+      {"ave/histo 1 1 1 0 1 5 vx mode vector kind local", "not a local one"},
       {"ave/histo/weight 1 1 1 0 1 5 vx mode vector file kept", "two inputs"},
       {"ave/atom 1 1 1 c_thermo_pe", "not a value for each atom"},
       {"store/state 0 radius", "`radius`"},

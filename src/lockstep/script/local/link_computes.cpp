@@ -196,7 +196,8 @@ class BondMeasures final : public LinkCompute {
   std::vector<double> measure(const System& system, Columns& columns) const {
     const std::vector<LinkRow> rows = links_within(system, LinkKind::bond, group());
     std::optional<BondProbe> probe;
-    if (!rows.empty() && request_.asks_for(kEngpot, static_cast<BondValue>(kEngvib - 1))) probe.emplace(system);
+    const bool has_forces = !rows.empty() && !system.force_field.bond.style.empty();
+    if (has_forces && request_.asks_for(kEngpot, static_cast<BondValue>(kEngvib - 1))) probe.emplace(system);
     const bool with_motion = request_.asks_for(kEngvib, kVelvib);
     if (with_motion) require_masses(system);
     std::vector<double> lengths;
