@@ -26,6 +26,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--step", type=int, help="the result of a fix at this step (default: the last)")
     parser.add_argument("--log", choices=["x", "y", "xy"], default="", help="the axes that are logarithmic")
     parser.add_argument("--title", help="the title (default: the file's name)")
+    parser.add_argument("--xlabel", metavar="TEXT", help="in place of the column's name")
+    parser.add_argument("--ylabel", nargs="+", default=[], metavar="TEXT", help="likewise, for the panels in turn")
     return parser.parse_args()
 
 
@@ -67,7 +69,7 @@ def labels_of(paths: list[Path]) -> list[str]:
 
 
 def make_chart(options: argparse.Namespace) -> Chart:
-    chart = Chart({}, "", options.title, options.log)
+    chart = Chart({}, options.xlabel, options.ylabel, options.title, options.log)
     for path, label in zip(options.files, labels_of(options.files), strict=True):
         data = read(path)
         tables = chosen_tables(data, options.run, options.step)

@@ -36,6 +36,7 @@ class Curve:
 class Chart:
     panels: dict[str, list[Curve]]
     x_label: str
+    y_labels: list[str]  # of the first panels; the others keep their names
     title: str
     logarithmic: str  # the axes, as in "xy"
 
@@ -69,7 +70,7 @@ def save(chart: Chart, path: Path) -> None:
                     set_scale("log", nonpositive="mask")
                     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
                     axis.set_minor_formatter(NullFormatter())
-            axes.set_ylabel(name)
+            axes.set_ylabel(chart.y_labels[index] if index < len(chart.y_labels) else name)
             is_lowest = index + columns >= count
             axes.set_xlabel(chart.x_label if is_lowest else "")
             axes.tick_params(labelbottom=is_lowest)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import gzip
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -59,6 +60,7 @@ THERMO_HEADINGS = {"pe": "poteng", "ke": "kineng", "etotal": "toteng", "vol": "v
 # Columns that count rows or samples, which no one wants to see by default.
 COUNTERS = {"Row", "Index", "Bin", "Chunk", "OrigID", "Ncount", "Count", "Origins"}
 
+STEP_STAMP = re.compile(r"# Timestep: (\d+)\s*")
 MULTI_LINE_HEADING = re.compile(r"-+ Step\s+(\d+) -+ CPU")
 MULTI_LINE_VALUE = re.compile(r"(\S+)\s*=\s*(\S+)")
 
@@ -124,10 +126,12 @@ def read_log(path: Path, runs: list[list[str]]) -> Data:
     return Data(path, tables, x, varying or others)
 
 
-def named(headings: list[list[str]], width: int) -> list[str]:
-    """The last heading with one word for each column, or else numbers."""
+def table_of(rows: list[list[float]], headings: list[list[str]], step: int | None = None) -> Table:
+    """Its names are the last heading with one word for each column, or else numbers."""
+    width = len(rows[0])
     fitting = [words for words in headings if len(set(words)) == len(words) == width]
-    return fitting[-1] if fitting else [str(number + 1) for number in range(width)]
+    names = fitting[-1] if fitting else [str(number + 1) for number in range(width)]
+    return Table(names, [row for row in rows if len(row) == width], step)
 
 
 def split_into_results(rows: list[list[float]], headings: list[list[str]]) -> list[Table]:
@@ -142,26 +146,32 @@ def split_into_results(rows: list[list[float]], headings: list[list[str]]) -> li
         if len(body) < opening[1] or any(len(row) != len(body[0]) or row[0] != n + 1 for n, row in enumerate(body)):
             break
         if body:
-            tables.append(Table(named(headings, len(body[0])), body, int(opening[0])))
+            tables.append(table_of(body, headings, int(opening[0])))
         start += 1 + len(body)
     return tables
 
 
 def read_columns(path: Path, lines: list[str]) -> Data:
     headings: list[list[str]] = []
-    rows = []
+    rows: list[list[float]] = []
+    stamps = []
     for line in lines:
         if row := numbers_in(line):
             rows.append(row)
+        elif stamp := STEP_STAMP.fullmatch(line):
+            stamps.append((int(stamp[1]), len(rows)))
         elif not rows and line.strip():
             headings.append(words_in(line.lstrip("# ")))
     if not rows:
         raise PlotError(f"{path} has no rows of numbers")
     is_series = len(headings) == 2 and len(headings[1]) == len(rows[0])
-    results = [] if is_series else split_into_results(rows, headings)
-    tables = results or [Table(named(headings, len(rows[0])), [row for row in rows if len(row) == len(rows[0])])]
+    results = [] if is_series or stamps else split_into_results(rows, headings)
+    for (step, start), (_, end) in itertools.pairwise([*stamps, (0, len(rows))]):
+        if end > start:
+            results.append(table_of(rows[start:end], headings, step))
+    tables = results or [table_of(rows, headings)]
     names = tables[-1].names
-    if results and len(names) > 1 and names[0] not in COUNTERS:
+    if results and not stamps and len(names) > 1 and names[0] not in COUNTERS:
         names = names[1:]
     shown = [name for name in names if name not in COUNTERS]
     if len(shown) < 2:

@@ -3,5 +3,5 @@ target_link_libraries(lockstep PRIVATE lockstep_script lockstep_sweep lockstep_n
 # Parsing flags is never hot, and optimising CLI11 is the slowest step of the front end's build.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-target_sources(lockstep PRIVATE python_launcher.cpp)
+target_sources(lockstep PRIVATE python_launcher.cpp render.cpp)
 install(TARGETS lockstep COMPONENT program)

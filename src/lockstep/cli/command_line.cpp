@@ -19,6 +19,10 @@ constexpr const char* kFooter = R"(LAMMPS's flags:
   -var NAME VALUE...          Define an index variable; also -v
   -sf, -pk, -k, -nocite       Accepted; they cannot change a result
 
+Pictures, each with its own --help:
+  lockstep render FILE ...    Draw the atoms of a data, dump, restart, GSD or XYZ file
+  lockstep plot FILE ...      Draw the columns of a log, or of the file of a fix
+
 The spring-network program:
   lockstep network ...        Prints its own usage when given no arguments)";
 

@@ -12,6 +12,7 @@
 #include "lockstep/cli/diff.hpp"
 #include "lockstep/cli/info.hpp"
 #include "lockstep/cli/python_launcher.hpp"
+#include "lockstep/cli/render.hpp"
 #include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/network.hpp"
@@ -76,6 +77,7 @@ int run(int argc, char** argv) {
   if (!arguments.empty() && arguments[0] == "network") return network::main(argc - 1, argv + 1);
   if (!arguments.empty() && arguments[0] == "plot")
     exec_python_module("lockstep.plot", {arguments.begin() + 1, arguments.end()});
+  if (!arguments.empty() && arguments[0] == "render") return print(render(std::span(arguments).subspan(1)));
 
   const Invocation invocation = parse_command_line(arguments);
   switch (invocation.task) {

@@ -31,6 +31,10 @@ std::optional<fs::path> find_ffmpeg() {
   return std::nullopt;
 }
 
+fs::path frame_file(const std::string& movie, std::int64_t frame) {
+  return fs::path(Movie::frame_folder(movie)) / io::path_for_step("*.png", frame, Movie::kFrameDigits);
+}
+
 /// Returns the status as a shell gives it.
 int run_in(const std::string& folder, std::vector<std::string> words) {
   std::vector<char*> pointers;
@@ -61,18 +65,22 @@ std::optional<std::string> Movie::encode(const std::string& path) const {
   if (!ffmpeg) return "ffmpeg is not installed";
   // It runs among the frames, so that no part of the user's name is read as an option, a protocol or a pattern.
   const std::string draft = "movie" + fs::path(path).extension().string();
+  // A branch or a replay lacks the frames from before its checkpoint.
+  std::error_code error;
+  std::int64_t first = 0;
+  while (first < frames && !fs::exists(frame_file(path, first), error)) ++first;
+  if (first == frames) return std::nullopt;
   // One thread and `bitexact` keep the machine and the date out of the file.
-  std::istringstream options(
-      fmt::format("-v error -y -framerate {} -i %0{}d.png -frames:v {} -b:v {}k -threads 1 -fflags +bitexact "
-                  "-flags:v +bitexact -sws_flags +bitexact+accurate_rnd {}",
-                  frames_per_second, kFrameDigits, frames, kilobits_per_second,
-                  draft == "movie.gif" ? "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse"
-                                       : "-pix_fmt yuv420p -vf pad=ceil(iw/2)*2:ceil(ih/2)*2"));
+  std::istringstream options(fmt::format(
+      "-v error -y -framerate {} -start_number {} -i %0{}d.png -frames:v {} -b:v {}k -threads 1 -fflags +bitexact "
+      "-flags:v +bitexact -sws_flags +bitexact+accurate_rnd {}",
+      frames_per_second, first, kFrameDigits, frames - first, kilobits_per_second,
+      draft == "movie.gif" ? "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse"
+                           : "-pix_fmt yuv420p -vf pad=ceil(iw/2)*2:ceil(ih/2)*2"));
   std::vector<std::string> words{ffmpeg->string()};
   for (std::string word; options >> word;) words.push_back(word);
   words.push_back("file:" + draft);
   const fs::path made = fs::path(frame_folder(path)) / draft;
-  std::error_code error;
   if (const int status = run_in(frame_folder(path), words); status != 0) {
     fs::remove(made, error);
     return fmt::format("ffmpeg ended with status {}", status);
@@ -82,11 +90,9 @@ std::optional<std::string> Movie::encode(const std::string& path) const {
 }
 
 void Movie::remove_frames(const std::string& path) const {
-  const fs::path folder = frame_folder(path);
   std::error_code ignored;
-  for (std::int64_t frame = 0; frame < frames; ++frame)
-    fs::remove(folder / io::path_for_step("*.png", frame, kFrameDigits), ignored);
-  fs::remove(folder, ignored);
+  for (std::int64_t frame = 0; frame < frames; ++frame) fs::remove(frame_file(path, frame), ignored);
+  fs::remove(frame_folder(path), ignored);
 }
 
 }  // namespace lockstep::picture

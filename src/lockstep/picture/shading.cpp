@@ -64,7 +64,7 @@ class Shader {
     // A darker rim sets a ball off from those behind it.
     const float rim = std::clamp(0.35F + 1.8F * normal[2], 0.0F, 1.0F);
     const float diffuse =
-        0.24F + 0.72F * std::max(dot(normal, kKeyLight), 0.0F) + 0.16F * std::max(dot(normal, kFillLight), 0.0F);
+        0.30F + 0.74F * std::max(dot(normal, kKeyLight), 0.0F) + 0.20F * std::max(dot(normal, kFillLight), 0.0F);
     float shine = std::clamp(dot(normal, kHighlight), 0.0F, 1.0F);
     for (int squarings = 0; squarings < 6; ++squarings) shine = shine < 1e-6F ? 0 : shine * shine;
     Light light = squared(shape.color);

@@ -135,8 +135,8 @@ void Dump::prepare(Session& session) {
   if (!region.empty()) workspace.region(region);
   if (!skip_variable.empty()) variable_shape(session, skip_variable);
   for (const Threshold& threshold : thresholds) threshold.attribute().resolved(session);
-  writer.prepare(layout);
   if (image) return image->prepare(*this);
+  writer.prepare(layout);
   if (!last_written) writer.room_for(layout, Groups::members(workspace.definition().atoms, group).size());
 }
 

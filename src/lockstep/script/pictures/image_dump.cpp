@@ -32,15 +32,16 @@ AtomScale scale_of(Session& session, const AtomAttribute& attribute, GroupMask g
   return scale;
 }
 
-void start_movie(Session& session, Dump& dump, const std::string& path) {
-  io::require_writable_folder(session.files, path);
-  const std::string folder = picture::Movie::frame_folder(path);
-  if (const std::error_code error = session.files.make_directory(folder); error && error != std::errc::file_exists) {
+/// The layout of a movie's frames, whose folder is there afterwards.
+io::DumpLayout movie_frames(io::DumpLayout layout) {
+  const std::string folder = picture::Movie::frame_folder(layout.path);
+  if (const std::error_code error = layout.places.make_directory(folder)) {
     throw Error(fmt::format("cannot make the folder `{}` for the movie's frames: {}", folder, error.message()));
   }
-  dump.layout.path = picture::Movie::frame_path(path);
-  if (picture::has_ffmpeg()) return;
-  session.log.warn(fmt::format("ffmpeg is not installed, so the frames of `{}` are kept in `{}`", path, folder));
+  layout.path = picture::Movie::frame_path(layout.path);
+  layout.step_digits = picture::Movie::kFrameDigits;
+  layout.most_files = 0;
+  return layout;
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ DumpChange ImageDump::parse(Arguments& arguments, const std::string& path, bool 
   }
   const std::vector<AtomAttribute> attributes{AtomAttribute::parse(arguments), AtomAttribute::parse(arguments)};
   ImageDump image;
-  if (is_movie) image.movie_path_ = path;
+  image.is_movie_ = is_movie;
   while (!arguments.empty() && arguments.peek() != "modify")
     parse_image_keyword(arguments, arguments.keyword(image_keywords()), image.style_);
   return [=](Session& session, Dump& dump) {
@@ -63,7 +64,9 @@ DumpChange ImageDump::parse(Arguments& arguments, const std::string& path, bool 
     dump.image = std::make_shared<ImageDump>(image);
     dump.image->log_ = &session.log;
     dump.image->show_warnings();
-    if (is_movie) start_movie(session, dump, path);
+    if (!is_movie || picture::has_ffmpeg()) return;
+    session.log.warn(fmt::format("ffmpeg is not installed, so the frames of `{}` are kept in `{}`", path,
+                                 picture::Movie::frame_folder(path)));
   };
 }
 
@@ -79,7 +82,8 @@ void ImageDump::show_warnings() {
   for (const std::string& warning : std::exchange(style_.warnings, {})) log_->warn(warning);
 }
 
-void ImageDump::prepare(const Dump& dump) const {
+void ImageDump::prepare(Dump& dump) const {
+  is_movie_ ? io::require_writable_folder(dump.layout.places, dump.layout.path) : dump.writer.prepare(dump.layout);
   if (framed_ || std::ranges::count(dump.custom_attributes, "element", &AtomAttribute::name) == 0) return;
   for (const std::string& element : dump.layout.elements) {
     if (picture::find_element(element)) continue;
@@ -95,14 +99,10 @@ void ImageDump::start_frame(Session& session, Dump& dump, std::vector<std::size_
   picture::Scene scene =
       style_.compose({system, std::move(members), std::move(color), std::move(diameter), dump.layout.elements, *framed_,
                       [&](const std::string& variable) { return variable_number(session, variable); }});
-  io::DumpLayout layout = dump.layout;
+  io::DumpLayout layout = is_movie_ ? movie_frames(dump.layout) : dump.layout;
   layout.append = false;
-  std::int64_t number = session.workspace.simulation.step();
-  if (!movie_path_.empty()) {
-    layout.step_digits = picture::Movie::kFrameDigits;
-    layout.most_files = 0;
-    number = style_.movie.frames++;
-  }
+  const std::int64_t number = is_movie_ ? style_.movie.frames++ : session.workspace.simulation.step();
+  if (layout.places.drops_changes()) return;
   dump.writer.write_made(layout, number, [scene = std::move(scene), format = picture::image_format_of(layout.path)] {
     return encode(draw(scene), format);
   });
@@ -110,10 +110,10 @@ void ImageDump::start_frame(Session& session, Dump& dump, std::vector<std::size_
 
 void ImageDump::finish(const Dump& dump) {
   const io::FilePlaces& places = dump.layout.places;
-  if (movie_path_.empty() || places.drops_changes() || !picture::has_ffmpeg()) return;
-  const std::string path = places.for_replacing(std::exchange(movie_path_, {}));
+  if (!is_movie_ || std::exchange(is_finished_, true) || places.drops_changes() || !picture::has_ffmpeg()) return;
+  const std::string path = places.for_replacing(dump.layout.path);
   const picture::Movie& movie = style_.movie;
-  if (const auto failure = movie.frames > 0 ? movie.encode(path) : std::nullopt) {
+  if (const auto failure = movie.encode(path)) {
     log_->warn(fmt::format("`{}` was not made: {}. Its frames are kept in `{}`", path, *failure,
                            picture::Movie::frame_folder(path)));
   } else if (!places.ledger) {

@@ -21,7 +21,7 @@ class ImageDump {
   /// For one of look_keywords() in `dump_modify`.
   static DumpChange parse_change(Arguments& arguments, std::string_view keyword);
 
-  void prepare(const Dump& dump) const;
+  void prepare(Dump& dump) const;
 
   /// Another thread draws and writes it.
   void start_frame(Session& session, Dump& dump, std::vector<std::size_t> members);
@@ -35,7 +35,8 @@ class ImageDump {
   void show_warnings();
 
   ImageStyle style_;
-  std::string movie_path_;  ///< empty for single pictures
+  bool is_movie_ = false;
+  bool is_finished_ = false;
   std::optional<picture::Bounds> framed_;
   io::Log* log_ = nullptr;
 };
