@@ -1,0 +1,2 @@
+lockstep_add_pytest(manual_examples test_examples.py)
+lockstep_add_pytest(manual_pages test_pages.py)
