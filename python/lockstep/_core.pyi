@@ -58,6 +58,9 @@ class Engine:
     def set_properties(self, names: Sequence[str], values: NDArray[np.float64], /) -> None: ...
     def add_to_group(self, name: str, is_member: NDArray[np.float64], /) -> None: ...
     def store_in_fix(self, id: str, values: NDArray[np.float64], /) -> None: ...
+    def load(self, path: bytes, frame: int, keeps_atom_style: bool, /) -> list[list[str]]:
+        """Gives the names of the types of the atoms, and of each kind of link."""
+
     def create(
         self,
         box: Sequence[float],

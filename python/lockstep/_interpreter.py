@@ -94,7 +94,7 @@ class Interpreter:
 
         # Python runs the handlers of signals on its way in here, which is how Ctrl-C arrives.
         def pause(step: int | None) -> bool:
-            self._raise_warnings()
+            self.raise_warnings()
             if step is not None and at_step is not None:
                 at_step(step)
             return stop_signal.is_set()
@@ -105,7 +105,7 @@ class Interpreter:
             return self.engine.run(encoded(source), is_path, intervals, pause)
         finally:
             self._stop_signals.remove(stop_signal)
-            self._raise_warnings()
+            self.raise_warnings()
 
     def stop(self) -> None:
         for signal in tuple(self._stop_signals):
@@ -116,7 +116,7 @@ class Interpreter:
         if self._prints and sys.stdout is not None:
             sys.stdout.flush()
 
-    def _raise_warnings(self) -> None:
+    def raise_warnings(self) -> None:
         for message in self.engine.take_warnings():
             if self._warns:
                 warnings.warn(message, SimulationWarning, stacklevel=_level_of_caller())

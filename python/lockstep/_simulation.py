@@ -9,7 +9,7 @@ from . import _arrays, _ase, _thermo
 from ._arrays import Links
 from ._box import Box, as_box
 from ._core import Error
-from ._interpreter import Interpreter, Path, Settings
+from ._interpreter import Interpreter, Path, Settings, encoded
 from ._operation import Named, Operation, PerType, Potential
 from ._state import State
 from ._words import Line, Word, script_of, text_of
@@ -147,6 +147,21 @@ class Simulation(State):
         )
         self._begin_system(names)
         self._commands([("mass", type_, mass) for type_, mass in mass_table.items()])
+
+    def load_file(self, path: Path, *, frame: int = -1, atom_style: str | None = None) -> None:
+        """Takes the box, the atoms and their links from a data file, a GSD file, extended XYZ or a dump.
+
+        The step becomes that of the frame, except for a data file. A data file's coefficients are not read, and its
+        boundaries are periodic unless the command `boundary` came first.
+
+        Args:
+            frame: counts from 0, or from the end if negative.
+            atom_style: the least that holds what the file has, unless given.
+        """
+        self._commands([] if atom_style is None else [("atom_style", atom_style)])
+        names = self._interpreter.engine.load(encoded(path), operator.index(frame), atom_style is not None)
+        self._begin_system(dict(zip(("atom", *_arrays.ATOMS_IN_LINK), names, strict=True)))
+        self._interpreter.raise_warnings()
 
     def load_ase(self, atoms: "Atoms") -> None:
         """Takes the cell, elements, masses, positions, velocities and initial charges of ASE's `Atoms`.

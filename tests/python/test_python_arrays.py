@@ -56,6 +56,64 @@ def test_arrays_give_the_bits_of_a_data_file(hash_of):
         """)
 
 
+@pytest.mark.parametrize("boundary", ["p p p", "p f s"])
+def test_a_data_file_loads_as_by_read_data(boundary):
+    with ls.Simulation() as source:
+        source.load_arrays(grid(4), 4.4, velocities=GENERATOR.normal(size=(64, 3)), charges=0.5, bonds=[[0, 1]])
+        source.script("reset_timestep 70\nwrite_data start.data")
+    outcomes = []
+    for by_script in (True, False):
+        simulation = ls.Simulation()
+        simulation.script(f"boundary {boundary}\npair_style coul/cut 2")
+        if by_script:
+            simulation.script("atom_style full\nread_data start.data")
+        else:
+            simulation.load_file(Path("start.data"))
+        simulation.script("pair_coeff * *\nbond_style zero\nbond_coeff *\nfix 1 all nve\nrun 1")
+        outcomes.append((simulation.state_hash, simulation.box, simulation.step))
+    assert outcomes[0] == outcomes[1]
+
+
+def test_gsd_files_in_both_directions():
+    hoomd = pytest.importorskip("gsd.hoomd")
+    places = np.float32(grid(4) - 2.2)
+    with hoomd.open("start.gsd", "w") as file:
+        for step in (100, 200):
+            frame = hoomd.Frame()
+            frame.configuration.step, frame.configuration.box = step, [4.5, 4.5, 4.5, 0, 0, 0]
+            frame.particles.N, frame.particles.position = 64, places + np.float32(step / 4000)
+            frame.particles.types, frame.particles.typeid = ["tail", "head"], np.arange(64) % 2
+            frame.particles.mass = 1 + frame.particles.typeid
+            frame.bonds.N, frame.bonds.types, frame.bonds.group = 2, ["spine"], [[0, 1], [3, 2]]
+            file.append(frame)
+    with ls.Simulation() as simulation:
+        with pytest.raises(ls.Error, match="no frame 2"):
+            simulation.load_file("start.gsd", frame=2)
+        simulation.load_file("start.gsd", frame=0)
+        assert (simulation.step, simulation.type_names) == (100, ("tail", "head"))
+        assert_array_equal(simulation.positions, places + np.float32(0.025))
+        assert_array_equal(simulation.masses, simulation.types)
+        simulation.add(ls.pair.Soft(a={("head", "head"): 5, ("tail", "tail"): 1}, cutoff=1.5))
+        simulation.add(ls.bond.Harmonic(k={"spine": 10}, r0=1))
+        simulation.add(ls.fix.NVE())
+        for name in ("end.gsd", "end.xyz", "end.dcd"):
+            simulation.add(ls.output.Dump(name, every=10))
+        simulation.run(20)
+        positions = simulation.positions
+    with hoomd.open("end.gsd") as file:
+        assert (len(file), file[-1].particles.types) == (3, ["tail", "head"])
+        assert file[-1].bonds.group.tolist() == [[0, 1], [3, 2]]
+        assert_array_equal(file[-1].particles.position, np.float32(positions))
+    assert Path("end.dcd").read_bytes()[4:8] == b"CORD"
+    again = ls.Simulation()
+    again.load_file("end.xyz")
+    assert_allclose(again.positions, positions, atol=1e-5)
+    walled = ls.Simulation()
+    walled.script("boundary p p f")
+    with pytest.raises(ls.Error, match="change_box"):
+        walled.load_file("end.gsd")
+
+
 def test_arrays_are_those_of_a_dump_in_id_order(melt):
     simulation = melt()
     simulation.script("delete_atoms random fraction 0.2 yes all NULL 4 compress no")
