@@ -8,18 +8,20 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lockstep as ls
 
-GENERATOR = np.random.default_rng(5)
+
+def generator():
+    return np.random.default_rng(5)
 
 
 def grid(side, spacing=1.1):
     places = np.indices((side,) * 3).reshape(3, -1).T * spacing
-    return places + GENERATOR.uniform(0.0, 0.1, places.shape)
+    return places + generator().uniform(0.0, 0.1, places.shape)
 
 
 def test_arrays_give_the_bits_of_a_data_file(hash_of):
     places = grid(6) - 1.0
-    speeds = GENERATOR.normal(size=places.shape)
-    names = GENERATOR.choice(["B", "A"], len(places))
+    speeds = generator().normal(size=places.shape)
+    names = generator().choice(["B", "A"], len(places))
     bonds = [[index, index + 1] for index in range(0, len(places), 2)]
     lines = ["by the test", "", "216 atoms", "108 bonds", "2 atom types", "1 bond types", ""]
     lines += [f"0 6.6 {axis}lo {axis}hi" for axis in "xyz"] + ["0.5 0 -0.25 xy xz yz", "", "Atoms", ""]
@@ -56,10 +58,10 @@ def test_arrays_give_the_bits_of_a_data_file(hash_of):
         """)
 
 
-@pytest.mark.parametrize("boundary", ["p p p", "p f s"])
+@pytest.mark.parametrize("boundary", ["p p p", "p m s"])
 def test_a_data_file_loads_as_by_read_data(boundary):
     with ls.Simulation() as source:
-        source.load_arrays(grid(4), 4.4, velocities=GENERATOR.normal(size=(64, 3)), charges=0.5, bonds=[[0, 1]])
+        source.load_arrays(grid(4), 4.4, velocities=generator().normal(size=(64, 3)), charges=0.5, bonds=[[0, 1]])
         source.script("reset_timestep 70\nwrite_data start.data")
     outcomes = []
     for by_script in (True, False):
@@ -106,7 +108,8 @@ def test_gsd_files_in_both_directions():
         assert_array_equal(file[-1].particles.position, np.float32(positions))
     assert Path("end.dcd").read_bytes()[4:8] == b"CORD"
     again = ls.Simulation()
-    again.load_file("end.xyz")
+    with pytest.warns(ls.SimulationWarning, match="not read: forces"):
+        again.load_file("end.xyz")
     assert_allclose(again.positions, positions, atol=1e-5)
     walled = ls.Simulation()
     walled.script("boundary p p f")
@@ -180,7 +183,7 @@ def test_forces_from_an_array(melt):
     simulation.set_group("low", is_low := simulation.positions[:, 2] < 2)
     simulation.add(ls.fix.SetForce("v_push", "v_lift", None, group="low"))
     for lift in (0.25, -3.0):
-        push = GENERATOR.normal(size=simulation.atom_count)
+        push = generator().normal(lift, size=simulation.atom_count)
         simulation.set_variable("push", push)
         simulation.set_variable("lift", lift)
         for steps in (0, 2):
@@ -279,7 +282,7 @@ def test_ase_agrees_on_the_energies(periodic):
     atoms = build.bulk("Ar", "fcc", a=5.3).repeat(4)
     atoms.symbols[::3] = "Kr"
     atoms.rattle(0.1, seed=1)
-    atoms.set_velocities(GENERATOR.normal(0, 0.01, (64, 3)))
+    atoms.set_velocities(generator().normal(0, 0.01, (64, 3)))
     atoms.pbc = periodic
     atoms.calc = LennardJones(epsilon=0.01, sigma=3.4, rc=5.9)
     simulation = ls.Simulation(units="metal", precision="double")

@@ -22,6 +22,7 @@ FOR_EVER = 10**9
     "lines",
     [
         "",
+        "variable kick equal random(-1,1,5)\nfix kick all addforce v_kick 0 0",
         "fix squeeze all deform 1 x scale 0.95 xy final 0",
         "unfix nve\nunfix langevin\nfix 1 all npt temp 1 2 0.5 iso 1 2 1",
         "pair_style dpd/tstat 1 2 1.5 8\npair_coeff * * 4",
@@ -33,6 +34,7 @@ def test_callbacks_leave_the_trajectory_alone(melt, lines):
 
     def look(simulation):
         seen.append((simulation.step, simulation.state_hash, simulation.forces, simulation.evaluate("pe+press")))
+        simulation.evaluate("random(0,1,5)")
 
     watched.add(Callback(look, every=7))
     watched.add(Callback(lambda simulation: seen.append((-simulation.thermo["step"][-1],)), every=20))

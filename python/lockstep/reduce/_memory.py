@@ -47,10 +47,10 @@ class Host:
         return View(array.ctypes.data, array.shape, array.strides)
 
     def empty(self, shape: Sequence[int], dtype: str) -> Any:
-        return self.library.empty(shape, dtype)
+        return self.library.empty(tuple(shape), dtype)
 
     def zeros(self, shape: Sequence[int], dtype: str) -> Any:
-        return self.library.zeros(shape, dtype)
+        return self.library.zeros(tuple(shape), dtype)
 
     def contiguous(self, values: Any, dtype: str) -> Any:
         """Also brings values from the host."""
@@ -99,6 +99,12 @@ class CupyCard(Card):
 
     def adopt(self, array: Any, *, in_place: bool = False) -> Any:
         return array
+
+    def view(self, array: Any) -> View:
+        """DLPack's strides count whole elements, which CuPy's need not."""
+        if any(stride % array.itemsize for stride in array.strides):
+            raise ValueError("the strides of an array on a GPU must be whole elements")
+        return super().view(array)._replace(strides=array.strides)
 
     def to_host(self, array: Any) -> NDArray[Any]:
         return np.asarray(array.get())

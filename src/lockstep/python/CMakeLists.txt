@@ -39,7 +39,7 @@ if(NOT nanobind_FOUND)
 endif()
 
 nanobind_add_module(lockstep_python NOMINSIZE PROTECT_STACK NB_SUPPRESS_WARNINGS
-  arrays.cpp engine.cpp module.cpp reductions.cpp watch.cpp)
+  arrays.cpp engine.cpp loading.cpp module.cpp reductions.cpp watch.cpp)
 set_target_properties(lockstep_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${staged}>)
 target_link_libraries(lockstep_python PRIVATE lockstep_script)
 # Other modules of the process have their own CUDA runtime, zlib or fmt, which ours must neither use nor replace.

@@ -11,6 +11,7 @@
 #include "lockstep/model/box_changes.hpp"
 #include "lockstep/python/arrays.hpp"
 #include "lockstep/python/bindings.hpp"
+#include "lockstep/python/loading.hpp"
 #include "lockstep/python/watch.hpp"
 #include "lockstep/script/interpreter.hpp"
 #include "lockstep/script/quantities.hpp"
@@ -33,6 +34,20 @@ nb::ndarray<nb::numpy, double> to_numpy(Matrix matrix) {
   return {values->data(), {values->size() / matrix.columns, matrix.columns}, owner};
 }
 
+/// Gives a variable a value for as long as it lives.
+template <class T>
+class Temporary {
+ public:
+  Temporary(T& variable, T value) : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
+  Temporary(const Temporary&) = delete;
+  Temporary& operator=(const Temporary&) = delete;
+  ~Temporary() { variable_ = std::move(before_); }
+
+ private:
+  T& variable_;
+  T before_;
+};
+
 /// The GIL guards its members. The work itself is done without it.
 class Engine {
  public:
@@ -50,7 +65,7 @@ class Engine {
       throw Error("the simulation is in use by another thread; wait for that, or read from a callback");
     }
     user_ = std::this_thread::get_id();
-    const Turn turn(state_, State::busy);
+    const Temporary turn(state_, State::busy);
     const nb::gil_scoped_release released;
     return work(interpreter_->session());
   }
@@ -71,7 +86,9 @@ class Engine {
       watch_.begin(std::move(intervals), [&](std::optional<std::int64_t> step) {
         const nb::gil_scoped_acquire held;
         if (!held) return true;
-        const Turn turn(state_, State::paused);
+        const Temporary turn(state_, State::paused);
+        // A formula that a callback evaluates must not use up numbers that the run would draw.
+        const Temporary random(session.variables.random, session.variables.random);
         return nb::cast<bool>(pause(step));
       });
       try {
@@ -119,18 +136,6 @@ class Engine {
 
  private:
   enum class State : std::uint8_t { idle, busy, paused };
-
-  class Turn {
-   public:
-    Turn(State& state, State during) : state_(state), before_(std::exchange(state, during)) {}
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn() { state_ = before_; }
-
-   private:
-    State& state_;
-    State before_;
-  };
 
   std::vector<std::string> warnings_;
   std::optional<script::Interpreter> interpreter_;
@@ -233,6 +238,11 @@ void bind_engine(nb::module_& module) {
            })
       .def("add_to_group", writing<add_to_group>)
       .def("store_in_fix", writing<store_in_fix>)
+      .def("load",
+           [](Engine& engine, const nb::bytes& path, std::int64_t frame, bool keeps_atom_style) {
+             const std::string file = string_of(path);
+             return engine.change([&](Session& session) { return load_file(session, file, frame, keeps_atom_style); });
+           })
       .def("create", create);
 }
 

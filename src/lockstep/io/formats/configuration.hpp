@@ -37,6 +37,7 @@ struct ConfigurationReading {
   std::optional<AtomStyle> atom_style = {};        ///< by default, the least that holds what the file has
   std::optional<int> dimension = {};               ///< by default what the file says, or else 3
   std::optional<Units> units = {};                 ///< by default what the file says, or else lj
+  decltype(Box::faces) faces = {};                 ///< for a data file, which does not say
 };
 
 ConfigurationFormat format_of_file(const std::string& path);

@@ -87,6 +87,7 @@ Configuration read_data_configuration(const std::string& path, const Configurati
   chosen_frame(path, 1, how, configuration);
   System& system = configuration.system;
   system.units = chosen_units(survey.stated("units = "), how);
+  system.box.faces = how.faces;
   system.box.dimension = how.dimension.value_or(3);
   configuration.step = std::max<std::int64_t>(parse_integer(survey.stated("timestep = ")).value_or(0), 0);
   configuration.atom_style = how.atom_style ? *how.atom_style : survey.style(path);
