@@ -9,6 +9,7 @@
 
 #include "lockstep/io/text.hpp"
 #include "lockstep/script/check/mistake.hpp"
+#include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/session.hpp"
 #include "lockstep/script/variable_values.hpp"
 
@@ -122,17 +123,20 @@ Producer& producer_of(Session& session, const Reference& reference) {
 
 std::vector<Reference> spread(Session& session, const Reference& reference, Spread over) {
   if (!reference.range) return {reference};
+  const auto length_by = [&](const auto& measure) {
+    return session.checkpointer != nullptr ? session.checkpointer->definitions().vector_length(measure) : measure();
+  };
   std::size_t count = 0;
   if (reference.kind == Reference::Kind::variable) {
     if (over != Spread::elements) throw Error(fmt::format("`{}`: a variable has no columns", reference.text()));
     if (session.rehearsal != nullptr) throw NotKnownYet();
-    count = variable_vector(session, reference.id).size();
+    count = length_by([&] { return variable_vector(session, reference.id).size(); });
   } else {
     Producer& producer = producer_of(session, reference);
     const Offer offer = producer.offer();
     if (over == Spread::elements && offer.vector && offer.length_may_change && session.rehearsal != nullptr)
       throw NotKnownYet();
-    if (over == Spread::elements && offer.vector) count = producer.vector_size(session);
+    if (over == Spread::elements && offer.vector) count = length_by([&] { return producer.vector_size(session); });
     if (over == Spread::columns) count = offer.array_columns;
     if (over == Spread::atom_columns) count = offer.atom_columns;
     if (count == 0)

@@ -34,6 +34,7 @@ class Checkpointer {
   /// How many have begun.
   std::int64_t commands() const { return commands_; }
 
+  Definitions& definitions() { return course_.definitions; }
   const ScriptTexts& texts() const { return course_.texts; }
 
   /// For a script that starts from its beginning, before its first command.

@@ -10,6 +10,7 @@
 
 #include "lockstep/script/checkpoint/plain_fields.hpp"
 #include "lockstep/script/checkpoint/session_state.hpp"
+#include "lockstep/script/computes/atom_sums.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -131,6 +132,7 @@ void Definitions::drop_overruled(const Entry& modification) {
 
 void Definitions::carry_out(Session& session, CommandWords words, const Action& action) {
   constexpr std::size_t kFewestToPrune = 64;
+  lengths_found_.clear();
   if (words[0] == "clear") {
     std::erase_if(makers_, [](const auto& maker) { return maker.first != "log"; });
     std::erase_if(entries_, [&](const auto& numbered) { return numbered.first != maker_of("log"); });
@@ -143,6 +145,7 @@ void Definitions::carry_out(Session& session, CommandWords words, const Action& 
   const std::set<std::shared_ptr<Compute>> earlier(session.workspace.computes.begin(),
                                                    session.workspace.computes.end());
   action(session);
+  entry.vector_lengths = lengths_found_;
   const Serial serial = entries_.empty() ? 1 : entries_.rbegin()->first + 1;
   if (made.empty()) {
     entry.modifies = modified;
@@ -190,6 +193,7 @@ void Definitions::archive(Archive& archive) {
     Circumstances& then = entry.circumstances;
     one.within("serial", numbered.first, 1, kLastStoredStep)("words", entry.words)("makes", entry.makes);
     one("modifies", entry.modifies)("modified", entry.modified)("needs", entry.needs);
+    one("vector_lengths", entry.vector_lengths);
     one("box", then.box)("units", then.units)("directory", then.directory)("groups", then.groups);
     one("regions", then.regions)("variables", then.variables);
     one.require(!entry.words.empty() && !(subject_made_by(entry.words) + subject_modified_by(entry.words)).empty(),
@@ -211,7 +215,7 @@ void Definitions::repeat(Session& session, const Entry& entry) {
   }
 }
 
-void Definitions::define_again(Session& session, const Memory& memory) const {
+void Definitions::define_again(Session& session, const Memory& memory) {
   Workspace& workspace = session.workspace;
   for (const auto& [serial, entry] : entries_) {
     if (entry.words[0] == "log") continue;
@@ -231,9 +235,18 @@ void Definitions::define_again(Session& session, const Memory& memory) const {
       if (maker_of("fix " + state.first) == serial) own.fixes.insert(state);
     }
     workspace.simulation.recall(own);
+    lengths_to_repeat_ = entry.vector_lengths;
     repeat(session, entry);
   }
+  lengths_to_repeat_ = {};
   keep_living(session);
+}
+
+std::size_t Definitions::vector_length(const std::function<std::size_t()>& measure) {
+  if (lengths_to_repeat_.empty()) return lengths_found_.emplace_back(static_cast<std::uint32_t>(measure()));
+  const std::uint32_t length = std::exchange(lengths_to_repeat_, lengths_to_repeat_.subspan(1)).front();
+  if (length > kMostBins) throw Error("one of its vectors is too long");
+  return length;
 }
 
 void Definitions::keep_living(Session& session) const {

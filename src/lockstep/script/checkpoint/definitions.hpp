@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -32,7 +33,10 @@ class Definitions {
   void archive(Archive& archive);
 
   /// In a session that has the checkpoint's system and variables. It changes both, so they must be put back.
-  void define_again(Session& session, const Memory& memory) const;
+  void define_again(Session& session, const Memory& memory);
+
+  /// For a command that spreads a vector with `[*]`. Carried out again, it gets the length of the first time.
+  std::size_t vector_length(const std::function<std::size_t()>& measure);
 
   /// Carries out the last `log` command again. Returns false if there was none.
   bool open_log_again(Session& session) const;
@@ -57,6 +61,7 @@ class Definitions {
     std::string modifies;
     Serial modified = 0;        ///< the entry that made that subject, or 0 if it is built in
     std::vector<Serial> needs;  ///< the entries that made what it names
+    std::vector<std::uint32_t> vector_lengths;
     Circumstances circumstances;
   };
 
@@ -72,6 +77,8 @@ class Definitions {
   std::vector<std::string> fixes_;
   std::vector<std::string> engine_fixes_;
   std::size_t size_when_pruned_ = 0;
+  std::vector<std::uint32_t> lengths_found_;  // by the present command
+  std::span<const std::uint32_t> lengths_to_repeat_;
 };
 
 }  // namespace lockstep::script
