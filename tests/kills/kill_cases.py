@@ -52,6 +52,7 @@ def slices(count):
 END = "write_restart end.restart\nwrite_data end.data\n"
 EXACT = 'format " %.17g"'
 
+AVERAGED = "f_running[2] f_window[1] f_shape[6][2] f_layers[2][3] f_speeds[*] f_even[2][3] f_long[5][3] f_series[*]"
 AVERAGES = f"""{crystal()}
 fix move all nve
 fix bath all langevin 1 2 0.5 7 zero yes tally yes
@@ -94,13 +95,16 @@ fix long all ave/correlate/long 2 26 c_thermo_press v_noise type auto/upper ncor
 fix ladder all ave/msd 2 22 points 4 levels 5 com yes file ladder.txt {EXACT}
 fix rows all vector 6 c_thermo_temp v_noise nmax 12
 fix series all vector 4 c_thermo_pe
+run 9
+variable halves vector 0.5*f_series
+fix early all ave/time 5 2 10 f_series[*] v_halves[*] file early.txt {EXACT}
 fix idle all balance 10 0.9 shift x 5 1.1
 variable integral equal trap(f_series)+slope(f_rows[1])+sum(f_rows[2])
 variable soon equal logfreq(4,3,4)
 fix note all print 13 "$(step) ${{integral}} $(v_pair[4]:%.17g)" file note.txt screen no
 fix sparse all print v_soon "$(step) $(hash)" append sparse.txt screen no
 fix patient all halt 10 tlimit > 3000
-{shown("f_running[2] f_window[1] f_shape[6][2] f_layers[2][3] f_speeds[1] f_speeds[4][2] f_even[2][3] f_long[5][3] f_idle")}
+{shown(AVERAGED)}
 dump kept all custom 11 kept.dump id c_moved[4] f_means[*] f_start[*] f_lately[*] c_layers c_first c_shells
 dump_modify kept format float %.17g
 run 130 start 0 stop 300

@@ -41,9 +41,9 @@ def sizes(folder):
     found = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(CHECKPOINT)]
-        for path in (os.path.join(parent, name) for name in names if not name.startswith(CHECKPOINT)):
+        for path in (Path(parent, name) for name in names if not name.startswith(CHECKPOINT)):
             with contextlib.suppress(FileNotFoundError):
-                found[path] = os.stat(path).st_size
+                found[path] = path.stat().st_size
     return found
 
 
@@ -53,7 +53,7 @@ def results_in(log):
 
 
 def contents(folder):
-    paths = map(Path, sizes(folder))
+    paths = sizes(folder)
     return {
         str(path.relative_to(folder)): results_in(path.read_bytes())
         if path.name.startswith("log.")

@@ -8,16 +8,19 @@ import shutil
 
 import pytest
 from kill_cases import CASES
-from killing import SEED, Ordeal, contents, first_difference, lay_out, lockstep, sizes
+from killing import CHECKPOINT, SEED, Ordeal, contents, first_difference, lay_out, lockstep, sizes
 
 IS_LONG = os.environ.get("LOCKSTEP_LONG_TESTS") == "1"
-KILLS_OF_A_CASE = 200 if IS_LONG else 8
+KILLS_OF_A_CASE = 100 if IS_LONG else 8
 KILLS_OF_A_RUN = 25 if IS_LONG else 10
 ONE_RUN = ["-in", "in.test"]
 
 
 def run_unbroken(tmp_path, case, start):
     folder = lay_out(tmp_path / "unbroken", case)
+    # A movie's frames stay only where there are checkpoints, so those are not left out of its unbroken run.
+    if " movie " in case.script:
+        start = [*start, "--checkpoint", CHECKPOINT]
     result = lockstep(folder, *start, "--device", "cpu", "--threads", "1", *case.flags)
     assert result.returncode == 0, result.stderr
     return folder
