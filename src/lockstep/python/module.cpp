@@ -18,6 +18,7 @@ void translate_error(const std::exception_ptr& thrown, void* type) {
 }  // namespace
 
 nb::str to_text(std::string_view bytes) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "backslashreplace"));
 }
 
