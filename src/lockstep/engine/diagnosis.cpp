@@ -124,7 +124,10 @@ std::string_view likely_cause(const System& system, const Circumstances& run) {
 
 std::string describe_fault(const Fault& fault, std::int64_t step, const System& system, const Problem& problem) {
   if (fault.kind() == Fault::Kind::jump) {
-    return fmt::format("the run blew up at step {}: atom {} moved half a box length or more", step + 1, fault.id());
+    return fmt::format(
+        "the run blew up at step {}: atom {} moved half a box length or more. Atoms may overlap, or the time step may "
+        "be too long",
+        step + 1, fault.id());
   }
   const auto index = static_cast<std::uint32_t>(find_atom(system.atoms, fault.id()).value_or(0));
   std::string cause = problem.precision == Precision::mixed ? describe_broken_link<float>(system, problem, index)

@@ -209,21 +209,25 @@ void Rehearsal::act(const Words& words) {
   }
 }
 
-void Rehearsal::execute(const Words& given) {
+/// Does ahead of `print` and `variable ... string` what they would, since only expand() knows what can be foreseen.
+bool Rehearsal::expand_text_in(Words& words) {
+  if (words[0] == "variable" && words.size() == 4 && words[2] == "string")
+    return attempt([&] { words[3] = expand(words[3]); });
+  if (words[0] != "print" || words.size() < 2) return true;
+  const std::string text = std::exchange(words[1], "");
+  return attempt([&] { expand(text); });
+}
+
+void Rehearsal::execute(Words words) {
   ++effort;
-  Words words = given;
   const std::string& command = words[0];
+  if (!expand_text_in(words)) return doubt(words);
   const bool is_variable = command == "variable" && words.size() > 2;
-  if (is_variable && words.size() == 4 && words[2] == "string" && words[3].find('$') != std::string::npos &&
-      !attempt([&] { words[3] = expand(words[3]); }))
-    return doubt(given);
   // A list leaves an earlier variable of its name alone.
   const bool may_be_ignored = is_variable && doubts_.covers(topic_of("variable", words[1])) &&
                               std::ranges::count(Names{"equal", "string", "atom", "vector", "delete"}, words[2]) == 0;
   if (may_be_ignored || !std::ranges::all_of(words, takes_made_up_values)) return doubt(words);
   if (!has_real_atoms() && session_.workspace.has_box) leave_exactness();
-  if (command == "print" && words.size() > 1 && attempt([&] { words[1] = expand(words[1]); })) words[1] = "";
-  if (command == "print" && words.size() > 1 && !words[1].empty()) return doubt(given);
   if (!std::ranges::all_of(words, is_known)) return act_as_if_known(words);
 
   const std::string earlier_style = style_set_by(command, session_.workspace.definition().force_field);
@@ -251,8 +255,7 @@ void Rehearsal::act_as_if_known(const Words& words) {
 void Rehearsal::note_success(const Words& words, const std::string& earlier_style) {
   const std::string& command = words[0];
   if (defines_an_id(command)) definitions_[topic_of(command, words[1])] = place;
-  if (command == "thermo_style") definitions_[command] = place;
-  if (command == "restart") definitions_[command] = place;
+  if (command == "thermo_style" || command == "restart") definitions_[command] = place;
   if (command == "variable") {
     doubts_.remove(topic_of(command, words[1]));
     const auto defined = session_.variables.table().find(words[1]);

@@ -62,10 +62,10 @@ class Rehearsal {
   /// The same for a text that may be reached at another time, or never.
   std::string guess(std::string_view text);
 
-  bool is_foreseeable(const std::string& variable, int depth = 0);
+  bool is_foreseeable(const std::string& name, int depth = 0);
 
   /// Any command but those that choose the next line.
-  void execute(const Words& words);
+  void execute(Words words);
 
   /// Notes that the command may or may not be carried out.
   void doubt(const Words& words);
@@ -77,6 +77,7 @@ class Rehearsal {
  private:
   bool is_foreseeable(const Formula& formula, int depth);
   std::string text_of_variable(const std::string& name, bool is_reached);
+  bool expand_text_in(Words& words);
   void act(const Words& words);
   void act_as_if_known(const Words& words);
   void note_success(const Words& words, const std::string& earlier_style);

@@ -87,7 +87,8 @@ class ScriptWalk {
     if (command == "if") return follow_if(at, words);
     if (command == "run") leave_out(at, take_interruptions(words));
     if (command == "run" && at.jumped == Answer::perhaps) return rehearsal_.doubt(words);
-    if (std::ranges::count(Names{"jump", "include", "next", "quit"}, command) == 0) return rehearsal_.execute(words);
+    if (std::ranges::count(Names{"jump", "include", "next", "quit"}, command) == 0)
+      return rehearsal_.execute(std::move(words));
     if (command == "quit" || !std::ranges::all_of(words, is_known) ||
         !rehearsal_.attempt([&] { parse_command(words); }, true))
       throw EndOfWalk();
