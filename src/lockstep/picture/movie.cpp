@@ -25,7 +25,7 @@ std::optional<fs::path> find_ffmpeg() {
   const char* const path = std::getenv("PATH");
   std::istringstream folders(path == nullptr ? "" : path);
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const fs::path program = fs::path(folder) / "ffmpeg";
+    fs::path program = fs::path(folder) / "ffmpeg";
     if (program.is_absolute() && access(program.c_str(), X_OK) == 0) return program;
   }
   return std::nullopt;
