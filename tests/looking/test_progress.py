@@ -8,16 +8,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from looking_support import LIQUID, LOCKSTEP, run
+from looking_support import LIQUID, LOCKSTEP, lockstep, run
 
 ERASE = "\r\x1b[K"
 ENDLESS = LIQUID + "thermo 500\ntimer timeout 0.7\nrun 100000000\n"
 
 
-def on_terminal(script, *, stdout=None, term="xterm"):
+def on_terminal(script, *arguments, stdout=None, term="xterm"):
     Path("in.test").write_text(script)
     screen, terminal = pty.openpty()
-    command = [LOCKSTEP, "--device", "cpu", "-in", "in.test"]
+    command = [LOCKSTEP, *(arguments or ["--device", "cpu", "-in", "in.test"])]
     with subprocess.Popen(command, stdout=stdout or terminal, stderr=terminal, env=os.environ | {"TERM": term}) as job:
         os.close(terminal)
         shown = b""
@@ -46,6 +46,18 @@ def test_a_terminal_shows_the_rate_and_the_time_left_and_keeps_no_trace():
     # The stops for the line change no bit.
     steps = re.search(r"for (\d+) steps", log)[1]
     assert run(LIQUID + f"run {steps}\n").splitlines()[-1] == log.splitlines()[-1]
+
+
+def test_the_network_program_shows_it_too():
+    beads = "".join(f"{2 * (n // 32)} {2 * (n % 32)} 0 {n % 3 - 1} 0 0\n" for n in range(1024))
+    steps, shown = 5000, ""
+    while " left" not in shown and steps < 2_000_000:
+        arguments = f"network in.test out 2 1024 4 0.2 1 64 0.005 0 {steps} {steps} 50 -1".split()
+        shown = on_terminal(beads, *arguments)
+        steps *= 3
+    assert " left" in shown
+    assert " left" not in "".join(line.split(ERASE)[-1] for line in shown.split("\n"))
+    assert shown.splitlines()[-1] == lockstep(*arguments).splitlines()[-1]
 
 
 @pytest.mark.parametrize("how", [{"stdout": subprocess.PIPE}, {"term": "dumb"}])

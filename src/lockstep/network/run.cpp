@@ -1,7 +1,10 @@
 #include "lockstep/network/run.hpp"
+#include "lockstep/io/progress_meter.hpp"
+#include "lockstep/io/status_line.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -103,16 +106,34 @@ std::uint64_t hash_without_images(const Atoms& beads) {
   return state_hash(system);
 }
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 void take_steps(Simulation& simulation, const Ties& ties, const Settings& settings, io::OutputFile& log) {
   const auto start = std::chrono::steady_clock::now();
+  io::StatusLine status;
+  status.turn_on_for_terminal();
+  io::ProgressMeter meter;
   while (simulation.step() < settings.last_step) {
-    const std::int64_t steps = next_output_step(settings, simulation.step()) - simulation.step();
-    explaining_ids([&] { simulation.advance(steps, /*then_observe=*/true); });
+    const std::int64_t done = simulation.step() - settings.first_step;
+    const double seconds = seconds_since(start);
+    if (status.is_on() && meter.is_due(seconds))
+      status.show(meter.line(simulation.step(), done, settings.last_step - settings.first_step, seconds));
+    const std::int64_t to_output = next_output_step(settings, simulation.step()) - simulation.step();
+    const std::int64_t steps = status.is_on() ? std::min(to_output, io::steps_in_a_moment(done, seconds)) : to_output;
+    try {
+      explaining_ids([&] { simulation.advance(steps, /*then_observe=*/steps == to_output); });
+    } catch (...) {
+      status.erase();
+      throw;
+    }
+    if (steps < to_output) continue;
+    status.erase();
     log_step(simulation, settings, log);
     save(simulation, ties, settings);
   }
-  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-  log.write(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", seconds.count(),
+  log.write(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", seconds_since(start),
                         simulation.statistics().threads, settings.last_step - settings.first_step, settings.beads));
 }
 

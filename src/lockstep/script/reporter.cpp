@@ -132,7 +132,7 @@ void Reporter::go_on(bool has_additions) {
   if (has_additions && workspace.thermo_schedule.variable.empty()) plan_next_row();
   print_heading();
   times_.backend_before = workspace.simulation.statistics().times;
-  meter_ = ProgressMeter(workspace.simulation.step() - span_.first, seconds());
+  meter_ = io::ProgressMeter(workspace.simulation.step() - span_.first, seconds());
   check_timer();
 }
 
@@ -218,8 +218,7 @@ void Reporter::check_timer() {
     session_.workspace.progress.is_halted = true;
   }
   const std::int64_t now = session_.workspace.simulation.step();
-  const double steps = static_cast<double>(now - span_.first) * 0.1 / std::max(seconds(), 0.1);
-  next_timer_check_ = next_multiple(now + static_cast<std::int64_t>(steps), kLeastSteps);
+  next_timer_check_ = next_multiple(now + io::steps_in_a_moment(now - span_.first, seconds()) - 1, kLeastSteps);
 }
 
 void Reporter::show_progress() {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "lockstep/io/progress_meter.hpp"
 #include "lockstep/model/box.hpp"
 #include "lockstep/script/producer.hpp"
 #include "lockstep/script/reactions/intervener.hpp"
@@ -84,7 +85,7 @@ class Reporter {
   std::int64_t next_timer_check_ = kNever;
   std::chrono::steady_clock::time_point began_;
   RunTimes times_;
-  ProgressMeter meter_;
+  io::ProgressMeter meter_;
 };
 
 }  // namespace lockstep::script
