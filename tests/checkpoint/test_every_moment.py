@@ -86,6 +86,9 @@ minimize 0 0 3 10
 CHANGING_BOX = f"""{LIQUID}
 variable pull equal 0.01*temp+random(0,0.1,4)
 fix pull all addforce v_pull 0 0
+variable both vector 2*c_thermo_press
+thermo_style custom step v_both[*]
+change_box all x scale 1.2 remap
 fix squeeze all deform 1 x erate -0.1
 fix middle all recenter NULL 0.5 NULL units fraction
 fix note all print 1 "$(press:%.17g) $(f_pull[1]:%.17g)" file notes.txt screen no

@@ -249,7 +249,7 @@ int resume(const CheckpointRequest& request, script::Settings settings) {
   return exit_status_of(interpreter);
 }
 
-int verify(const CheckpointRequest& request, script::Settings settings) {
+int verify(const CheckpointRequest& request, const script::Settings& settings) {
   script::stop_on_signals();
   std::string path = request.path;
   auto named = read_latest(path, false);
@@ -279,7 +279,7 @@ int verify(const CheckpointRequest& request, script::Settings settings) {
   return faults == 0 ? 0 : 1;
 }
 
-int replay(const CheckpointRequest& request, script::Settings settings) {
+int replay(const CheckpointRequest& request, const script::Settings& settings) {
   if (!request.to) throw Error("a replay needs its last step; name it with --to");
   if (request.from > request.to) throw Error("--from comes after --to");
   script::stop_on_signals();

@@ -39,7 +39,7 @@ int exit_status_of(sweep::Ending ending, io::OutputFile& screen);
 void require_one_run(const std::string& path, const io::Sections& checkpoint);
 
 int resume(const CheckpointRequest& request, script::Settings settings);
-int verify(const CheckpointRequest& request, script::Settings settings);
-int replay(const CheckpointRequest& request, script::Settings settings);
+int verify(const CheckpointRequest& request, const script::Settings& settings);
+int replay(const CheckpointRequest& request, const script::Settings& settings);
 
 }  // namespace lockstep::cli

@@ -151,7 +151,7 @@ class CheckpointFlags {
       return;
     }
     constexpr std::string_view kSettled = "cannot change once a run has started; leave it out";
-    refuse({"--checkpoint", "--log", "--thermo-csv", "--echo", "--precision"}, kSettled);
+    refuse({"--checkpoint", "--log", "--thermo-csv", "--echo", "--precision", "--thermo-csv"}, kSettled);
     if (!invocation_.settings.variables.empty()) throw Error(fmt::format("-var {}", kSettled));
     if (task != Task::replay) refuse({"--in"}, kSettled);
     if (task != Task::resume) refuse(saving, "has no use here, since no checkpoint is written");

@@ -99,26 +99,26 @@ std::string_view product_version() { return LOCKSTEP_VERSION; }
 
 Interpreter::Interpreter(const Options& options) : session_(std::make_unique<Session>(options)) {}
 
-Interpreter::Interpreter(const Settings& given) {
-  if (!given.checkpoints.path.empty() || given.checkpoints.branching.origin)
-    checkpointer_ = std::make_unique<Checkpointer>(given);
-  const Settings& settings = checkpointer_ ? checkpointer_->settings() : given;
-  session_ = std::make_unique<Session>(settings.options);
+Interpreter::Interpreter(const Settings& settings) {
+  if (!settings.checkpoints.path.empty() || settings.checkpoints.branching.origin)
+    checkpointer_ = std::make_unique<Checkpointer>(settings);
+  const Settings& chosen = checkpointer_ ? checkpointer_->settings() : settings;
+  session_ = std::make_unique<Session>(chosen.options);
   session_->checkpointer = checkpointer_.get();
-  for (const auto& [name, values] : settings.variables) {
+  for (const auto& [name, values] : chosen.variables) {
     if (name.empty() || !std::ranges::all_of(name, is_name_character) || values.empty()) {
       throw Error(fmt::format("variable `{}` needs a name of letters, digits and underscores, and a value", name));
     }
     session_->variables.define(name, Variable::listing(values));
   }
-  session_->files = settings.files;
-  session_->allows_programs = settings.allows_programs;
-  session_->echo = settings.echo;
+  session_->files = chosen.files;
+  session_->allows_programs = chosen.allows_programs;
+  session_->echo = chosen.echo;
   if (checkpointer_ && checkpointer_->origin() != nullptr) return;
-  open_screen(*session_, settings, io::OutputFile::Mode::replace);
-  open_log(*session_, settings);
-  open_thermo_table(*session_, settings);
-  session_->log.write(first_line_of_log(settings));
+  open_screen(*session_, chosen, io::OutputFile::Mode::replace);
+  open_log(*session_, chosen);
+  open_thermo_table(*session_, chosen);
+  session_->log.write(first_line_of_log(chosen));
 }
 
 Interpreter::Interpreter(Interpreter&&) noexcept = default;
