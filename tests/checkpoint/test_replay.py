@@ -58,7 +58,7 @@ def test_verify_finds_a_checkpoint_of_another_run(original, tmp_path):
     copy = shutil.copytree(original, tmp_path / "copy")
     lockstep(copy, "resume", kept(copy, 20), "--reseed", "1", "--out", "other")
     shutil.copy(copy / "other" / kept(copy / "other", 40), copy / kept(copy, 40))
-    assert re.search("20 to 40.*DIFFER", lockstep(copy, "verify", kept(copy, 20), status=1).stdout)
+    assert re.search("20 to 40.*DIFFER\n  atoms/position", lockstep(copy, "verify", kept(copy, 20), status=1).stdout)
 
 
 def test_replay_gives_the_frames_that_the_run_would_have_written(original, tmp_path):

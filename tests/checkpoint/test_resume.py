@@ -235,7 +235,7 @@ def test_the_manuals_queue_script_resumes_itself(tmp_path):
     for mock in mocks.iterdir():
         mock.chmod(0o755)
     script = f"{LIQUID}variable due equal is_file(end)\nfix end all halt 10 v_due > 0\nrun 1000000000\n"
-    folder = prepare(tmp_path / "job", "", {"in.melt": script, "job.sh": re.search("```bash manual\n(.*?)```", page, re.S)[1]})
+    folder = prepare(tmp_path / "job", "", {"in.melt": script, "job.sh": re.search("```bash\n(.*?)```", page, re.S)[1]})
     options = {"cwd": folder, "env": {**os.environ, "PATH": f"{mocks}:{os.environ['PATH']}", "SLURM_JOB_ID": "42"}}
     with subprocess.Popen(["bash", "job.sh"], **options) as job:
         wait_for((folder / "run.ckpt.previous").exists)

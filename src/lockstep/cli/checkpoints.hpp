@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "lockstep/script/interpreter.hpp"
@@ -22,12 +21,6 @@ struct CheckpointRequest {
   std::vector<std::string> extra_lines;
   std::string extra_script;
 };
-
-/// Such as 90s, 10m, 1.5h, 2d or 1:30:00, in seconds. A plain number is seconds too. Throws Error that names the flag.
-double parse_duration(std::string_view text, std::string_view flag);
-
-/// A number of steps, or a duration with its unit.
-script::CheckpointInterval parse_interval(std::string_view text);
 
 /// Ends a script that has run.
 int exit_status_of(script::Interpreter& interpreter);

@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "lockstep/cli/durations.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/numerics/error.hpp"
 #include "lockstep/script/suggestion.hpp"

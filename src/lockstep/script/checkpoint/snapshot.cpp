@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
 #include "lockstep/script/checkpoint/plain_fields.hpp"
@@ -98,17 +96,6 @@ io::Sections take_snapshot(Session& session, Course& course, const WorkInHand& w
   save("producers", [&](Archive& archive) { archive_producers(session, archive); });
   if (work.run != nullptr) save("run", [&](Archive& archive) { work.run->archive(archive); });
   return sections;
-}
-
-std::optional<std::string> first_difference(const io::Sections& first, const io::Sections& second) {
-  // These hold paths, times of day or what a script has made of those.
-  constexpr std::array<std::string_view, 9> kCircumstances{
-      "checkpoint", "definitions", "engine", "files", "numerics", "run", "script", "variables", "workspace"};
-  for (const auto& [name, bytes] : first) {
-    if (std::ranges::count(kCircumstances, name) > 0) continue;
-    if (const auto other = second.find(name); other == second.end() || other->second != bytes) return name;
-  }
-  return std::nullopt;
 }
 
 template <class Layout>

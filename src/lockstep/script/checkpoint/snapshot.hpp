@@ -31,9 +31,6 @@ struct WorkInHand {
 
 io::Sections take_snapshot(Session& session, Course& course, const WorkInHand& work);
 
-/// The first section in which two snapshots of one point show different states, if any.
-std::optional<std::string> first_difference(const io::Sections& first, const io::Sections& second);
-
 /// Puts a snapshot in place in a new session. Each function throws Error if the checkpoint makes no sense.
 class Restoration {
  public:
