@@ -11,6 +11,7 @@
 #include <optional>
 #include <random>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "lockstep/io/paths.hpp"
@@ -56,10 +57,10 @@ class Writer {
       case 3:
         return replace_file(places.for_replacing(name), text);
       case 4:
-        places.remove(name);
+        std::ignore = places.remove(name);
         return;
       case 5:
-        places.rename(name, any_name());
+        std::ignore = places.rename(name, any_name());
         return;
       case 6:
         return reopen(random() % held_.size());
@@ -108,7 +109,9 @@ class OutputLedger : public testing::Test {
     return "";
   }
 
-  const fs::path root_ = fs::temp_directory_path() / ("lockstep-ledger-" + std::to_string(getpid()));
+  // In memory, since a disk takes seconds over all the syncing.
+  const fs::path root_ = (access("/dev/shm", W_OK) == 0 ? fs::path("/dev/shm") : fs::temp_directory_path()) /
+                         ("lockstep-ledger-" + std::to_string(getpid()));
 };
 
 TEST_F(OutputLedger, ResumingInAMovedFolderGivesTheFilesOfAnUnbrokenRun) {
@@ -187,8 +190,8 @@ TEST_F(OutputLedger, DiscardingTouchesNothing) {
   places.open("old").write("new");
   places.open("below/new", Mode::append).write("new");
   replace_file(places.for_replacing("old"), "new");
-  places.rename("old", "new");
-  places.remove("old");
+  EXPECT_FALSE(places.rename("old", "new"));
+  EXPECT_FALSE(places.remove("old"));
   EXPECT_EQ(files_in(folder), (Files{{"run/old", "from before the run"}}));
 }
 

@@ -147,6 +147,14 @@ def test_data_from_ase(style):
     assert_array_equal(back.get_initial_charges(), atoms.get_initial_charges() * (style != "atomic"))
 
 
+def test_the_title_gives_the_step_and_the_units():
+    text = Path("chains.data").read_text().replace("Chains", "Chains, timestep\u00a0= 70, units =\treal")
+    Path("a.data").write_text(text, encoding="utf-8", newline="\r\n")
+    convert("a.data", "a.xyz")
+    info = ase.io.read("a.xyz").info
+    assert (info["Timestep"], info["Units"]) == (70, "real")
+
+
 def test_a_frame_of_a_dump():
     run(MOLECULES + "dump a all custom 2 a.zst id type xsu ysu zsu q mol\ndump_modify a format float %.17g\nrun 4")
     assert "not read: mol" in convert("a.zst", "a.data", "--frame", "-3")

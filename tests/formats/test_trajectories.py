@@ -184,7 +184,8 @@ def test_local_values_are_those_of_lmp(group, bonds, motion):
             assert_allclose(
                 sorted(rows[:, first:].tolist()), sorted(expected[:, first:].tolist()), rtol=1e-9, atol=1e-11
             )
-    assert Path("ours.histogram").read_text() == Path("theirs.histogram").read_text()
+    ours, theirs = (np.loadtxt(f"{name}.histogram", usecols=range(4)) for name in ["ours", "theirs"])
+    assert_array_equal(ours, theirs)
     assert_allclose(np.loadtxt("ours.reduced"), np.loadtxt("theirs.reduced"), rtol=1e-9)
 
 

@@ -38,7 +38,7 @@ struct DumpWriter::State {
       std::erase(frame_files, path);
       frame_files.push_back(path);
       for (; std::ssize(frame_files) > layout.most_files; frame_files.pop_front()) {
-        layout.places.remove(frame_files.front());
+        std::ignore = layout.places.remove(frame_files.front());
       }
     }
     file_has_frames = false;

@@ -31,7 +31,7 @@ fs::path FilePlaces::from_start(const std::string& path) const {
 
 std::optional<fs::path> FilePlaces::moved(const fs::path& whole) const {
   if (folder_.empty() || whole.empty()) return std::nullopt;
-  const fs::path normal = whole.lexically_normal();
+  fs::path normal = whole.lexically_normal();
   if (stays_below(normal)) return normal;
   if (guard_) return std::nullopt;
   std::error_code error;

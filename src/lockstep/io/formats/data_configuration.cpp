@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 
@@ -56,9 +57,10 @@ struct DataSurvey {
 
   /// The word after the key in a title such as `timestep = 5, units = lj`.
   std::string stated(std::string_view key) const {
-    const std::size_t at = title.find(key);
-    const std::string rest = at == std::string::npos ? "" : title.substr(at + key.size());
-    return rest.substr(0, rest.find_first_of(", \t"));
+    std::vector<std::string_view> words;
+    split_words(title, words);
+    const auto found = std::ranges::search(words, std::array<std::string_view, 2>{key, "="});
+    return found.end() == words.end() ? "" : std::string(found.end()->substr(0, found.end()->find(',')));
   }
 };
 
@@ -86,10 +88,10 @@ Configuration read_data_configuration(const std::string& path, const Configurati
   Configuration configuration;
   chosen_frame(path, 1, how, configuration);
   System& system = configuration.system;
-  system.units = chosen_units(survey.stated("units = "), how);
+  system.units = chosen_units(survey.stated("units"), how);
   system.box.faces = how.faces;
   system.box.dimension = how.dimension.value_or(3);
-  configuration.step = std::max<std::int64_t>(parse_integer(survey.stated("timestep = ")).value_or(0), 0);
+  configuration.step = std::max<std::int64_t>(parse_integer(survey.stated("timestep")).value_or(0), 0);
   configuration.atom_style = how.atom_style ? *how.atom_style : survey.style(path);
   DataReading reading;
   reading.atom_style = configuration.atom_style;
