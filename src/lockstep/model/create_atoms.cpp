@@ -150,7 +150,7 @@ std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, co
   const Region block = overlap(box, room.region);
   if (is_empty(block)) return {};
   const double volume = std::min(box.volume(), Box{box.dimension, block.lo, block.hi}.volume());
-  std::vector<Site> sites = room_for_sites(system, std::ceil(volume * lattice.density()));
+  std::vector<Site> sites = room_for_sites(system, std::ceil(volume * lattice.density() * (1 - 1e-12)));
 
   const auto [first, last] = cells_covering(block, lattice, box.dimension);
   for (std::int64_t z = first[2]; z <= last[2]; ++z) {
