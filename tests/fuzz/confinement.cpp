@@ -16,7 +16,7 @@ namespace lockstep::fuzz {
 namespace {
 
 constexpr std::size_t kLargestBlock = 1'100'000;  // about 10,000 atoms
-constexpr std::int64_t kMostBlocks = 100'000;
+constexpr std::int64_t kMostBlocks = 300'000;
 
 /// Negative while there is no budget. libFuzzer has threads of its own, which must not share it.
 thread_local std::int64_t blocks_left = -1;
@@ -47,7 +47,8 @@ AllocationBudget::~AllocationBudget() { blocks_left = -1; }
 
 void* operator new(std::size_t size) {
   using lockstep::fuzz::blocks_left;
-  if (blocks_left >= 0 && (size > lockstep::fuzz::kLargestBlock || --blocks_left == 0)) {
+  if (blocks_left > 0) --blocks_left;
+  if (blocks_left == 0 || (blocks_left > 0 && size > lockstep::fuzz::kLargestBlock)) {
     blocks_left = lockstep::fuzz::kMostBlocks;
     throw std::bad_alloc();
   }

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "checkpoint_changes.hpp"
 #include "confinement.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/numerics/error.hpp"
@@ -124,9 +125,16 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
   std::minstd_rand random(seed);
   const unsigned choice = random() % 8;
-  if (!chosen_target().is_text || choice < 4) return LLVMFuzzerMutate(data, size, room);
+  const Form form = chosen_target().form;
+  if (form == Form::bytes || choice < (form == Form::text ? 4 : 1)) return LLVMFuzzerMutate(data, size, room);
   std::string text(text_of(data, size));
-  if (choice == 4) {
+  if (form == Form::fields) {
+    try {
+      change_a_field(text, random);
+    } catch (const lockstep::Error&) {
+      return LLVMFuzzerMutate(data, size, room);
+    }
+  } else if (choice == 4) {
     const std::string_view line = some_line(text, random);
     text.erase(line.data() - text.data(), line.size());
   } else {
@@ -137,6 +145,7 @@ std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::s
 
 std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size, const std::uint8_t* second,
                                       std::size_t second_size, std::uint8_t* data, std::size_t room, unsigned seed) {
+  if (chosen_target().form != Form::text) return 0;
   std::minstd_rand random(seed);
   std::string text(text_of(first, first_size));
   insert_line(text, text_of(second, second_size), random);

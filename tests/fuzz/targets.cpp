@@ -2,15 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 
+#include "checkpoint_changes.hpp"
 #include "confinement.hpp"
 #include "lockstep/io/checksum.hpp"
 #include "lockstep/io/data_file.hpp"
 #include "lockstep/io/dump_reader.hpp"
+#include "lockstep/io/formats/configuration.hpp"
 #include "lockstep/io/molecule_file.hpp"
 #include "lockstep/io/potentials/metal_file.hpp"
 #include "lockstep/io/potentials/table_file.hpp"
@@ -18,6 +22,7 @@
 #include "lockstep/io/system_sections.hpp"
 #include "lockstep/network/bead_table.hpp"
 #include "lockstep/numerics/expression.hpp"
+#include "lockstep/script/checkpoint/checkpoint.hpp"
 #include "lockstep/script/formula.hpp"
 #include "lockstep/script/interpreter.hpp"
 
@@ -41,15 +46,19 @@ bool is_accepted(const std::function<void()>& read) {
   }
 }
 
-/// `timer timeout` bounds the steps, and the budget the loops.
-void run_confined(const std::string& text) {
-  std::filesystem::remove_all(kScratch);
+script::Settings confined_settings() {
   script::Settings settings;
   settings.options.device = Device::cpu;
   settings.options.threads = 1;
   settings.files =
       io::FilePlaces(kScratch, [](const std::string&) { throw Error("this is outside the scratch folder"); });
   settings.variables = {{"input", {kInput}}};
+  return settings;
+}
+
+/// `timer timeout` bounds the steps, and the budget the loops.
+void run_confined(const std::string& text, const script::Settings& settings = confined_settings()) {
+  std::filesystem::remove_all(kScratch);
   script::Interpreter interpreter(settings);
   const AllocationBudget budget;
   interpreter.run_text("timer timeout 0.5\n" + text);
@@ -144,26 +153,38 @@ void read_dump(std::string_view input) {
                                    is_native ? "x y z add keep" : fields));
 }
 
-/// With the stated size and the checksum made right, since no search finds those.
-std::string mended(std::string bytes) {
-  constexpr std::size_t kSizeAt = 20;
-  const std::uint64_t size = bytes.size();
-  if (size < kSizeAt + sizeof size + sizeof(std::uint32_t)) return bytes;
-  std::memcpy(&bytes[kSizeAt], &size, sizeof size);
-  const std::size_t checked = size - sizeof(std::uint32_t);
-  const std::uint32_t checksum = io::crc32(std::string_view(bytes).substr(0, checked));
-  std::memcpy(&bytes[checked], &checksum, sizeof checksum);
-  return bytes;
-}
-
 void read_restart(std::string_view input) {
   save_input(mended(std::string(input)));
   io::get_system(io::read_sections(kInput));
   sometimes_run(input, "read_restart ${input}\nfix bath all nvt temp 1 1 1");
 }
 
-constexpr Target kTargets[] = {{"script", read_script}, {"formula", read_formula}, {"data", read_data},
-                               {"table", read_table},   {"dump", read_dump},       {"restart", read_restart, false}};
+/// Faulty state may show only when it is used, so the run goes on for two steps.
+void read_checkpoint(std::string_view input) {
+  constexpr std::int64_t kLastStep = 50;
+  save_input(mended(std::string(input)));
+  script::Settings settings = confined_settings();
+  script::Branching& branching = settings.checkpoints.branching;
+  branching.origin = std::make_shared<const script::Checkpoint>(script::read_checkpoint(kInput));
+  branching.last_step = std::min(branching.origin->heading.point.step + 2, kLastStep);
+  run_confined("", settings);
+}
+
+void read_configuration(std::string_view input) {
+  save_input(input);
+  const io::Configuration configuration = io::read_configuration(kInput);
+  using enum io::ConfigurationFormat;
+  io::write_configuration(io::OutputFile("../output"), std::array{data, gsd, extxyz}[input.size() % 3], configuration);
+}
+
+constexpr Target kTargets[] = {{"script", read_script},
+                               {"formula", read_formula},
+                               {"data", read_data},
+                               {"table", read_table},
+                               {"dump", read_dump},
+                               {"restart", read_restart, Form::bytes},
+                               {"checkpoint", read_checkpoint, Form::fields},
+                               {"configuration", read_configuration}};
 
 }  // namespace
 
