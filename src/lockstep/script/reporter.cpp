@@ -107,6 +107,8 @@ void Reporter::print_heading() {
 void Reporter::archive(Archive& archive) {
   double taken = seconds();
   archive("seconds", taken)("first_box", first_box_)("with_summary", span_.with_summary)("next_row", next_row_);
+  const std::int64_t now = session_.workspace.simulation.step();
+  archive.require(next_row_ >= now, "next_row");
   if (archive.is_loading()) {
     const std::chrono::duration<double> earlier(taken > 0 ? std::min(taken, 1e9) : 0);
     began_ = std::chrono::steady_clock::now() - std::chrono::duration_cast<std::chrono::nanoseconds>(earlier);
@@ -118,6 +120,7 @@ void Reporter::archive(Archive& archive) {
       if (producer == nullptr) continue;
       if (turns.is_loading()) step = kNotBegun;
       turns((dynamic_cast<const ScriptFix*>(producer) != nullptr ? "fix " : "compute ") + producer->id(), step);
+      turns.require(step >= now || step == kNotBegun, producer->id());
     }
   });
 }

@@ -56,6 +56,8 @@ void Correlator::visit_state(const std::function<void(std::span<double>)>& visit
 void Correlator::archive(Archive& archive) {
   archive.whole_number("taken", taken_);
   archive.same_shape("samples", samples_).same_shape("sums", sums_).same_shape("counts", counts_);
+  constexpr double kLargestExact = 0x1p53;
+  for (const double count : counts_) archive.require(count >= 0 && count <= kLargestExact, "counts");
 }
 
 MultipleTau::MultipleTau(const std::vector<ValuePair>& pairs, std::size_t values, const Shape& shape)
