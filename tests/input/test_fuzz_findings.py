@@ -15,6 +15,20 @@ run 4
 """
 
 
+def resume_with(folder, field, kind, value):
+    """The log of a whole run, and the result of resuming it with one saved number changed."""
+    keeping = ("--device", "cpu", "--checkpoint", "saved", "--checkpoint-every", "2", "--keep-checkpoints")
+    whole = output(folder, CORRELATION, arguments=keeping)
+    kept = next(folder.glob("saved.*-step-2"))
+    data = kept.read_bytes()[:-4]
+    label = struct.pack("<Q", len(field)) + field + kind
+    at = data.rindex(label) + len(label) + 8
+    data = data[:at] + value + data[at + 8 :]
+    kept.write_bytes(data + struct.pack("<I", zlib.crc32(data)))
+    command = [LOCKSTEP, "resume", kept, "--out", "branch", "--device", "cpu"]
+    return whole, subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
+
+
 @pytest.mark.parametrize(
     ("field", "kind", "value", "named"),
     [
@@ -26,20 +40,12 @@ run 4
     ids=["row overflows", "row has passed", "turn overflows", "count is no number"],
 )
 def test_a_checkpoint_with_an_impossible_value_is_refused(tmp_path, field, kind, value, named):
-    keeping = ("--device", "cpu", "--checkpoint", "saved", "--checkpoint-every", "2", "--keep-checkpoints")
-    output(tmp_path, CORRELATION, arguments=keeping)
-    kept = next(tmp_path.glob("saved.*-step-2"))
-
-    def resume(folder):
-        command = [LOCKSTEP, "resume", kept, "--out", folder, "--device", "cpu"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
-
-    assert resume("sound").returncode == 0
-    data = kept.read_bytes()[:-4]
-    label = struct.pack("<Q", len(field)) + field + kind
-    at = data.index(label) + len(label) + 8
-    data = data[:at] + value + data[at + 8 :]
-    kept.write_bytes(data + struct.pack("<I", zlib.crc32(data)))
-    result = resume("faulty")
+    _, result = resume_with(tmp_path, field, kind, value)
     assert result.returncode == 1
     assert f"has a faulty `{named}`" in result.stderr
+
+
+def test_a_turn_for_a_fix_that_takes_none_changes_nothing(tmp_path):
+    whole, result = resume_with(tmp_path, b"fix move", b"i", struct.pack("<q", 3))
+    assert result.returncode == 0, result.stderr
+    assert whole[whole.index("State hash:") :] in result.stdout

@@ -98,7 +98,9 @@ class EngineFix final : public ScriptFix {
     const auto* const swaps = std::get_if<Swaps>(&fix_.style);
     return swaps == nullptr || session.workspace.progress.is_minimizing ? kNever : next_multiple(step, swaps->every);
   }
-  void act(Session& session) override { session.workspace.simulation.swap_velocities(id()); }
+  void act(Session& session) override {
+    if (std::holds_alternative<Swaps>(fix_.style)) session.workspace.simulation.swap_velocities(id());
+  }
 
   void end(Session& session) override { session.workspace.simulation.end_run(); }
 
