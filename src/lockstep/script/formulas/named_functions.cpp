@@ -142,6 +142,9 @@ Instruction bind_setting(Session& session, const Words& words) {
   if (name == "ntypes") return Instruction::number(system.atom_types());
   if (name == "nbondtypes") return Instruction::number(system.bond_types);
   if (name == "nangletypes") return Instruction::number(system.angle_types);
+  if (name == "ndihedraltypes") return Instruction::number(system.types_of(LinkKind::dihedral));
+  if (name == "nimpropertypes") return Instruction::number(system.types_of(LinkKind::improper));
+  if (name == "triclinic") return known_truth(system.box.is_triclinic);
   // One rank, whatever the threads: a script must not see the machine.
   return known_truth(name.ends_with("_size") || name == "nthreads");
 }
