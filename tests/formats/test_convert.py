@@ -21,6 +21,7 @@ from formats_program import (
     MOLECULES,
     TYPES,
     UNWRAPPED,
+    VELOCITIES,
     lockstep,
     refusal,
     run,
@@ -145,6 +146,27 @@ def test_data_from_ase(style):
     assert back.get_chemical_formula() == "Ar4"
     assert_allclose(back.positions, atoms.positions)
     assert_array_equal(back.get_initial_charges(), atoms.get_initial_charges() * (style != "atomic"))
+
+
+def test_files_from_mdanalysis():
+    universe = MDAnalysis.Universe("chains.data", atom_style="id resid type charge x y z")
+    universe.add_TopologyAttr("names", ["CO"[kind - 1] for kind in TYPES])
+    for name in ["theirs.data", "theirs.xyz", "theirs.dcd"]:
+        universe.atoms.write(name)
+    convert("theirs.data", "a.gsd")
+    with gsd.hoomd.open("a.gsd") as trajectory:
+        frame = trajectory[0]
+    places = frame.particles.position + frame.particles.image @ EDGES + frame.log["box_centre"]
+    assert_allclose(places, UNWRAPPED, atol=1e-5)
+    assert_allclose(frame.particles.velocity, VELOCITIES, atol=1e-6)
+    assert_allclose(frame.particles.charge, CHARGES, atol=1e-6)
+    assert_allclose(frame.particles.mass, universe.atoms.masses, rtol=1e-6)
+    assert sorted(np.sort(frame.bonds.group).tolist()) == sorted(universe.bonds.indices.tolist())
+    run(MOLECULES.replace("chains.data", "theirs.data") + "run 2")
+
+    convert("theirs.xyz", "a.data")
+    assert_allclose(sections("a.data")["Atoms"][:, 1:5], np.column_stack([TYPES, UNWRAPPED]), atol=1e-5)
+    assert "is a DCD file" in refusal("convert", "theirs.dcd", "a.data")
 
 
 def test_the_title_gives_the_step_and_the_units():

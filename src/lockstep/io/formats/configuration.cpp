@@ -108,6 +108,8 @@ ConfigurationFormat format_of_file(const std::string& path) {
   if (std::filesystem::file_size(path) >= kGsdMagic.size() && read_bytes(path, 0, kGsdMagic.size()) == kGsdMagic) {
     return ConfigurationFormat::gsd;
   }
+  if (std::filesystem::file_size(path) >= 8 && read_bytes(path, 4, 4) == "CORD")
+    throw Error(fmt::format("`{}` is a DCD file, which has no types and is not read; use GSD or a dump", path));
   constexpr std::size_t kLinesOfHeader = 1000;
   std::vector<std::string_view> words;
   bool begins_with_count = false;
