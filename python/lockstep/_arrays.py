@@ -69,9 +69,17 @@ def link_rows(kind: str, links: Links | None) -> tuple[Floats, int, list[str]]:
     return np.concatenate(blocks), max(1, *numbers) if numbers else 0, names
 
 
+def _require_masses(masses: ArrayLike) -> None:
+    values = as_floats("masses", masses)
+    if not ((values > 0) & np.isfinite(values)).all():
+        raise ValueError("`masses` must be finite and above 0")
+
+
 def masses_by_type(masses: PerType | ArrayLike, types: Floats, names: TypeNames) -> dict[int | str, float]:
     if isinstance(masses, Mapping):
+        _require_masses(list(masses.values()))
         return {number_of("atom", type_, names): mass for type_, mass in masses.items()}
+    _require_masses(masses)
     if np.ndim(masses) == 0:
         return {"*": float(as_floats("masses", masses))}
     each = per_atom("masses", masses, len(types))[:, 0]

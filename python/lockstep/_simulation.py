@@ -68,7 +68,7 @@ class Simulation(State):
 
         `scale` is the number density in `lj` units, and the lattice constant in the others.
         """
-        counts = list(cells) if isinstance(cells, Sequence) else [cells] * self.dimension
+        counts = np.ravel(cells).tolist() * (self.dimension if np.ndim(cells) == 0 else 1)
         if len(counts) != self.dimension:
             raise ValueError(f"`cells` is one number or {self.dimension}, not {len(counts)}")
         bounds: list[Word] = [bound for count in counts for bound in (0, operator.index(count))]
@@ -128,8 +128,6 @@ class Simulation(State):
             raise ValueError("`types` must be whole numbers")
         mass_table = _arrays.masses_by_type(masses, numbers, names)
         atom_types = max([int(numbers.max(initial=1)), *(type_ for type_ in mass_table if not isinstance(type_, str))])
-        if not all(0 < mass < np.inf for mass in mass_table.values()):
-            raise ValueError("`masses` must be finite and above 0")
 
         rows, link_types = {}, {}
         for kind, links in zip(_arrays.ATOMS_IN_LINK, (bonds, angles, dihedrals, impropers), strict=True):

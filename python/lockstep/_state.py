@@ -1,15 +1,17 @@
 """The atoms and the outputs of a simulation, as arrays."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays
 from ._arrays import Floats, Integers
-from ._box import Box, Triple
+from ._box import Box, Triple, as_box
 from ._interpreter import Interpreter, index_among
 from ._operation import Named
+from ._words import Line, Word
 from .compute import Compute
 from .fix import Fix
 
@@ -71,13 +73,30 @@ class State:
 
     @property
     def box(self) -> Box:
-        """The box as it is now. The command `change_box` changes it."""
+        """The box as it is now. A new one does not stretch the atoms with it, and wraps those that it leaves out."""
 
         def triple(x: str, y: str, z: str) -> Triple:
             return (self.evaluate(x), self.evaluate(y), self.evaluate(z))
 
         x, y, z = self._interpreter.engine.setting()[2:]
         return Box(triple("xlo", "ylo", "zlo"), triple("xhi", "yhi", "zhi"), triple("xy", "xz", "yz"), (x, y, z))
+
+    @box.setter
+    def box(self, value: Box | ArrayLike) -> None:
+        dimension = self.dimension
+        box = as_box(value, dimension)
+        if dimension == 2 and any(box.tilt[1:]):
+            raise ValueError("a two-dimensional box has no tilt but xy")
+        words: list[Word] = []
+        for axis in range(dimension):
+            words += ["xyz"[axis], "final", box.lo[axis], box.hi[axis]]
+        if any(box.tilt) or self.evaluate("extract_setting(triclinic)"):
+            words.insert(0, "triclinic")
+            for name, tilt in zip(("xy", "xz", "yz") if dimension == 3 else ("xy",), box.tilt, strict=False):
+                words += [name, "final", tilt]
+        if isinstance(value, Box):
+            words += ["boundary", *box.boundary]
+        self._commands([("change_box", "all", *words, "units", "box")])
 
     @property
     def state_hash(self) -> str:
@@ -91,18 +110,40 @@ class State:
 
     @property
     def masses(self) -> Floats:
-        """Each atom's mass. The command `mass` changes that of a type."""
+        """Each atom's mass. The atoms of a type share theirs."""
         return self._floats("mass")
+
+    @masses.setter
+    def masses(self, values: ArrayLike) -> None:
+        each = _arrays.per_atom("masses", values, self.atom_count)[:, 0]
+        by_type = _arrays.masses_by_type(each, self._floats("type"), {}).items()
+        if self._interpreter.engine.setting()[1] == "sphere":
+            self._commands([("set", "type", type_, "mass", mass) for type_, mass in by_type])
+        else:
+            self._commands([("mass", type_, mass) for type_, mass in by_type])
 
     @property
     def forces(self) -> Floats:
         """With what the fixes add. Every step computes them anew, so it takes `fix.SetForce` to set them."""
         return self._floats("fx", "fy", "fz")
 
+    @forces.setter
+    def forces(self, values: NoReturn) -> None:
+        raise AttributeError(
+            "the next step would compute the forces anew, so a fix must set them: give each component to "
+            '`set_variable`, and add `fix.SetForce("v_fx", "v_fy", "v_fz")` or `fix.AddForce`'
+        )
+
     @property
     def unwrapped_positions(self) -> Floats:
-        """The positions as if no atom had been wrapped into the box."""
+        """The positions as if no atom had been wrapped into the box. Setting them sets `images` too."""
         return self._floats("xu", "yu", "zu")
+
+    @unwrapped_positions.setter
+    def unwrapped_positions(self, values: ArrayLike) -> None:
+        rows = _arrays.per_atom("unwrapped_positions", values, self.atom_count, 3, self.dimension)
+        names = _arrays.PROPERTIES["positions"] + _arrays.PROPERTIES["images"]
+        self._interpreter.engine.set_properties(names, np.hstack([rows, np.zeros_like(rows)]))
 
     @property
     def positions(self) -> Floats:
@@ -157,6 +198,9 @@ class State:
     @molecules.setter
     def molecules(self, values: ArrayLike) -> None:
         self._set("molecules", values)
+
+    def _commands(self, lines: Sequence[Line]) -> None:
+        raise NotImplementedError
 
     def _floats(self, *names: str) -> Floats:
         columns = [self.per_atom(name) for name in names]

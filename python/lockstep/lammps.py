@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._arrays import Floats
+from ._arrays import PROPERTIES, Floats
 from ._core import Error
 from ._interpreter import Interpreter, Path, Settings
 
@@ -23,10 +23,10 @@ LMP_VAR_EQUAL, LMP_VAR_ATOM, LMP_VAR_VECTOR, LMP_VAR_STRING = range(4)
 _Self = TypeVar("_Self", bound="lammps")
 
 _PROPERTIES = {
-    "x": ("x", "y", "z"),
-    "v": ("vx", "vy", "vz"),
+    "x": PROPERTIES["positions"],
+    "v": PROPERTIES["velocities"],
     "f": ("fx", "fy", "fz"),
-    "image": ("ix", "iy", "iz"),
+    "image": PROPERTIES["images"],
     "id": ("id",),
     "type": ("type",),
     "molecule": ("mol",),
@@ -34,6 +34,11 @@ _PROPERTIES = {
     "rmass": ("mass",),
     "radius": ("radius",),
 }
+_WHOLE_PROPERTIES = ("image", "id", "type", "molecule")
+_WHOLE_GLOBALS = {"ntimestep": "step", "natoms": "atoms", "nlocal": "atoms", "nbonds": "bonds"}
+_WHOLE_GLOBALS |= {name: f"extract_setting({name})" for name in ("ntypes", "triclinic")}
+_REAL_GLOBALS = {name: name for name in ("dt", "xy", "xz", "yz")}
+_REAL_GLOBALS |= {f"box{axis}{side}": axis + side for axis in "xyz" for side in ("lo", "hi")}
 _FLAGS = {"-l": "-log", "-sc": "-screen", "-e": "-echo", "-v": "-var"}
 _HINTS = ("-sf", "-suffix", "-pk", "-package", "-k", "-kokkos", "-nocite", "-nc")
 
@@ -74,6 +79,12 @@ def _columns_of(name: str, count: int) -> Sequence[str]:
     if count != len(_PROPERTIES[name]):
         raise Error(f"`{name}` has {len(_PROPERTIES[name])} values for each atom, not {count}")
     return _PROPERTIES[name]
+
+
+def _element_of(name: str, dtype: int) -> type[ctypes.c_int] | type[ctypes.c_double]:
+    if dtype == 0 and name not in _WHOLE_PROPERTIES:
+        raise Error(f"`{name}` holds real numbers, so its type is 1, not 0")
+    return ctypes.c_int if dtype == 0 else ctypes.c_double
 
 
 class NumpyWrapper:
@@ -124,10 +135,14 @@ class lammps:  # noqa: N801 - the name that drivers import
     """A simulation that takes LAMMPS's commands.
 
     `cmdargs` may have `-log`, `-screen`, `-echo`, `-var`, `--device`, `--threads`, `--precision` and `--allow-shell`.
-    `name` and the flags of accelerators are accepted, and have no effect.
+    `name` and the flags of accelerators are accepted, and have no effect. So is a `comm` of one rank.
     """
 
-    def __init__(self, name: str = "", cmdargs: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, name: str = "", cmdargs: Sequence[str] | None = None, ptr: None = None, comm: Any = None
+    ) -> None:
+        if ptr is not None or (comm is not None and comm.Get_size() != 1):
+            raise ValueError("`ptr`, and a `comm` of several ranks, are not supported")
         self._interpreter = Interpreter(_settings_from(cmdargs or ()), keeps_rows=False, warns=False)
         self._engine = self._interpreter.engine
         self.numpy = NumpyWrapper(self._interpreter)
@@ -156,6 +171,23 @@ class lammps:  # noqa: N801 - the name that drivers import
         """The present value of a thermo keyword, as a thermo row would have it."""
         return self._engine.evaluate(name)
 
+    def extract_setting(self, name: str) -> int:
+        """Such as "dimension", "ntypes" or "world_rank"."""
+        return int(self._engine.evaluate("atoms" if name == "nlocal" else f"extract_setting({name})"))
+
+    def extract_global(self, name: str, dtype: int | None = None) -> Any:
+        """Such as "dt", "ntimestep", "boxlo" or "units". The type follows the name, whatever `dtype` says."""
+        if name in _WHOLE_GLOBALS:
+            return int(self._engine.evaluate(_WHOLE_GLOBALS[name]))
+        if name in _REAL_GLOBALS:
+            return self._engine.evaluate(_REAL_GLOBALS[name])
+        if name in ("boxlo", "boxhi"):
+            return self.extract_box()[0 if name == "boxlo" else 1]
+        if name == "units":
+            return self._engine.setting()[0]
+        known = ", ".join([*_WHOLE_GLOBALS, *_REAL_GLOBALS, "boxlo", "boxhi", "units"])
+        raise Error(f"`{name}` is not a supported global; there are {known}")
+
     def extract_box(self) -> tuple[list[float], list[float], float, float, float, list[int], int]:
         """The lower and upper corners, xy, yz, xz, which axes are periodic, and whether the box can change."""
         value = self._engine.evaluate
@@ -179,13 +211,16 @@ class lammps:  # noqa: N801 - the name that drivers import
     def gather_atoms(self, name: str, dtype: int, count: int) -> "ctypes.Array[Any]":
         """A flat array with `count` values of a property for each atom: C ints if `dtype` is 0, or else doubles."""
         values = np.stack([self._engine.per_atom(column, "all") for column in _columns_of(name, count)], axis=1)
-        element = ctypes.c_int if dtype == 0 else ctypes.c_double
+        element = _element_of(name, dtype)
         return (element * values.size).from_buffer_copy(values.astype(element).tobytes())
 
     def scatter_atoms(self, name: str, dtype: int, count: int, data: Any) -> None:
         """Sets a property from such an array, or from a pointer to one. Forces and ids cannot be set."""
         columns = _columns_of(name, count)
         size = self.get_natoms() * count
+        # `array.ctypes` stands for an address, as `c_void_p` does.
+        if isinstance(getattr(data, "_as_parameter_", data), ctypes.c_void_p):
+            data = ctypes.cast(data, ctypes.POINTER(_element_of(name, dtype)))
         values = np.array(data[:size] if isinstance(data, ctypes._Pointer) else data, dtype=np.float64, order="C")
         if values.size != size:
             raise Error(f"`{name}` needs {size} values, not {values.size}")

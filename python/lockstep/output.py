@@ -14,6 +14,19 @@ if TYPE_CHECKING:
 
 __all__ = ["Callback", "Dump", "Thermo"]
 
+_DUMP_STYLES = {
+    "gsd": "gsd",
+    "dcd": "dcd",
+    **dict.fromkeys(("xyz", "extxyz"), "extxyz"),
+    **dict.fromkeys(("png", "jpg", "jpeg", "ppm"), "image"),
+    **dict.fromkeys(("mp4", "avi", "gif", "mkv", "mov", "webm"), "movie"),
+}
+_DEFAULT_PROPERTIES = {
+    "custom": ("id", "type", "x", "y", "z", "ix", "iy", "iz"),
+    "image": ("type", "type"),
+    "movie": ("type", "type"),
+}
+
 
 class Thermo(Operation):
     """The rows of `Simulation.thermo` and of the log: the step, and keywords such as "temp" or "c_msd[4]".
@@ -42,6 +55,9 @@ class Dump(Named):
     """A trajectory. A path that ends in `.gsd`, `.dcd`, `.xyz` or `.extxyz` gets that format, and any other LAMMPS's.
 
     `properties` are the columns of LAMMPS's format, such as "xu" or "c_pe_atom". docs/files.md has the details.
+
+    A path such as "melt.*.png" or "melt.mp4" gets pictures or a movie. `properties` then say what gives an atom its
+    colour and its diameter, by default "type" and "type". docs/pictures.md has the details.
     """
 
     _kind = "dump"
@@ -49,10 +65,9 @@ class Dump(Named):
     def __init__(
         self, path: Path, *, every: int, properties: Sequence[str] = (), group: str = "all", id: str | None = None
     ) -> None:
-        ending = re.search(r"\.(gsd|dcd|xyz|extxyz)(\.gz|\.zst)?$", text_of(path))
-        self._style = "custom" if ending is None else "extxyz" if ending[1] == "xyz" else ending[1]
-        if self._style == "custom" and not properties:
-            properties = ("id", "type", "x", "y", "z", "ix", "iy", "iz")
+        ending = re.sub(r"\.(gz|zst)$", "", text_of(path)).rpartition(".")
+        self._style = _DUMP_STYLES.get(ending[2], "custom") if ending[1] else "custom"
+        properties = properties or _DEFAULT_PROPERTIES.get(self._style, ())
         super().__init__(self._style, every, path, *properties, group=group, id=id)
 
     def _commands(self, names: TypeNames) -> list[Line]:

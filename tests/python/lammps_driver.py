@@ -18,7 +18,9 @@ from lammps import (
     lammps,
 )
 
-lmp = lammps(cmdargs=["-log", "none", "-screen", "none", "-nocite", "-var", "cells", "4", "-var", "shift", "-0.5"])
+lmp = lammps(
+    cmdargs=["-log", "none", "-screen", "none", "-nocite", "-var", "cells", "4", "-var", "shift", "-0.5"], comm=None
+)
 Path("in.start").write_text("""
 atom_style charge
 atom_modify map array sort 0 0
@@ -53,7 +55,7 @@ for i in range(3 * count):
     x[i] += 0.01 + (i * 37 % 101) / 1000
     v[i] = (i * 53 % 97) / 48 - 1
 lmp.scatter_atoms("x", 1, 3, x)
-lmp.scatter_atoms("v", 1, 3, v)
+lmp.scatter_atoms("v", 1, 3, ctypes.cast(v, ctypes.c_void_p))
 lmp.scatter_atoms("type", 0, 1, (count * ctypes.c_int)(*(1 + i % 2 for i in range(count))))
 lmp.scatter_atoms("q", 1, 1, (count * ctypes.c_double)(*range(count)))
 lmp.command("run 20")
@@ -65,6 +67,10 @@ positions, images = lmp.gather_atoms("x", 1, 3), lmp.gather_atoms("image", 0, 3)
 found = {
     "count": count,
     "thermo": [lmp.get_thermo(name) for name in ("step", "temp", "pe", "ke", "etotal", "press", "vol", "pxy")],
+    "settings": [lmp.extract_setting(name) for name in ("dimension", "ntypes", "nlocal", "world_rank", "world_size")],
+    "globals": [lmp.extract_global(name) for name in ("dt", "ntimestep", "natoms", "nbonds", "ntypes", "boxyhi", "xy")],
+    "corners": [lmp.extract_global("boxlo"), lmp.extract_global("boxhi")],
+    "units": [ord(letter) for letter in lmp.extract_global("units")],
     "total pe": lmp.extract_compute("thermo_pe", LMP_STYLE_GLOBAL, LMP_TYPE_SCALAR),
     "msd": lmp.extract_compute("msd", LMP_STYLE_GLOBAL, LMP_TYPE_VECTOR)[:4],
     "sizes": [
@@ -90,5 +96,13 @@ found = {
     **{name: list(lmp.gather_atoms(name, 0, 1)) for name in ("id", "type")},
     "q": list(lmp.gather_atoms("q", 1, 1)),
 }
+lmp.commands_string("""
+clear
+atom_style molecular
+region cell prism 0 5 0 5 0 5 1 0 0
+create_box 1 cell bond/types 2 angle/types 3 dihedral/types 4 improper/types 5
+""")
+kinds = ("bond", "angle", "dihedral", "improper")
+found["tilted"] = [lmp.extract_setting(name) for name in ("triclinic", *(f"n{kind}types" for kind in kinds))]
 lmp.close()
 print(json.dumps(found))

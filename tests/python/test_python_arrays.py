@@ -177,6 +177,53 @@ def test_setting_gives_the_bits_of_the_set_command(melt):
     assert by_array.state_hash == by_script.state_hash
 
 
+def test_a_new_box_and_stretched_positions_are_a_remap(melt):
+    by_array, by_script = melt(), melt()
+    for simulation in (by_array, by_script):
+        simulation.run(30)
+    side, places = by_array.box.lengths[0], by_array.unwrapped_positions
+    by_array.box = box = ls.Box((0, 0, 0), (2 * side, side, side), tilt=(0.25 * side, 0, 0))
+    assert by_array.box == box
+    by_array.unwrapped_positions = places @ np.array([[2, 0, 0], [0.25, 1, 0], [0, 0, 1]])
+    by_script.script(f"change_box all triclinic x final 0 {2 * side} xy final {0.25 * side} remap units box")
+    assert by_script.images.any()
+    assert_allclose(by_array.unwrapped_positions, by_script.unwrapped_positions, atol=1e-5)
+    assert by_array.evaluate("pe") == pytest.approx(by_script.evaluate("pe"), rel=1e-5)
+    by_array.box = 20
+    assert by_array.box == ls.Box((0, 0, 0), (20, 20, 20))
+
+
+def test_a_flat_box_keeps_its_boundaries_unless_given_others():
+    simulation = ls.Simulation(dimension=2)
+    walled = ls.Box((0, 0, -0.5), (4, 4, 0.5), boundary=("p", "f", "p"))
+    simulation.load_arrays([[3.5, 1]], walled)
+    simulation.box = (3, 5)
+    assert simulation.box == ls.Box((0, 0, -0.5), (3, 5, 0.5), boundary=walled.boundary)
+    assert (simulation.positions.tolist(), simulation.images.tolist()) == ([[0.5, 1, 0]], [[1, 0, 0]])
+    simulation.box = tilted = ls.Box((0, 0, -0.5), (3, 5, 0.5), tilt=(1, 0, 0))
+    assert simulation.box == tilted
+
+
+@pytest.mark.parametrize("style", ["atomic", "sphere"])
+def test_setting_masses(style):
+    simulation = ls.Simulation()
+    simulation.script(f"atom_style {style}\nregion r block 0 5 0 5 0 5\ncreate_box 2 r")
+    simulation.script("create_atoms 1 single 1 1 1\ncreate_atoms 2 single 2 2 2\ncreate_atoms 1 single 3 3 3")
+    simulation.masses = masses = [2, 0.1, 2]
+    simulation.velocities = [1, 0, 0]
+    assert simulation.masses.tolist() == masses
+    assert simulation.evaluate("ke*atoms") == pytest.approx(sum(masses) / 2, rel=1e-6)
+
+
+def test_a_dump_named_as_a_picture_is_one():
+    simulation = ls.Simulation()
+    simulation.load_arrays(grid(2), 2.2, types=["Ar", "B"] * 4)
+    simulation.add(ls.output.Dump("still.*.png", every=1))
+    simulation.run(0)
+    simulation.close()
+    assert Path("still.0.png").read_bytes()[:4] == b"\x89PNG"
+
+
 def test_forces_from_an_array(melt):
     simulation = melt()
     simulation.set_group("low", simulation.positions[:, 2] < 3)
@@ -200,7 +247,7 @@ def test_two_dimensions():
     with pytest.raises(ls.Error, match="no velocity along z"):
         simulation.velocities = [0, 0, 1]
     simulation.script("clear\ndimension 2")
-    simulation.load_lattice("hex", 0.9, (3, 2))
+    simulation.load_lattice("hex", 0.9, np.array([3, 2]))
     assert simulation.atom_count == 12
 
 
@@ -213,7 +260,10 @@ def test_two_dimensions():
         ("types", 2, ls.Error, "from 1 to 1, not 2"),
         ("images", 0.5, ls.Error, "whole number"),
         ("charges", 1.0, ls.Error, "atom_style"),
-        ("forces", 0.0, AttributeError, None),
+        ("forces", 0.0, AttributeError, "SetForce"),
+        ("masses", np.arange(1, 257), ValueError, "differ in mass"),
+        ("masses", np.nan, ValueError, "finite and above 0"),
+        ("box", (5, -5, 5), ls.Error, "box"),
     ],
 )
 def test_a_refused_array_changes_nothing(melt, name, value, error, message):

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,17 @@ def test_the_layout_of_a_wheel(tmp_path):
     install(tmp_path / "platlib", "--component", "wheel")
     assert [path.name for path in (tmp_path / "platlib").iterdir()] == ["lockstep"]
     check(tmp_path / "scripts/lockstep", tmp_path / "platlib")
+
+    # In an environment that is not on PATH, `plot` must find that environment's Python.
+    home = tmp_path / "environment"
+    venv.create(home, symlinks=True)
+    packages = Path(sysconfig.get_path("platlib", vars={"platbase": home}))
+    (tmp_path / "platlib/lockstep").rename(packages / "lockstep")
+    (packages / "libraries.pth").write_text(str(Path(pytest.importorskip("matplotlib").__file__).parents[1]))
+    program = (tmp_path / "scripts/lockstep").rename(home / "bin/lockstep")
+    output_of(program, *MELT)
+    output_of(program, "plot", "log.lammps", "-y", "temp", PATH=str(tmp_path / "nowhere"))
+    assert Path("log.lammps.png").read_bytes()[:4] == b"\x89PNG"
 
 
 def test_missing_libraries_are_named_at_once(tmp_path):

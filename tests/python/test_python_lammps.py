@@ -2,7 +2,9 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -50,14 +52,25 @@ def test_variables_of_every_kind():
     assert lmp.numpy.extract_variable("each").tolist() == [6]
 
 
+def test_scattering_from_the_address_of_an_array():
+    lmp = lammps(cmdargs=QUIET)
+    lmp.commands_string(ONE_ATOM)
+    lmp.scatter_atoms("v", 1, 3, np.array([0.5, -1, 2]).ctypes)
+    assert list(lmp.gather_atoms("v", 1, 3)) == [0.5, -1, 2]
+
+
 def test_refusals():
     with pytest.raises(ValueError, match="`-partition 2x1` is not supported"):
         lammps(cmdargs=["-partition", "2x1"])
+    with pytest.raises(ValueError, match="several ranks"):
+        lammps(comm=SimpleNamespace(Get_size=lambda: 2))
     lmp = lammps(cmdargs=QUIET)
     lmp.commands_string(ONE_ATOM)
     for attempt, message in [
         (lambda: lmp.gather_atoms("omega", 1, 3), "not a supported property"),
         (lambda: lmp.gather_atoms("x", 1, 2), "3 values for each atom"),
+        (lambda: lmp.gather_atoms("x", 0, 3), "holds real numbers"),
+        (lambda: lmp.extract_global("sublo"), "not a supported global"),
         (lambda: lmp.scatter_atoms("x", 1, 3, [1, 2]), "needs 3 values"),
         (lambda: lmp.scatter_atoms("f", 1, 3, [1, 2, 3]), "cannot be set"),
         (lambda: lmp.extract_compute("thermo_temp", LMP_STYLE_LOCAL, LMP_TYPE_VECTOR), "not supported"),
