@@ -143,6 +143,22 @@ run 2 post no
 print ${word}
 """
 
+# A restart file brings the states of its fixes, which the set-up of a run may change.
+NEW_FIXES_AFTER_RESTART = """include liquid.in
+write_restart plain.restart
+clear
+read_restart plain.restart
+fix move all npt temp 1 1 0.1 iso 1 1 1
+run 2
+write_restart pressed.restart
+clear
+read_restart pressed.restart
+fix move all npt temp 2 2 0.1 iso 1 1 1
+pair_coeff * * 1.1 1.0
+run 0
+run 2
+"""
+
 FILES = {
     "liquid.in": LIQUID,
     "first.in": "run 9 upto start 0 stop 20\n",
@@ -151,7 +167,9 @@ FILES = {
 
 
 @pytest.mark.parametrize(
-    "script", [CONTROL_FLOW, DEFINITIONS, CHANGING_BOX, OPEN_BOX], ids=["flow", "definitions", "box", "open"]
+    "script",
+    [CONTROL_FLOW, DEFINITIONS, CHANGING_BOX, OPEN_BOX, NEW_FIXES_AFTER_RESTART],
+    ids=["flow", "definitions", "box", "open", "restart"],
 )
 def test_stopping_everywhere_changes_nothing(tmp_path, script):
     expected = unbroken(tmp_path / "whole", script, FILES)

@@ -75,6 +75,14 @@ def test_replay_gives_the_frames_that_the_run_would_have_written(original, tmp_p
     assert frames(tmp_path / "second/close.dump") == {step: detailed[step] for step in range(40, 51)}
 
 
+def test_replay_finds_steps_from_before_a_reset(tmp_path):
+    stages = "".join(f"reset_timestep 0\nrun {steps}\n" for steps in (50, 25, 20))
+    prepare(tmp_path, f"{LIQUID}dump all all atom 1 all.dump\n{stages}")
+    lockstep(tmp_path, *START, "--checkpoint-every", "20", "--keep-checkpoints")
+    lockstep(tmp_path, "replay", "run.ckpt", "--from", "43", "--to", "45")
+    assert frames(tmp_path / "replay/all.dump") == {step: frames(tmp_path / "all.dump")[step] for step in (44, 45)}
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

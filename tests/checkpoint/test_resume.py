@@ -170,6 +170,20 @@ def test_a_damaged_checkpoint_gives_way_to_the_previous(interrupted, expected, h
     assert found == expected
 
 
+@pytest.mark.parametrize(
+    "other_log", [None, "of another run\n", "of a long run\n" * 999], ids=["gone", "short", "long"]
+)
+def test_a_lost_log_does_not_lose_the_run(interrupted, expected, other_log):
+    log = interrupted / "log.lammps"
+    log.unlink()
+    if other_log:
+        log.write_text(other_log)
+    assert "`log.lammps` was removed or overwritten" in lockstep(interrupted, "resume", "run.ckpt").stdout
+    assert log.read_text().startswith(other_log or "lockstep")
+    assert last_hash(log) in expected["log.lammps"]
+    assert {**outputs(interrupted), "log.lammps": ""} == {**expected, "log.lammps": ""}
+
+
 def test_a_full_disk_leaves_the_last_checkpoint_good(interrupted, expected):
     latest = (interrupted / "run.ckpt").read_bytes()
 

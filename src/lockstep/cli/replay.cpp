@@ -21,11 +21,26 @@ script::Source extra_commands_of(const CheckpointRequest& request) {
   return source;
 }
 
+/// Ends the series where `reset_timestep` turned the step back, after the stage that came nearest to the step.
+void drop_shorter_stages(std::vector<script::KeptCheckpoint>& series, std::int64_t step) {
+  std::size_t count = series.size();
+  std::int64_t nearest = 0;
+  for (std::size_t next = 1; next < series.size(); ++next) {
+    const std::int64_t reached = std::min(series[next - 1].step, step);
+    if (series[next].step >= series[next - 1].step || reached < nearest) continue;
+    nearest = reached;
+    count = next;
+  }
+  series.resize(count);
+}
+
 /// The latest before the stretch, unless the user has named another than the run's latest.
-SharedCheckpoint origin_of_replay(const std::string& path, const SharedCheckpoint& named, std::int64_t latest_step) {
+SharedCheckpoint origin_of_replay(const std::string& path, const SharedCheckpoint& named, std::int64_t latest_step,
+                                  std::int64_t to) {
   const bool is_chosen = script::latest_path_of(*named) != path;
   if (is_chosen && named->heading.point.step <= latest_step && !named->is_finished()) return named;
-  const std::vector<script::KeptCheckpoint> series = series_of(script::latest_path_of(*named));
+  std::vector<script::KeptCheckpoint> series = series_of(script::latest_path_of(*named));
+  if (named->is_finished() && named->heading.point.step < to) drop_shorter_stages(series, to);
   for (auto one = series.rbegin(); one != series.rend(); ++one) {
     try {
       if (one->step > latest_step) continue;
@@ -54,7 +69,7 @@ int replay(const CheckpointRequest& request, const script::Settings& settings) {
   require_one_run(path, named->sections);
   enter_directory_of(*named, {&path, &named->path, &folder});
   const std::int64_t latest_step = request.from.value_or(std::max<std::int64_t>(*request.to - 1, 0));
-  detailed.origin = origin_of_replay(path, std::exchange(named, nullptr), latest_step);
+  detailed.origin = origin_of_replay(path, std::exchange(named, nullptr), latest_step, *request.to);
   const io::FilePlaces places = fresh_places(folder);
 
   const auto require_step = [](const SharedCheckpoint& reached, std::optional<std::int64_t> step) {

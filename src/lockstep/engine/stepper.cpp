@@ -21,13 +21,37 @@ namespace {
 /// Among those of the fixes, none of which can have it.
 constexpr const char* kPairMemoryId = "(pairs)";
 
-constexpr std::int64_t kStepsWorthATest = 100;
+constexpr std::int64_t kStepsBetweenTests = 100;
+
+bool takes_force_formulas(const CompiledFix& one) {
+  return !one.guards.empty() && one.fix.is_one_of<AddForce, SetForce>();
+}
 
 std::vector<Vec3<double>> forces_of(const Atoms& atoms) {
   std::vector<Vec3<double>> forces;
   forces.reserve(atoms.size());
   for (const Atom& atom : atoms) forces.push_back(atom.force);
   return forces;
+}
+
+/// The states that belong to the present forces. Recalled ones stay only for fixes that are yet to be defined.
+FixStates states_since_set_up(const FixSet& fixes) {
+  FixStates states = fixes.memory();
+  if (!fixes.is_recalling()) return states;
+  FixSet present = fixes;
+  present.forget_recalled();
+  for (auto& [id, state] : present.memory()) states[id] = std::move(state);
+  return states;
+}
+
+/// A force that is not finite shows by itself only on an atom that is moved.
+bool may_hide_bad_forces(const FixSet& fixes) {
+  return std::ranges::any_of(fixes.compiled(), [&](const CompiledFix& one) {
+    const auto moves_its_atoms = [&](const Fix& fix) {
+      return fix.integrates() && !fix.is_one_of<Move>() && (fix.group == kGroupAll || fix.group == one.fix.group);
+    };
+    return takes_force_formulas(one) && std::ranges::none_of(fixes.all(), moves_its_atoms);
+  });
 }
 
 std::string describe_loss(const Box& box, const Atom& atom, std::int64_t step) {
@@ -238,9 +262,11 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
     if (live.is_started() && live.problem().precision != precision()) live.stop();
   }
   resume();
-  const bool tests_forces = steps > 0 && (then_observe || steps >= kStepsWorthATest);
+  const bool tests_at_end = then_observe || steps >= kStepsBetweenTests;
+  const bool tests_on_the_way = may_hide_bad_forces(fixes);
   while (steps > 0) {
     std::int64_t stretch = std::min(steps, live.steps_until_tuning());
+    if (tests_on_the_way) stretch = std::min(stretch, kStepsBetweenTests - clock.step % kStepsBetweenTests);
     if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
     stretch = plan.steps.pauses ? 1 : std::min(stretch, adaptation().longest_stretch(live.problem()));
     if (plan.steps_to_leap) stretch = plan.steps_to_leap(clock.step, stretch);
@@ -250,16 +276,13 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
     execute(PassSequence::steps(plan.steps, clock, stretch), is_seen, intervention);
     if (closes) close_step(is_seen);
     live.tune(stretch);
+    if ((steps == 0 && tests_at_end) || (tests_on_the_way && clock.step % kStepsBetweenTests == 0))
+      test_forces_of_variables();
   }
-  if (tests_forces) test_forces_of_variables();
 }
 
-/// One that is not finite shows by itself only on an atom that is moved.
 void Stepper::test_forces_of_variables() {
-  const auto takes_formulas = [](const CompiledFix& one) {
-    return !one.guards.empty() && one.fix.is_one_of<AddForce, SetForce>();
-  };
-  if (std::ranges::none_of(fixes.compiled(), takes_formulas)) return;
+  if (std::ranges::none_of(fixes.compiled(), takes_force_formulas)) return;
   PlanBuilder builder(live.definition());
   const auto force = formulas::property(AtomProperty::fx);
   const Cell total = builder.sum(std::vector{force[0] * 0 + force[1] * 0 + force[2] * 0}, kGroupAll);
@@ -501,9 +524,12 @@ std::uint64_t Stepper::force_digest() {
 
 Memory Stepper::memory() {
   const bool is_relaxed = relaxed_positions_ && *relaxed_positions_ == position_digest();
-  const bool is_recalled = recalled_ && forces_of(live.current().atoms) == recalled_->forces;
-  Memory memory{clock.noise_step, fixes.memory(), is_recalled ? recalled_->digest : (has_forces_ ? force_digest() : 0),
-                is_relaxed};
+  // A run with steps to take has no more use for what was recalled.
+  const bool has_steps_ahead = has_forces_ && !settings_.minimizes && settings_.ramp_stop > clock.step;
+  const bool is_recalled = recalled_ && !has_steps_ahead && forces_of(live.current().atoms) == recalled_->forces;
+  const bool has_own_forces = has_forces_ && !is_recalled;
+  Memory memory{clock.noise_step, has_own_forces ? states_since_set_up(fixes) : fixes.memory(),
+                is_recalled ? recalled_->digest : (has_own_forces ? force_digest() : 0), is_relaxed};
   memory.fixes.erase(kPairMemoryId);
   std::vector<double> pairs = is_recalled ? recalled_->pairs : pair_memory();
   if (memory.force_digest != 0 && !pairs.empty()) memory.fixes[kPairMemoryId] = {"dpd", std::move(pairs)};

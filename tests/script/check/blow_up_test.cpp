@@ -1,4 +1,5 @@
 // Runs that blow up: the message, and the state that is saved.
+#include <algorithm>
 #include <filesystem>
 #include <regex>
 
@@ -92,6 +93,15 @@ TEST_F(BlowUps, OutputDoesNotChangeTheStepAndHoldsNoNan) {
     EXPECT_EQ(number_after(message, "at step"), number_after(error_of(start + "run 200"), "at step")) << message;
     for (const char* const word : {"nan", "inf"}) EXPECT_FALSE(contains(read_file("a.dump"), word)) << message;
   }
+}
+
+TEST_F(BlowUps, ABadForceOnARestingAtomStopsTheRunWithin100Steps) {
+  const std::string message =
+      error_of(kLiquid +
+               "variable f atom exp(40*step*(id==9))\ngroup moving id > 9\nfix move moving nve\n"
+               "fix push all addforce v_f 0 0\nfix trace all print 33 alive file steps.txt screen no\nrun 5000");
+  EXPECT_EQ(number_after(message, "at step"), 18) << message;
+  EXPECT_LE(std::ranges::count(read_file("steps.txt"), '\n'), 5);  // the title, and steps 0 to 99
 }
 
 TEST_F(BlowUps, ALaterRunSavesItsOwnLastStep) {

@@ -98,7 +98,9 @@ TEST_F(Check, FindsOneFaultAfterALongRunAndOnlyThat) {
 TEST_F(Check, RefusesNoScriptThatRuns) {
   write_file("part.in", "compute g$n all temp\n");
   write_file("list.txt", "1\n2\n3\n");
+  std::filesystem::create_directory("old");
   const std::vector<std::string> ends{
+      "run 1\nshell mv old older\nwrite_data old",
       "write_data a.data\nclear\natom_style molecular\npair_style lj/cut 2\nread_data ./a.data\nrun 0",
       "group g id 1\nrestart 2 r\nrun 4\nclear\nread_restart r.*\nfix a g nve\nrun 1",
       "run 2\nwrite_restart r.$(atoms)\nclear\nread_restart r.32\nmass 2 1",

@@ -199,22 +199,36 @@ void Ledger::put_back(const Record& record) const {
   file.close();
 }
 
-void Ledger::restore(std::string_view bytes) {
+bool Ledger::is_intact(const Record& record) const {
+  std::error_code missing;
+  const std::uintmax_t size = fs::file_size(base_ / record.name, missing);
+  return !missing && size >= record.length && checksum_of_end(record) == record.checksum_of_end;
+}
+
+bool Ledger::restore(std::string_view bytes, const std::string& log_path) {
   Contents contents;
   ByteReader reader(bytes);
   contents.store(reader);
   reader.finish();
+  bool has_own_log = true;
   with_plain_errors([&] {
     undo_.roll_back_to(contents.epoch);
-    for (const auto& [opened_as, record] : contents.files) {
+    for (auto& [opened_as, record] : contents.files) {
+      if (is_intact(record)) continue;
+      if (opened_as == name_of(log_path)) {
+        OutputFile(base_ / record.name, OutputFile::Mode::append).close();
+        record.length = fs::file_size(base_ / record.name);
+        has_own_log = false;
+        continue;
+      }
       require_length(base_ / record.name, record.length);
-      if (checksum_of_end(record) == record.checksum_of_end) continue;
       throw Error(fmt::format("`{}` is not the file that this run wrote: its first {} bytes have changed", record.name,
                               record.length));
     }
     for (const auto& [opened_as, record] : contents.files) put_back(record);
   });
   restored_ = std::move(contents);
+  return has_own_log;
 }
 
 void Ledger::go_on() {

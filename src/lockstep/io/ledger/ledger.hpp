@@ -39,7 +39,8 @@ class Ledger {
 
   /// Puts the files back, or throws an Error that names one that is missing, too short or altered. Until go_on(),
   /// open() finds the files that were open without harming them, and all that is written, moved or removed is dropped.
-  void restore(std::string_view bytes);
+  /// If that has befallen the file at `log_path`, it goes on from its present end instead, and the result is false.
+  bool restore(std::string_view bytes, const std::string& log_path = "");
   void go_on();
   bool is_restoring() const { return restored_.has_value(); }
 
@@ -79,6 +80,7 @@ class Ledger {
   std::string name_of(const std::string& path) const;
   Record record_of(const std::string& name, OpenFile& file) const;
   std::uint32_t checksum_of_end(const Record& record) const;
+  bool is_intact(const Record& record) const;
   void put_back(const Record& record) const;
   OutputFile reopen(const std::string& name, OutputFile::Mode mode);
 

@@ -77,10 +77,15 @@ void ForeseenFiles::read(const std::string& path) {
 void ForeseenFiles::write(const std::string& path) {
   const std::string whole = resolved(path);
   const fs::path file = whole.substr(0, whole.find('*')) + (is_pattern(whole) ? "0" : "");
+  const auto may_be_replaced = [&](const fs::path& folder) {
+    return std::ranges::any_of(patterns_, [&](const std::string& pattern) {
+      return !is_known(pattern) && may_match(pattern, folder.string());
+    });
+  };
+  std::error_code ignored;
   const bool is_unsure = is_anything_possible_ || folders_.contains(file.parent_path().string()) ||
-                         std::ranges::any_of(patterns_, [&](const std::string& pattern) {
-                           return !is_known(pattern) && may_match(pattern, file.parent_path().string());
-                         });
+                         may_be_replaced(file.parent_path()) ||
+                         (fs::is_directory(file, ignored) && may_be_replaced(file));
   (is_pattern(whole) ? patterns_ : written_).insert(whole);
   if (is_unsure || path.empty()) return;
   const std::string obstacle = obstacle_to_writing(file, path);

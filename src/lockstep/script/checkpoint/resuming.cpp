@@ -104,7 +104,10 @@ void Checkpointer::put_in_place(Session& session, std::optional<Restoration>& re
   if (is_own_run) {
     store_.value().return_to(*origin_);
     try {
-      session.files.ledger->restore(origin_->section("files"));
+      // Any other run in the folder overwrites `log.lammps`, which is no reason to lose this one.
+      const std::string log = std::filesystem::path(settings_.files.folder()) / settings_.log_path;
+      if (!session.files.ledger->restore(origin_->section("files"), log))
+        warnings_.push_back(fmt::format("`{}` was removed or overwritten; the log goes on at its end", log));
     } catch (const Error& error) {
       throw Error(fmt::format("{}. With --out it goes on in a new folder, without its old files", error.what()));
     }
