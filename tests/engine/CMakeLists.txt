@@ -12,7 +12,7 @@ target_link_libraries(engine_tests
 # The time of these tests goes to the engine and to MPFR, so optimising them further only slows the build.
 target_compile_options(engine_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(engine_tests PRIVATE reciprocal_test.cu)
+  target_sources(engine_tests PRIVATE device_arithmetic_test.cu)
 endif()
 lockstep_compile_in_batches(engine_tests)
 gtest_discover_tests(engine_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)

@@ -67,7 +67,20 @@ LOCKSTEP_INLINE T splat(Value value) {
 
 LOCKSTEP_INLINE float fma(float a, float b, float c) { return ::fmaf(a, b, c); }
 LOCKSTEP_INLINE double fma(double a, double b, double c) { return ::fma(a, b, c); }
-LOCKSTEP_INLINE float sqrt(float x) { return ::sqrtf(x); }
+LOCKSTEP_INLINE float sqrt(float x) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
+  // sqrtf branches, which keeps the pairs of a loop from overlapping. A test compares the two for every float.
+  const bool is_tiny = x < 0x1p-64F;
+  const float scaled = is_tiny ? x * 0x1p64F : x;
+  float inverse;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(scaled));
+  const float guess = scaled * inverse;
+  const float root = fma(fma(-guess, guess, scaled), 0.5F * inverse, guess);
+  return x == 0 || inverse == 0 ? x : is_tiny ? root * 0x1p-32F : root;
+#else
+  return ::sqrtf(x);
+#endif
+}
 LOCKSTEP_INLINE double sqrt(double x) { return ::sqrt(x); }
 LOCKSTEP_INLINE float abs(float x) { return ::fabsf(x); }
 LOCKSTEP_INLINE double abs(double x) { return ::fabs(x); }
