@@ -204,6 +204,24 @@ TEST_P(Lists, CostNoMoreForEmptySpace) {
   }
 }
 
+TEST_P(Lists, CostNoMoreForOneDenseClump) {
+  Model gas = still_gas({42, 42, 42});
+  lj_of(gas).values = {1e-3, 0.1};
+  Model clumped = gas;
+  for (int index = 0; index < 1000; ++index) {
+    const Vec3<int> place{index % 10, index / 10 % 10, index / 100};
+    for (int axis = 0; axis < 3; ++axis) clumped.system.atoms[index].position[axis] = 80.3 + 0.15 * place[axis];
+  }
+  const auto bytes_of = [](const Model& model) {
+    Simulation simulation = model.start(options());
+    simulation.run(3);
+    return simulation.statistics().bytes;
+  };
+  EXPECT_LE(bytes_of(clumped), 3 * bytes_of(gas) / 2);
+  const Options plain{.device = Device::cpu, .threads = 2, .precision = options().precision, .instruction_set = {}};
+  EXPECT_EQ(after(clumped, 3, options()), after(clumped, 3, plain, 0.1));
+}
+
 TEST_P(Lists, GrowThroughACollapse) {
   Model model = still_gas({7, 7, 7});
   lj_of(model).values = {1e-3, 0.45};

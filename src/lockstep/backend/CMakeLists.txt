@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 lockstep_layer(backend
   SOURCES balance.cpp cell_grid.cpp problem.cpp problem_fields.cpp frame.cpp host_passes.cpp topology.cpp
           link_problem.cpp link_fields.cpp link_curves.cpp bond_probe.cpp cpu/link_storage.cpp
+          row_division.cpp trials.cpp
           reference/reference_backend.cpp
           host_sampler.cpp pair_grid.cpp pairing.cpp
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
@@ -35,7 +36,7 @@ endif()
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backend PRIVATE
     cuda/card_phasors.cpp
-    cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp
+    cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp cuda/pair_room.cpp
     cuda/spans.cu cuda/bin_sums.cu cuda/members.cu cuda/pair_counts.cu cuda/shares.cu)
   target_sources(lockstep_backend PRIVATE cuda/pairing.cu cuda/relabelling.cu)
   function(lockstep_step_kernels real scope)
@@ -51,7 +52,8 @@ if(LOCKSTEP_HAS_CUDA)
   lockstep_step_kernels(float lean)
   lockstep_step_kernels(float piston)
   lockstep_step_kernels(float full)
-  lockstep_step_kernels(double full)
+  lockstep_step_kernels(float layered)
+  lockstep_step_kernels(double any)
   target_link_libraries(lockstep_backend PUBLIC CUDA::cudart_static)
 else()
   target_sources(lockstep_backend PRIVATE cuda/without_cuda.cpp)

@@ -9,7 +9,10 @@ namespace lockstep::gpu {
 namespace {
 
 constexpr Scope kScope = Scope::LOCKSTEP_SCOPE;
-constexpr bool kIsFullKernel = kScope == Scope::full;
+constexpr bool kIsStreaming = !LOCKSTEP_LAYOUT::kIsResident;
+constexpr bool kIsFullKernel = kScope != Scope::lean && kScope != Scope::piston;
+constexpr bool kKnowsLeanPairs = kScope != Scope::layered;
+constexpr bool kKnowsLayers = kScope == Scope::layered || kScope == Scope::any;
 constexpr bool kTakesVirial = kScope == Scope::piston;
 constexpr bool kFollowsBox = kScope != Scope::lean;
 

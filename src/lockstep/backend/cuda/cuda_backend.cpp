@@ -17,6 +17,7 @@
 #include "lockstep/backend/balance.hpp"
 #include "lockstep/backend/cuda/card_sampler.hpp"
 #include "lockstep/backend/cuda/launch.hpp"
+#include "lockstep/backend/cuda/pair_room.hpp"
 #include "lockstep/backend/cuda/read_back.hpp"
 #include "lockstep/backend/cuda/relabelling.hpp"
 #include "lockstep/backend/cuda/resources.hpp"
@@ -24,6 +25,7 @@
 #include "lockstep/backend/cuda/spans.hpp"
 #include "lockstep/backend/frame.hpp"
 #include "lockstep/backend/pairs/pair_memory.hpp"
+#include "lockstep/backend/trials.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep {
@@ -33,6 +35,10 @@ namespace {
 constexpr std::size_t kMostPlanBytes =
     StepPlan::kMostOperations * sizeof(Operation) + StepPlan::kMostCells * sizeof(double);
 static_assert(sizeof(Operation) % sizeof(uint4) == 0 && kMostPlanBytes % sizeof(uint4) == 0);
+
+/// About a tenth of a second, so that a card that drives a display is never held for long.
+constexpr long long kMostCyclesPerLaunch = 200'000'000;
+constexpr auto kCyclesPerTurn = static_cast<long long>(kMostCyclesPerLaunch * Trials::kTurnSeconds * 5);
 
 class CardStorage final : public Storage {
  public:
@@ -74,8 +80,10 @@ const void* choose_kernel(const Shape& shape, Scope scope) {
   if constexpr (std::is_same_v<Real, float>) {
     if (scope == Scope::lean) return kernel_in<Real, Scope::lean>(shape);
     if (scope == Scope::piston) return kernel_in<Real, Scope::piston>(shape);
+    return scope == Scope::full ? kernel_in<Real, Scope::full>(shape) : kernel_in<Real, Scope::layered>(shape);
+  } else {
+    return kernel_in<Real, Scope::any>(shape);
   }
-  return kernel_in<Real, Scope::full>(shape);
 }
 
 bool has_lean_styles(const Problem& problem) {
@@ -102,22 +110,24 @@ PairSource choose_pair_source(const Problem& problem) {
 template <class Real>
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(const Problem& problem, const Atoms& atoms, const ListSettings& lists, int card, int sharers)
+  CudaBackend(const Problem& problem, const Atoms& atoms, const ListSettings& lists, int card, int sharers, bool tunes)
       : card_(card),
         sharers_(sharers),
         stream_(card),
         properties_(properties_of(card)),
-        shape_(static_cast<std::uint32_t>(atoms.size()), problem,
-               std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks)),
+        spreads_(spreads_for(static_cast<std::uint32_t>(atoms.size()),
+                             std::clamp(properties_.multiProcessorCount / sharers, 1, kMostBlocks))),
+        // The time of one sharer tells more of the others than of itself.
+        trials_(tunes && sharers == 1 ? spreads_.size() : 1),
+        link_counts_(problem),
+        shape_(static_cast<std::uint32_t>(atoms.size()), link_counts_, spreads_.front()),
         has_lean_styles_(has_lean_styles(problem)),
         is_box_plain_(!problem.box.is_tilted()),
         box_(problem.box.shape()),
         // Half of a multiprocessor's memory is left to its cache.
         most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, kMostPlanBytes + sizeof(uint4))),
         geometry_(lists.geometry),
-        next_lists_(lists),
-        busy_cycles_(shape_.blocks) {
-    load_kernel({});
+        next_lists_(lists) {
     launch_.count = static_cast<std::uint32_t>(atoms.size());
     launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
       T* copy = allocate<T>(values.size());
@@ -128,11 +138,12 @@ class CudaBackend final : public Backend {
     launch_.next_space = launch_.tables.space;
     copy_first_columns(problem);
     allocate_atoms();
+    lay_out();
     upload(atoms);
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes), "starting");
-    list_budget_ = 0.85 * static_cast<double>(free_bytes) / sharers_;
+    pair_room_.emplace(stream_, 0.85 * static_cast<double>(free_bytes) / sharers_);
   }
 
   ~CudaBackend() override {
@@ -219,10 +230,8 @@ class CudaBackend final : public Backend {
     launch_.tables.take_links(problem.tables<Real>([&]<class T>(const std::vector<T>& values) {
       return static_cast<const T*>(reties_.copy_of(values.data(), values.size() * sizeof(T), stream_));
     }));
-    Shape shape(launch_.count, problem, std::clamp(properties_.multiProcessorCount / sharers_, 1, kMostBlocks));
-    shape.has_bond_types |= launch_.lists.bond_type != nullptr;
-    static_cast<LinkRows&>(launch_.lists) =
-        shape.allocate_links([&](std::size_t bytes) { return reties_.zeroed(bytes, stream_); });
+    link_counts_ = LinkCounts(problem);
+    take_shape([&](std::size_t bytes) { return reties_.zeroed(bytes, stream_); });
     std::vector<std::uint32_t> types(atoms.size());
     for (std::size_t index = 0; index < atoms.size(); ++index) types[index] = atoms[index].type - 1;
     relabel_(launch_.points[launch_.progress.moved], sizeof(Point<Real>), offsetof(Point<Real>, type),
@@ -234,7 +243,8 @@ class CudaBackend final : public Backend {
   void set_lists(const ListSettings& settings) override { next_lists_ = settings; }
 
   BackendStatistics statistics() const override {
-    std::size_t bytes = neighbours_.bytes() + cells_.bytes();
+    std::size_t bytes = pair_room_->bytes() + cells_.bytes();
+    for (const Buffer& buffer : of_shape_) bytes += buffer.bytes();
     for (const Buffer& buffer : fixed_) bytes += buffer.bytes();
     return {fmt::format("gpu {} ({})", card_, properties_.name), 1, bytes};
   }
@@ -245,6 +255,11 @@ class CudaBackend final : public Backend {
   template <class T>
   T* allocate(std::size_t count) {
     return fixed_.emplace_back(Buffer::on_card(count * sizeof(T), stream_)).template as<T>();
+  }
+
+  template <class T>
+  T* allocate_for_shape(std::size_t count) {
+    return of_shape_.emplace_back(Buffer::on_card(count * sizeof(T), stream_)).template as<T>();
   }
 
   /// Calls work(layers) with copies of the motions and baths, if there are any.
@@ -269,7 +284,8 @@ class CudaBackend final : public Backend {
   void load_kernel(const BoxMotion& motion) {
     is_box_plain_ = is_box_plain_ && motion.box == BoxMotion::kNone;
     const Scope narrowest = motion.virial_components == 3 ? Scope::piston : is_box_plain_ ? Scope::lean : Scope::full;
-    const void* const kernel = choose_kernel<Real>(shape_, has_lean_styles_ ? narrowest : Scope::full);
+    const Scope widest = is_lean_style(launch_.tables.pairs.style) ? Scope::full : Scope::layered;
+    const void* const kernel = choose_kernel<Real>(shape_, has_lean_styles_ ? narrowest : widest);
     if (std::exchange(kernel_, kernel) == kernel) return;
     check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(most_shared_bytes_)),
@@ -321,8 +337,7 @@ class CudaBackend final : public Backend {
   }
 
   void allocate_atoms() {
-    // Idle lanes and the last test of a run read past the last atom.
-    const std::size_t slots = launch_.stride = ((shape_.tiles >> shape_.lane_bits) + 2) * kWarp;
+    const std::size_t slots = launch_.stride = slots_for(launch_.count);
     for (int copy = 0; copy < 2; ++copy) {
       launch_.sites[copy] = allocate<uint4>(2 * slots);
       launch_.points[copy] = allocate<Point<Real>>(slots);
@@ -331,21 +346,11 @@ class CudaBackend final : public Backend {
     }
     launch_.anchors = allocate<Anchor>(slots);
     launch_.slot_of = allocate<std::uint32_t>(launch_.tables.has_topology() ? slots : 0);
-    launch_.layer_sums = allocate<LayerSum<Real>>(is_lean_style(launch_.tables.pairs.style) ? 0 : slots);
     launch_.cell_and_rank = allocate<uint2>(slots);
-    launch_.block_count = allocate<std::uint32_t>(shape_.blocks);
-
-    Lists& lists = launch_.lists;
-    lists.lane_bits = shape_.lane_bits;
-    for (std::uint64_t block = 0; block <= shape_.blocks; ++block)
-      first_tile_.push_back(shape_.tiles * block / shape_.blocks);
-    static_cast<LinkRows&>(lists) =
-        shape_.allocate_links([&](std::size_t bytes) { return allocate<std::byte>(bytes); });
-    lists.stretches = allocate<std::uint32_t>(shape_.is_resident ? 0 : std::size_t{shape_.tiles} * kWarp);
-    lists.first_tile = allocate<std::uint32_t>(first_tile_.size());
-    upload_first_tiles();
-    launch_.busy_cycles = allocate<float>(shape_.blocks);
-    lists.shape = allocate<RowShape>(slots);
+    launch_.block_count = allocate<std::uint32_t>(kMostBlocks);
+    launch_.busy_cycles = allocate<float>(kMostBlocks);
+    launch_.lists.first_tile = allocate<std::uint32_t>(kMostBlocks + 1);
+    launch_.lists.shape = allocate<RowShape>(slots);
 
     launch_.plan = launch_.plan_on_card = allocate<uint4>(kMostPlanBytes / sizeof(uint4));
     launch_.sums = allocate<reduce::Accumulator>(std::size_t{3} * kChannels);
@@ -355,6 +360,29 @@ class CudaBackend final : public Backend {
     stream_.copy(launch_.findings, &nothing, sizeof nothing);
     report_ = Buffer::pinned(sizeof(Report) + kMostPlanBytes);
     launch_.report = &report();
+  }
+
+  /// `allocate` as for Shape::allocate_links.
+  void take_shape(const std::function<void*(std::size_t)>& allocate) {
+    link_counts_.has_bond_types |= launch_.lists.bond_type != nullptr;
+    shape_ = Shape(launch_.count, link_counts_, spreads_[spread_]);
+    static_cast<LinkRows&>(launch_.lists) = shape_.allocate_links(allocate);
+  }
+
+  /// The atoms stay in their slots, whichever lanes and blocks they get.
+  void lay_out() {
+    spread_ = trials_.way();
+    of_shape_.clear();
+    take_shape([&](std::size_t bytes) { return allocate_for_shape<std::byte>(bytes); });
+    launch_.lists.lane_bits = shape_.lane_bits;
+    launch_.lists.stretches =
+        allocate_for_shape<std::uint32_t>(shape_.is_resident ? 0 : std::size_t{shape_.tiles} * kWarp);
+    first_tile_.clear();
+    for (std::uint64_t block = 0; block <= shape_.blocks; ++block)
+      first_tile_.push_back(shape_.tiles * block / shape_.blocks);
+    upload_first_tiles();
+    busy_cycles_.assign(shape_.blocks, 0);
+    load_kernel(launch_.motion);
   }
 
   void upload(const Atoms& atoms) {
@@ -399,14 +427,17 @@ class CudaBackend final : public Backend {
     if (plan.fields.pair_bytes > 0) launch_.pair_source = PairSource::table;
     // With one type of bond the kernel would not read the table. The zeroed list names that type.
     if (Lists& lists = launch_.lists; plan.fields.bond_bytes > 0 && lists.bond_type == nullptr)
-      lists.bond_type = allocate<std::uint32_t>(std::size_t{shape_.tiles} * lists.bond_rows * kWarp);
+      lists.bond_type = allocate_for_shape<std::uint32_t>(std::size_t{shape_.tiles} * lists.bond_rows * kWarp);
   }
 
-  /// Follows a new skin, or makes room for a crowded atom. Either way the kernel lists again before it needs a pair.
+  /// Follows a new skin or spread, or makes room for crowded atoms. The kernel then lists again before it needs a pair.
   void prepare_lists() {
-    const double old_volume = list_volume(launch_.grid, geometry_.dimension);
-    double length = std::max(expected_length_, static_cast<double>(report().findings.longest));
-    if (!next_lists_ && length <= launch_.lists.crowded_length) return;
+    if (trials_.way() != spread_) {
+      lay_out();
+      if (!next_lists_) next_lists_ = {geometry_, skin_};
+    }
+    const std::uint32_t longest = report().findings.longest;
+    if (!next_lists_ && longest == 0) return;
     if (next_lists_) {
       geometry_ = next_lists_->geometry;
       skin_ = next_lists_->skin;
@@ -414,11 +445,13 @@ class CudaBackend final : public Backend {
       launch_.tables.images = geometry_.images;
       launch_.grid = CellGrid::make(geometry_, launch_.count, skin_, shape_.rows_per_radius);
       next_lists_.reset();
-      if (old_volume > 0) length *= list_volume(launch_.grid, geometry_.dimension) / old_volume;
       reserve_cells();
     }
-    expected_length_ = std::max(length, shape_.length_of(expected_neighbours(launch_.grid)));
-    reserve_rows();
+    pair_room_->make(shape_,
+                     {list_volume(launch_.grid, geometry_.dimension), expected_neighbours(launch_.grid), longest},
+                     launch_.lists);
+    report().findings.longest = 0;
+    check(cudaMemsetAsync(&launch_.findings->longest, 0, sizeof(std::uint32_t), stream_.get()), "clearing memory");
     launch_.progress.is_stale = true;
   }
 
@@ -445,23 +478,11 @@ class CudaBackend final : public Backend {
     launch_.cell_start = launch_.cell_count + room;
   }
 
-  void reserve_rows() {
-    Lists& lists = launch_.lists;
-    shape_.size_rows(expected_length_, list_budget_, lists);
-    const std::size_t bytes = lists.pair_rows * shape_.bytes_per_row();
-    if (bytes > neighbours_.bytes()) {
-      neighbours_ = {};
-      check(cudaStreamSynchronize(stream_.get()), "freeing memory");
-      neighbours_ = Buffer::on_card(bytes, stream_);
-      lists.neighbours = neighbours_.as<uint4>();
-    }
-    report().findings.longest = 0;
-    check(cudaMemsetAsync(&launch_.findings->longest, 0, sizeof(std::uint32_t), stream_.get()), "clearing memory");
-  }
-
   void launch(bool observes) {
     launch_.observes = observes;
     ++launch_.number;
+    launch_.most_cycles = trials_.is_in_round() ? kCyclesPerTurn : kMostCyclesPerLaunch;
+    const auto began = std::chrono::steady_clock::now();
     std::size_t shared_bytes = (launch_.plan_size + 1) * sizeof(uint4);
     const std::size_t staged_bytes = sizeof(uint4) * launch_.lists.pair_rows * shape_.threads;
     const bool stages = shape_.is_resident && shared_bytes + staged_bytes <= most_shared_bytes_;
@@ -478,6 +499,11 @@ class CudaBackend final : public Backend {
       if (turn % (sharers_ > 1 ? 1U << 12 : 1U << 22) == 0)
         check(cudaStreamSynchronize(stream_.get()), "running the kernel");
     }
+    if (trials_.way() == spread_) {
+      trials_.record(report().progress.sequence.clock().step - launch_.progress.sequence.clock().step,
+                     std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+    }
+    if (report().list_builds > 0) pair_room_->note_build();
     launch_.plan = launch_.plan_on_card;
     launch_.progress = report().progress;
     launch_.barrier = report().barrier;
@@ -492,7 +518,11 @@ class CudaBackend final : public Backend {
   const int sharers_;
   Stream stream_;
   const cudaDeviceProp properties_;
-  const Shape shape_;
+  const std::vector<Spread> spreads_;
+  Trials trials_;
+  std::size_t spread_ = 0;
+  LinkCounts link_counts_;
+  Shape shape_;
   bool has_lean_styles_;
   bool is_box_plain_;  // it has never been tilted, or moved
   const void* kernel_ = nullptr;
@@ -501,12 +531,11 @@ class CudaBackend final : public Backend {
   ListGeometry geometry_;
   double skin_ = 0;
   std::optional<ListSettings> next_lists_;
-  double list_budget_ = 0;      // in bytes
-  double expected_length_ = 0;  // of the longest row
   std::vector<std::uint32_t> first_tile_;
   std::vector<double> busy_cycles_;
   std::vector<Buffer> fixed_;
-  Buffer neighbours_;
+  std::vector<Buffer> of_shape_;
+  std::optional<PairRoom> pair_room_;
   Buffer cells_;
   Buffer report_;
   ReadBack read_back_;
@@ -522,10 +551,10 @@ class CudaBackend final : public Backend {
 }  // namespace gpu
 
 std::unique_ptr<Backend> make_cuda_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
-                                           int card, int sharers) {
+                                           int card, int sharers, bool tunes) {
   if (problem.precision == Precision::mixed)
-    return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, lists, card, sharers);
-  return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, lists, card, sharers);
+    return std::make_unique<gpu::CudaBackend<float>>(problem, atoms, lists, card, sharers, tunes);
+  return std::make_unique<gpu::CudaBackend<double>>(problem, atoms, lists, card, sharers, tunes);
 }
 
 }  // namespace lockstep

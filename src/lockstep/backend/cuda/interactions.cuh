@@ -39,12 +39,18 @@ struct RowStart {
         point(load_whole(Current<Real>(launch).points() + seat.slot)),
         shape(launch.lists.shape[seat.slot]),
         first_partner(launch.lists.bond_rows > 0 ? *seat.first_entry(launch.lists.bond_partner, launch.lists.bond_rows)
-                                                 : 0) {}
+                                                 : 0),
+        first_row(kIsStreaming ? launch.lists.tile_rows[seat.tile].first : 0) {}
+
+  __device__ __forceinline__ const uint4* row(const Lists& lists, const Seat& seat) const {
+    return kIsStreaming ? row_at(lists, first_row) : seat.first_entry(lists.neighbours, lists.pair_rows);
+  }
 
   uint4 first_entry;
   Point<Real> point;
   RowShape shape;               ///< zero past the last atom
   std::uint32_t first_partner;  ///< some valid slot even if there is no bond
+  std::uint32_t first_row;
 };
 
 template <int AtOnce, class Layout, class Style, PairSource Source, class Real, class Take>
@@ -77,8 +83,8 @@ __device__ __forceinline__ void for_each_pair_of(const Launch<Real>& launch, con
                     {interacts ? interaction.force_over_distance : 0, interacts ? interaction.energy : 0}});
   };
   const Point<Real>* const points = Current<Real>(launch).points();
-  const uint4* const row = seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows);
-  read_row<AtOnce>(Layout{}, points, seat, row, start.first_entry, start.shape.length, interact);
+  read_row<AtOnce>(Layout{}, points, seat, start.row(launch.lists, seat), start.first_entry, start.shape.length,
+                   interact);
 }
 
 /// Calls take(term) for each neighbour, with zeros for one beyond the cutoff.
@@ -97,10 +103,10 @@ __device__ __forceinline__ void for_each_pair(const Launch<Real>& launch, const 
   });
 }
 
-/// Whether the pairs are left to layer_phase.cuh.
+/// Whether the pairs are left to layer_pairs.cuh.
 template <class Real>
 __device__ __forceinline__ bool has_layers(const Launch<Real>& launch) {
-  return kIsFullKernel && !is_lean_style(launch.tables.pairs.style);
+  return kKnowsLayers && !(kKnowsLeanPairs && is_lean_style(launch.tables.pairs.style));
 }
 
 /// Calls take(pull) for one layer of the lane's share of the atom's weighted special pairs.

@@ -57,13 +57,6 @@ struct alignas(16) Point {
   BitsOf<Real> type;
 };
 
-/// An atom's forces from the layers of a style that is not lean.
-template <class Real>
-struct alignas(16) LayerSum {
-  Vec3<BitsOf<Real>> quanta;
-  Real bound;
-};
-
 struct alignas(16) Anchor {
   Vec3<std::uint32_t> place;
   std::uint32_t unused;
@@ -82,6 +75,20 @@ struct alignas(4) RowShape {
   std::uint16_t is_deferred : 1;  ///< it waits for the wide path now
 };
 
+/// Where a streaming tile's pairs are. Its first row is also among its own, so that can be loaded without this.
+struct alignas(8) TileRows {
+  std::uint32_t first;
+  std::uint32_t wanted;  ///< by its most crowded atom
+};
+
+/// The rows behind those of all tiles. A streaming tile whose own are too few takes from them at each build.
+struct RowPool {
+  std::uint32_t first;
+  std::uint32_t rows;
+  unsigned long long alarm;   // NOLINT(google-runtime-int): with more taken, the host is asked to divide the rows anew
+  unsigned long long* taken;  // NOLINT(google-runtime-int): the type that atomicAdd takes
+};
+
 struct Lists : LinkRows {
   int lane_bits;                 ///< an atom has 1 << lane_bits lanes
   std::uint32_t* first_tile;     ///< of each block, and then the end
@@ -92,6 +99,8 @@ struct Lists : LinkRows {
   std::uint32_t staging;  ///< where in shared memory a resident block first writes its rows, in entries; 0 for nowhere
   std::uint32_t* stretches;  ///< one row for each tile: see warming.cuh
   RowShape* shape;           ///< by slot
+  TileRows* tile_rows;
+  RowPool pool;
 };
 
 /// In words, so that each counter has a cache line.
@@ -117,7 +126,7 @@ struct Findings {
   Fault fault;
   unsigned long long building_cycles;  // NOLINT(google-runtime-int): the type that atomicAdd takes
   unsigned long long pair_cycles;      // NOLINT(google-runtime-int)
-  std::uint32_t longest;               ///< of an atom that was crowded
+  std::uint32_t longest;               ///< of an atom that was crowded, or a tile that found the pool low
   std::uint32_t strains;
   std::uint32_t leavers;
   std::uint32_t outgrown_at;  ///< the last launch in which the box changed too much for the grid
@@ -178,6 +187,7 @@ struct alignas(16) Launch {
   int operation_count;
   FieldSchedule fields;
   bool pauses;
+  long long most_cycles;
   reduce::Accumulator* sums;  ///< three sets of kChannels
   std::uint64_t* barrier_counters;
   Findings* findings;
@@ -189,16 +199,19 @@ struct alignas(16) Launch {
   bool observes;  ///< if the sequence gets done
   std::uint32_t number;
 
-  LayerSum<Real>* layer_sums;  ///< by slot; null under a lean style
   PairRun pair_run;
 };
 
-/// A lean kernel has only the lean pair styles, no pulls or excluded groups, and an orthogonal box that stands
-/// still. The rest would cost it registers. A piston has those styles in any box, and takes the diagonal
-/// of the virial along with all forces.
-enum class Scope : std::uint8_t { lean, full, piston };
+/// What a kernel can do. All that it leaves out would cost it registers.
+enum class Scope : std::uint8_t {
+  lean,     ///< the lean pair styles, no pulls or excluded groups, and an orthogonal box that stands still
+  piston,   ///< the same in any box, and the diagonal of the virial along with all forces
+  full,     ///< everything under a lean pair style
+  layered,  ///< everything under any other
+  any,
+};
 
-/// The kernel. Each form is compiled by itself, from step_kernel.cu. Only float has lean ones.
+/// The kernel. Each form is compiled by itself, from step_kernel.cu. Float has the narrow scopes, and double the last.
 template <class Real, class Layout, Scope>
 const void* step_kernel();
 

@@ -8,8 +8,9 @@
 namespace lockstep::gpu {
 namespace {
 
-/// Calls visit(column, separation, other slot, is_real) for each neighbour and for padding.
-template <int AtOnce, class Layout, class Real, class Visit>
+/// Calls visit(column, separation, other slot, is_real) for each neighbour and for padding. An unrolled loop gives no
+/// slot.
+template <int AtOnce, class Layout, bool IsUnrolled = false, class Real, class Visit>
 __device__ __forceinline__ void for_each_neighbour(const Launch<Real>& launch, const Seat& seat,
                                                    const RowStart<Real>& start, Visit visit) {
   const PairSpace<Real> space(present(launch).tables.space);
@@ -20,9 +21,14 @@ __device__ __forceinline__ void for_each_neighbour(const Launch<Real>& launch, c
         here[0] - there.coordinate[0], here[1] - there.coordinate[1], here[2] - there.coordinate[2]});
     visit(first_column + static_cast<int>(there.type), separation, other, is_real);
   };
-  read_row_rolled<AtOnce, Layout>(Current<Real>(launch).points(), seat,
-                                  seat.first_entry(launch.lists.neighbours, launch.lists.pair_rows), start.first_entry,
-                                  start.shape.length, measure);
+  const Point<Real>* const points = Current<Real>(launch).points();
+  const uint4* const row = start.row(launch.lists, seat);
+  if constexpr (IsUnrolled) {
+    read_row<AtOnce>(Layout{}, points, seat, row, start.first_entry, start.shape.length,
+                     [&](const Point<Real>& there, bool is_real) { measure(there, 0, is_real); });
+  } else {
+    read_row_rolled<AtOnce, Layout>(points, seat, row, start.first_entry, start.shape.length, measure);
+  }
 }
 
 /// Their arithmetic hides the loads by itself, so a second copy would only cost compile time.
@@ -30,10 +36,15 @@ template <class Style>
 constexpr bool kIsLongStyle = kFieldCount<Style> > 6 || std::is_same_v<Style, Colloid> || std::is_same_v<Style, Mie> ||
                               std::is_same_v<Style, Buckingham>;
 
+/// Short styles that need nothing of the other atom but its point.
 template <class Style, class Real>
-constexpr int kNeighboursAtOnce = sizeof(Real) == sizeof(double) || kIsLongStyle<Style>
-                                      ? 1
-                                      : (kFormOf<Style> == PairForm::formula ? 4 : 2);
+constexpr bool kIsUnrolled = sizeof(Real) == sizeof(float) && !kIsLongStyle<Style> &&
+                             (kFormOf<Style> == PairForm::simple || kFormOf<Style> == PairForm::formula);
+
+template <class Style, class Real>
+constexpr int kNeighboursAtOnce = kIsUnrolled<Style, Real>                                ? 4
+                                  : sizeof(Real) == sizeof(double) || kIsLongStyle<Style> ? 1
+                                                                                          : 2;
 
 /// Calls take(term) for each neighbour, with no energy, and no force beyond the layer's cutoff.
 template <class Layout, class Style, class Real, class Take>
@@ -53,9 +64,7 @@ __device__ __forceinline__ void for_each_term_of(const Launch<Real>& launch, con
     own_motion = load_whole(motions + seat.slot);
     bath = layers.baths[layer.detail];
   }
-  auto potential = load_layer<Style, Real>(table, layer, 0);
-  const auto interact = [&](int column, const Vec3<Real>& separation, std::uint32_t other, bool is_real) {
-    if (!layer.is_uniform) potential = load_layer<Style, Real>(table, layer, column);
+  const auto interact = [&](const auto& potential, const Vec3<Real>& separation, std::uint32_t other, bool is_real) {
     PairTraits<Real> traits{};
     if (kForm == PairForm::coulomb || kForm == PairForm::eam) traits = {own_number, numbers[other], 0, 0};
     if (kForm == PairForm::dpd) traits = dpd_traits(bath, own_motion, load_whole(motions + other), separation);
@@ -68,7 +77,23 @@ __device__ __forceinline__ void for_each_term_of(const Launch<Real>& launch, con
                     distance_bound(distance_squared),
                     {interacts ? interaction.force_over_distance : 0, 0}});
   };
-  for_each_neighbour<kNeighboursAtOnce<Style, Real>, Layout>(launch, seat, start, interact);
+  const auto walk = [&](auto potential_of) {
+    for_each_neighbour<kNeighboursAtOnce<Style, Real>, Layout, kIsUnrolled<Style, Real>>(
+        launch, seat, start, [&](int column, const Vec3<Real>& separation, std::uint32_t other, bool is_real) {
+          interact(potential_of(column), separation, other, is_real);
+        });
+  };
+  auto potential = load_layer<Style, Real>(table, layer, 0);
+  if constexpr (kIsUnrolled<Style, Real>) {
+    // Even the loads that are skipped would be a sixth of such a loop.
+    if (layer.is_uniform) return walk([&](int /*column*/) { return potential; });
+    walk([&](int column) { return load_layer<Style, Real>(table, layer, column); });
+  } else {
+    walk([&](int column) {
+      if (!layer.is_uniform) potential = load_layer<Style, Real>(table, layer, column);
+      return potential;
+    });
+  }
 }
 
 template <class Real>

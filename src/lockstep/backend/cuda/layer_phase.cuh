@@ -1,7 +1,6 @@
 #pragma once
 
-// The forces of a pair style that is not lean. They are summed before the pass, which then finds them in memory, so
-// that its own loop keeps its registers.
+// What the layers of a pair style must know of each atom before a pass: its charge, its velocity or its density.
 
 #include "lockstep/backend/cuda/layer_pairs.cuh"
 #include "lockstep/backend/cuda/pass_phase.cuh"
@@ -75,21 +74,10 @@ __device__ __noinline__ void note_charges_and_motions(bool is_newly_sorted) {
   });
 }
 
-template <class Layout, class Real>
-__device__ __forceinline__ void sum_layers(const Launch<Real>& launch) {
-  for_each_row<Layout>(launch, [&](const Seat& seat, const RowStart<Real>& start) {
-    ForceSum<Real> sum;
-#pragma unroll 1
-    for (int at = 0; at < launch.tables.layers.count && seat.slot < launch.count; ++at) {
-      const PairLayer layer = launch.tables.layers.layer[at];
-      PairStyles::visit(layer.style, [&](auto tag) {
-        for_each_term_of<Layout, typename decltype(tag)::Type>(launch, layer, seat, start, sum.taker());
-      });
-      for_each_weighted_pair<false>(launch, layer, seat, [&](const Pull<Real>& pull) { sum.add(pull); });
-    }
-    sum.join_lanes(seat);
-    if (seat.share == 0) launch.layer_sums[seat.slot] = {sum.quanta, sum.bound};
-  });
+/// Whether every step needs prepare_layers(), and not only one that sorts.
+template <class Real>
+__device__ __forceinline__ bool has_changing_traits(const Launch<Real>& launch) {
+  return has_layers(launch) && (launch.tables.layers.motions != nullptr || launch.tables.layers.embeddings != nullptr);
 }
 
 /// All threads of the grid call this before a pass that computes forces.
@@ -100,7 +88,6 @@ __device__ __forceinline__ void prepare_layers(const Launch<Real>& launch, bool 
   if (has_new_traits) note_charges_and_motions<Real>(is_newly_sorted);
   if (layers.embeddings != nullptr) note_densities<Layout>(launch);
   if (has_new_traits || layers.embeddings != nullptr) grid_barrier(launch.barrier_counters);
-  sum_layers<Layout>(launch);
 }
 
 }  // namespace

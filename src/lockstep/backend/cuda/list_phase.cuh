@@ -115,6 +115,71 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
   }
 }
 
+struct ListedRow {
+  std::uint32_t length;
+  bool fits;
+};
+
+template <class Real>
+__device__ __forceinline__ bool has_pairs_to_list(const Launch<Real>& launch) {
+  return !launch.tables.is_thin() && launch.grid.radius_squared > 0;
+}
+
+template <class Real>
+__device__ __forceinline__ ListedRow list_pairs(Resident /*layout*/, const Launch<Real>& launch, const Seat& seat,
+                                                std::uint32_t index) {
+  const Lists& lists = launch.lists;
+  RowWriter<Resident> writer(lists, seat);
+  StretchFinder<Real> unused;
+  if (has_pairs_to_list(launch)) list_neighbours(launch, seat, index, writer, unused);
+  const std::uint32_t length = writer.finish();
+  if (length > lists.crowded_length && seat.share == 0 && seat.slot < launch.count) {
+    atomicMax(&launch.findings->longest, length);
+    vote(kVoteStop);
+  }
+  return {length, length <= lists.most_length};
+}
+
+/// The first of so many rows of the pool, or 0 if it has run out. The whole warp calls this.
+template <class Real>
+__device__ __forceinline__ std::uint32_t take_rows(const Launch<Real>& launch, std::uint32_t rows) {
+  const RowPool& pool = launch.lists.pool;
+  std::uint32_t first = 0;
+  if (lane() == 0) {
+    const auto before = atomicAdd(pool.taken, rows);
+    if (before + rows <= pool.rows) first = pool.first + static_cast<std::uint32_t>(before);
+    if (before + rows > pool.alarm) {
+      atomicMax(&launch.findings->longest, rows);
+      vote(kVoteStop);
+    }
+  }
+  return __shfl_sync(kAllLanes, first, 0);
+}
+
+/// A tile learns its length by listing, so one that needs the pool lists twice.
+template <class Real>
+__device__ __forceinline__ ListedRow list_pairs(Streaming /*layout*/, const Launch<Real>& launch, const Seat& seat,
+                                                std::uint32_t index) {
+  const Lists& lists = launch.lists;
+  std::uint32_t first = seat.tile * lists.pair_rows;
+  std::uint32_t rows = lists.pair_rows;
+#pragma unroll 1
+  while (true) {
+    RowWriter<Streaming>::Scratch scratch;
+    RowWriter<Streaming> writer(row_at(lists, first), rows, scratch);
+    StretchFinder<Real> stretches;
+    if (has_pairs_to_list(launch)) list_neighbours(launch, seat, index, writer, stretches);
+    const std::uint32_t length = writer.finish();
+    stretches.store(lists, seat, length);
+    std::uint32_t wanted = length <= lists.most_length ? length : 0;
+    for (int apart = 1; apart < kWarp; apart *= 2) wanted = max(wanted, __shfl_xor_sync(kAllLanes, wanted, apart));
+    if (lane() == 0) lists.tile_rows[seat.tile] = {first, wanted};
+    first = wanted > rows ? take_rows(launch, wanted) : 0;
+    if (first == 0) return {length, length <= rows};
+    rows = wanted;
+  }
+}
+
 /// Returns the atom's number of bonds.
 template <class Real>
 __device__ __forceinline__ std::uint32_t list_bonds(const Launch<Real>& launch, const Seat& seat, std::uint32_t index) {
@@ -170,13 +235,8 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
   const Lists& lists = launch.lists;
   const bool is_thin = launch.tables.is_thin();
   for_each_tile<Layout>(lists, [&](const Seat& seat, std::uint32_t /*turn*/) {
-    typename RowWriter<Layout>::Scratch scratch;
-    RowWriter<Layout> writer(lists, seat, scratch);
-    StretchFinder<Real> stretches;
     const std::uint32_t index = launch.slot_of != nullptr ? Current<Real>(launch).records()[seat.slot].index : 0;
-    if (!is_thin && launch.grid.radius_squared > 0) list_neighbours(launch, seat, index, writer, stretches);
-    const std::uint32_t length = writer.finish();
-    if constexpr (!Layout::kIsResident) stretches.store(lists, seat, length);
+    const ListedRow pairs = list_pairs(Layout{}, launch, seat, index);
     const std::uint32_t bonds = list_bonds(launch, seat, index);
     const LinkTables<Real>& links = launch.tables;
     bool pulls_fit = list_pulls(launch, seat, index, links.arms.begin, links.arms.pull, lists.arms);
@@ -184,14 +244,9 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
     pulls_fit &= list_pulls(launch, seat, index, links.torsions.begin, links.torsions.torsion, lists.torsions);
 
     if (seat.share == 0 && seat.slot < launch.count) {
-      if (length > lists.crowded_length) {
-        atomicMax(&launch.findings->longest, length);
-        vote(kVoteStop);
-      }
-      const bool fits =
-          !is_thin && pulls_fit && length <= lists.most_length && bonds <= lists.bond_rows << seat.lane_bits;
+      const bool fits = !is_thin && pulls_fit && pairs.fits && bonds <= lists.bond_rows << seat.lane_bits;
       lists.shape[seat.slot] =
-          fits ? RowShape{static_cast<std::uint16_t>(length), static_cast<std::uint16_t>(bonds), 0, 0}
+          fits ? RowShape{static_cast<std::uint16_t>(pairs.length), static_cast<std::uint16_t>(bonds), 0, 0}
                : RowShape{0, 0, 1, 0};
     }
   });

@@ -47,7 +47,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
     if constexpr (!Layout::kIsResident) warm(launch, *seat.first_entry(launch.lists.stretches, 1));
     LayerTally<Real> layers;
     bool is_too_long = start.shape.is_unlisted != 0;
-    if constexpr (kIsFullKernel) {
+    if constexpr (kKnowsLayers) {
       if (has_layers(launch)) layers = tally_layers<Layout, Real>(seat);
       is_too_long |= has_layers(launch) && 8 * start.shape.length > kMostFastTerms / launch.tables.layers.count;
     }
@@ -55,7 +55,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
     const auto take = [&](const Term<Real>& term) {
       tally.add(term.separation, term.distance_squared, term.interaction);
     };
-    for_each_pair<Layout::kIsResident ? 64 : 32, Layout>(launch, seat, start, take);
+    if constexpr (kKnowsLeanPairs) for_each_pair<Layout::kIsResident ? 64 : 32, Layout>(launch, seat, start, take);
     for_each_weighted_pair(launch, seat, [&](const Pull<Real>& pull) { tally.add(pull); });
     const EnergySum<Real> pair_energy = tally.take_energy();
     const LinkEnergies<Real> links(launch, seat, start, tally);

@@ -9,6 +9,14 @@
 namespace lockstep::gpu {
 namespace {
 
+/// How far ahead a streaming reader asks the card's cache for rows.
+constexpr int kRowsAhead = 3;
+
+/// This lane's entry in a row, counted from the first of the first tile.
+__device__ __forceinline__ uint4* row_at(const Lists& lists, std::uint32_t row) {
+  return lists.neighbours + std::size_t{row} * kWarp + lane();
+}
+
 template <class Layout>
 class RowWriter;
 
@@ -21,8 +29,8 @@ class RowWriter<Streaming> {
     uint2 words[kMostWords];
   };
 
-  __device__ __forceinline__ RowWriter(const Lists& lists, const Seat& seat, Scratch& scratch)
-      : most_(lists.most_length), row_(seat.first_entry(lists.neighbours, lists.pair_rows)), words_(scratch.words) {}
+  __device__ __forceinline__ RowWriter(uint4* row, std::uint32_t rows, Scratch& scratch)
+      : most_(rows), row_(row), words_(scratch.words) {}
 
   __device__ __forceinline__ void add(std::uint32_t base, std::uint32_t near) {
     if (near != 0) words_[word_count_++] = {base, near};
@@ -74,9 +82,7 @@ class RowWriter<Streaming> {
 template <>
 class RowWriter<Resident> {
  public:
-  struct Scratch {};
-
-  __device__ __forceinline__ RowWriter(const Lists& lists, const Seat& seat, Scratch& /*scratch*/)
+  __device__ __forceinline__ RowWriter(const Lists& lists, const Seat& seat)
       : most_(lists.most_length),
         lane_bits_(seat.lane_bits),
         row_(seat.first_entry(lists.neighbours, lists.pair_rows)),
@@ -130,7 +136,6 @@ __device__ __forceinline__ std::uint32_t half_of(std::uint32_t word, int half) {
 template <int AtOnce, class Real, class Visit>
 __device__ __forceinline__ void read_row(Streaming /*layout*/, const Point<Real>* points, const Seat& /*seat*/,
                                          const uint4* row, uint4 next, std::uint32_t length, Visit visit) {
-  constexpr std::uint32_t kRowsAhead = 3;
 #pragma unroll 1
   for (; length > 0; --length) {
     const Point<Real>* const base = points + next.x;
@@ -219,6 +224,7 @@ __device__ __forceinline__ void read_row_rolled(const Point<Real>* points, const
     if constexpr (!Layout::kIsResident) queue.begin_with_own_slot();
     row += kWarp;
     if (left > kPerEntry) next = Layout::kIsResident ? load_whole(row) : load_once(row);
+    if (!Layout::kIsResident && left > kRowsAhead) prefetch(row + (kRowsAhead - 1) * kWarp);
 
     const auto number = [&](int k) { return queue[k]; };
     const auto is_real = [&](int first, int k) {

@@ -37,14 +37,24 @@ struct ForceSum {
     bound += pull.force_bound();
   }
 
-  /// And what the layers have left.
-  __device__ __forceinline__ void add_pulls(const Launch<Real>& launch, const Seat& seat) {
-    if (has_layers(launch) && seat.share == 0) {
-      const LayerSum<Real> layers = load_whole(launch.layer_sums + seat.slot);
-      LOCKSTEP_UNROLL
-      for (int axis = 0; axis < 3; ++axis) quanta[axis] += layers.quanta[axis];
-      bound += layers.bound;
+  /// `Bytes` as for for_each_pair.
+  template <int Bytes, class Layout>
+  __device__ __forceinline__ void add_pairs(const Launch<Real>& launch, const Seat& seat, const RowStart<Real>& start) {
+    if constexpr (kKnowsLeanPairs) for_each_pair<Bytes, Layout>(launch, seat, start, taker());
+    if constexpr (kKnowsLayers) {
+      if (!has_layers(launch) || seat.slot >= launch.count) return;
+#pragma unroll 1
+      for (int at = 0; at < launch.tables.layers.count; ++at) {
+        const PairLayer layer = launch.tables.layers.layer[at];
+        PairStyles::visit(layer.style, [&](auto tag) {
+          for_each_term_of<Layout, typename decltype(tag)::Type>(launch, layer, seat, start, taker());
+        });
+        for_each_weighted_pair<false>(launch, layer, seat, [&](const Pull<Real>& pull) { add(pull); });
+      }
     }
+  }
+
+  __device__ __forceinline__ void add_pulls(const Launch<Real>& launch, const Seat& seat) {
     for_each_weighted_pair(launch, seat, [&](const Pull<Real>& pull) { add(pull); });
     for_each_pull(launch, seat, [&](int /*channel*/, const Pull<Real>& pull) { add(pull); });
   }
@@ -127,6 +137,7 @@ __device__ __forceinline__ void fetch_ahead(const Launch<Real>& launch, const Se
   } else if (turn + warps() < block().tiles) {
     const Seat later(0, tile_at(turn + warps()));
     prefetch(lists.shape + later.slot);
+    prefetch(lists.tile_rows + later.tile);
     prefetch(later.first_entry(lists.neighbours, lists.pair_rows));
     prefetch(later.first_entry(lists.neighbours, lists.pair_rows) + kWarp);
     if (turn + 2 * warps() < block().tiles)
@@ -145,8 +156,8 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
     fetch_ahead(launch, seat, turn);
     ForceSum<Real> sum;
     time_pairs([&] {
-      if (!has_layers(launch)) warm_ahead(launch, turn);
-      for_each_pair<64, Streaming>(launch, seat, start, sum.taker());
+      warm_ahead(launch, turn);
+      sum.template add_pairs<64, Streaming>(launch, seat, start);
     });
     if (for_each_bond<3>(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);
     sum.add_pulls(launch, seat);
@@ -179,7 +190,7 @@ class ResidentTile {
       Vec3<double> first_partner{};
       if (start_.shape.bonds != 0) first_partner = current.sites().load(start_.first_partner).position;
       ForceSum<Real> sum;
-      time_pairs([&] { for_each_pair<128, Resident>(launch_, seat_, start_, sum.taker()); });
+      time_pairs([&] { sum.template add_pairs<128, Resident>(launch_, seat_, start_); });
       if (start_.shape.bonds != 0 &&
           for_each_bond<1>(launch_, seat_, start_.shape, body_.site.position, first_partner, sum.taker())) {
         atomicAdd(&launch_.findings->strains, 1);

@@ -7,6 +7,21 @@
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::gpu {
+namespace {
+
+[[noreturn]] void refuse_for_memory(std::size_t bytes) {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  cudaGetLastError();
+  cudaMemGetInfo(&free_bytes, &total_bytes);
+  const auto gigabytes = [](std::size_t count) { return static_cast<double>(count) / 1e9; };
+  throw Error(fmt::format(
+      "this run needs at least another {:.3g} GB on the GPU, which has {:.3g} of {:.3g} GB free; use fewer atoms, a "
+      "shorter cutoff, or `--device cpu`",
+      gigabytes(bytes), gigabytes(free_bytes), gigabytes(total_bytes)));
+}
+
+}  // namespace
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
@@ -34,7 +49,9 @@ Buffer Buffer::on_card(std::size_t bytes, const Stream& stream) {
   Buffer buffer;
   if (bytes == 0) return buffer;
   void* memory = nullptr;
-  check(cudaMallocAsync(&memory, bytes, stream.get()), fmt::format("allocating {} bytes", bytes).c_str());
+  const cudaError_t status = cudaMallocAsync(&memory, bytes, stream.get());
+  if (status == cudaErrorMemoryAllocation) refuse_for_memory(bytes);
+  check(status, "allocating memory");
   buffer.memory_ = {memory, Free{stream.get()}};
   buffer.bytes_ = bytes;
   check(cudaMemsetAsync(memory, 0, bytes, stream.get()), "clearing memory");

@@ -26,29 +26,49 @@ std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) { return (a + b - 1) /
 
 }  // namespace
 
-Shape::Shape(std::uint32_t atoms, const LinkProblem& links, std::uint32_t multiprocessors)
-    : has_bond_types(links.bonds.columns > 1) {
+LinkCounts::LinkCounts(const LinkProblem& links)
+    : bonds(links.bonded.most),
+      arms(links.arms.most),
+      weighted(links.weighted.most),
+      torsions(links.torsions.most),
+      has_bond_types(links.bonds.columns > 1) {}
+
+std::vector<Spread> spreads_for(std::uint32_t atoms, std::uint32_t multiprocessors) {
   const auto fits = [&](int bits) {
     return std::uint64_t{atoms} << bits <= std::uint64_t{multiprocessors} * Resident::kThreads;
   };
-  is_resident = multiprocessors >= kLeastResidentBlocks && atoms <= Resident::kMostAtoms && fits(0);
-  while (is_resident && lane_bits < kMostLaneBits && fits(lane_bits + 1)) ++lane_bits;
+  if (multiprocessors < kLeastResidentBlocks || atoms > Resident::kMostAtoms || !fits(0))
+    return {{multiprocessors}, {.multiprocessors = multiprocessors, .most_streaming_warps = 20}};
+  int bits = 0;
+  while (bits < kMostLaneBits && fits(bits + 1)) ++bits;
+  std::vector<Spread> spreads;
+  for (int fewer = bits; fewer >= std::max(0, bits - 2); --fewer) spreads.push_back({multiprocessors, true, fewer});
+  // Fewer blocks meet sooner.
+  if (bits > 0) spreads.push_back({(multiprocessors + 1) / 2, true, bits - 1});
+  if (bits < 2) spreads.push_back({multiprocessors});
+  return spreads;
+}
+
+std::uint32_t slots_for(std::uint32_t atoms) { return (divide_up(atoms, kWarp) + 2) * kWarp + Resident::kThreads; }
+
+Shape::Shape(std::uint32_t atoms, const LinkCounts& links, const Spread& spread)
+    : is_resident(spread.is_resident), lane_bits(spread.lane_bits), has_bond_types(links.has_bond_types) {
   // Each of an atom's lanes searches rows of its own.
   rows_per_radius = lane_bits == kMostLaneBits ? 2 : 1;
   const auto rows_for = [&](std::uint32_t most, std::uint32_t limit) {
     return std::min(divide_up(most, 1U << lane_bits), limit);
   };
-  link_rows.bond_rows = rows_for(links.bonded.most, kMostBondRows);
-  link_rows.arms.rows = rows_for(links.arms.most, kMostPullRows);
-  link_rows.weighted.rows = rows_for(links.weighted.most, kMostPullRows);
-  link_rows.torsions.rows = rows_for(links.torsions.most, kMostTorsionRows);
+  link_rows.bond_rows = rows_for(links.bonds, kMostBondRows);
+  link_rows.arms.rows = rows_for(links.arms, kMostPullRows);
+  link_rows.weighted.rows = rows_for(links.weighted, kMostPullRows);
+  link_rows.torsions.rows = rows_for(links.torsions, kMostTorsionRows);
 
   tiles = std::max(1U, divide_up(atoms, kWarp >> lane_bits));
-  const std::uint32_t tiles_per_block = std::max(kLeastWarps, divide_up(tiles, multiprocessors));
+  const std::uint32_t tiles_per_block = std::max(kLeastWarps, divide_up(tiles, spread.multiprocessors));
   blocks = divide_up(tiles, tiles_per_block);
   if (is_resident) tiles = blocks * tiles_per_block;
   // No more warps than it takes to finish in the fewest rounds, so that the last round is as full as the others.
-  const std::uint32_t rounds = is_resident ? 1 : divide_up(tiles_per_block, Streaming::kThreads / kWarp);
+  const std::uint32_t rounds = is_resident ? 1 : divide_up(tiles_per_block, spread.most_streaming_warps);
   threads = kWarp * divide_up(tiles_per_block, rounds);
 }
 
@@ -65,18 +85,6 @@ LinkRows Shape::allocate_links(const std::function<void*(std::size_t)>& allocate
   return links;
 }
 
-void Shape::size_rows(double expected_length, double most_bytes, Lists& lists) const {
-  // Every tile gets as many rows as the most crowded atom, so one dense clump must not be allowed all the memory.
-  const std::uint32_t per_row = is_resident ? Resident::kNeighboursPerEntry << lane_bits : 1;
-  const double affordable = std::max(1.0, most_bytes / static_cast<double>(bytes_per_row())) * per_row;
-  const double limit = std::floor(std::min(length_of(kMostNeighbours), affordable));
-
-  // Lists grow before they are full, since an atom that does not fit is slow until they have. Rows that no atom
-  // reaches cost memory but no time.
-  const double crowded = (is_resident ? 1.4 : 1.2) * expected_length + length_of(24);
-  lists.most_length = static_cast<std::uint32_t>(std::min(1.1 * crowded + 1, limit));
-  lists.crowded_length = lists.most_length < limit ? static_cast<std::uint32_t>(crowded) : ~0U;
-  lists.pair_rows = divide_up(lists.most_length, per_row);
-}
+double Shape::most_length() const { return std::floor(length_of(kMostNeighbours)); }
 
 }  // namespace lockstep::gpu

@@ -11,9 +11,6 @@
 namespace lockstep::gpu {
 namespace {
 
-/// About a tenth of a second, so that a card that drives a display is never held for long.
-constexpr long long kMostCyclesPerLaunch = 200'000'000;
-
 __device__ __forceinline__ void copy_plan(void* to, const uint4* from, int size) {
   for (int at = static_cast<int>(threadIdx.x); at < size; at += static_cast<int>(blockDim.x))
     static_cast<uint4*>(to)[at] = from[at];
@@ -47,6 +44,7 @@ template <class Layout, class Real>
 __device__ __forceinline__ void rebuild(const Launch<Real>& launch) {
   BlockState& state = block();
   if (threadIdx.x == 0) state.building_cycles -= clock64();
+  if (kIsStreaming && blockIdx.x == 0 && threadIdx.x == 0) *launch.lists.pool.taken = 0;
   sort_atoms(launch);
   const long long sorted = clock64();
   build_lists<Layout>(launch);
@@ -174,8 +172,8 @@ __device__ __forceinline__ bool run_passes(Resident /*layout*/, const Launch<Rea
     __syncthreads();
     if (state.deferred != 0 || !ends_step) return true;
     meet_other_blocks(launch.barrier_counters, plan_next_pass);
-    const bool is_plain =
-        !state.pass.prepares && launch.fields.rows == nullptr && moving_box() == nullptr && !has_layers(launch);
+    const bool is_plain = !state.pass.prepares && launch.fields.rows == nullptr && moving_box() == nullptr &&
+                          !has_changing_traits(launch);
     if (state.carried != 0 || !is_plain || ++passes == kMostPasses) return false;
   }
 }
@@ -207,8 +205,10 @@ __device__ __forceinline__ void prepare_forces(const Launch<Real>& launch) {
   const bool is_stale = is_carried(kVoteStale);
   if (is_stale) rebuild<Layout>(launch);
   if (launch.fields.rows != nullptr) follow_schedule(launch);
-  if constexpr (kIsFullKernel) {
+  if constexpr (kKnowsLayers) {
     if (has_layers(launch)) prepare_layers<Layout>(launch, is_stale);
+  }
+  if constexpr (kIsFullKernel) {
     if (launch.motion.virial != BoxMotion::kNone) tally_apart<Layout>(kVirial);
   }
   if constexpr (kTakesVirial) {
@@ -252,7 +252,7 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
       if (is_carried(kVoteStop)) break;
       prepare_forces<Layout>(launch);
     }
-    if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > kMostCyclesPerLaunch)) vote(kVoteStop);
+    if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > launch.most_cycles)) vote(kVoteStop);
     take_passes<Layout>(launch);
   }
   if (threadIdx.x == 0) {

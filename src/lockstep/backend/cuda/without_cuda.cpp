@@ -12,7 +12,8 @@ GpuSurvey survey_gpus() { return {{}, "this build has no CUDA"}; }
 int gpu_count() { return 0; }
 
 std::unique_ptr<Backend> make_cuda_backend(const Problem& /*problem*/, const Atoms& /*atoms*/,
-                                           const ListSettings& /*lists*/, int /*card*/, int /*sharers*/) {
+                                           const ListSettings& /*lists*/, int /*card*/, int /*sharers*/,
+                                           bool /*tunes*/) {
   throw Error(survey_gpus().why_none);
 }
 
