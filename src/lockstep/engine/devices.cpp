@@ -18,9 +18,11 @@
 namespace lockstep {
 namespace {
 
-/// Below this, one core takes 10,000 steps and more while a GPU's driver starts. A thin box is slow on a GPU at any
-/// size.
+/// Below this, one core takes 10,000 steps and more while a GPU's driver starts.
 constexpr std::size_t kLeastAtomsForGpu = 400;
+
+/// A GPU's shortest step takes as long as one core needs for about so many atoms.
+constexpr std::size_t kLeastAtomsForLongRun = 64;
 
 /// With fewer, meeting twice a step costs a thread more than it saves.
 constexpr std::size_t kLeastAtomsPerThread = 512;
@@ -71,14 +73,20 @@ void check_options(const Options& options) {
   throw Error(fmt::format("there is no GPU {}: {}", options.gpu, cards));
 }
 
+bool prefers_gpu(const Options& options, const Problem& problem, std::size_t atoms, bool is_long_run) {
+  // A thin box is slow on a GPU at any size.
+  return options.device == Device::automatic && atoms >= (is_long_run ? kLeastAtomsForLongRun : kLeastAtomsForGpu) &&
+         problem.images == Vec3<int>{} && options.gpu < gpu_count();
+}
+
 std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms,
-                                      const ListSettings& lists) {
+                                      const ListSettings& lists, bool is_long_run) {
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
-  if (options.device == Device::gpu) return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers);
-  if (options.device == Device::automatic && atoms.size() >= kLeastAtomsForGpu && problem.images == Vec3<int>{} &&
-      options.gpu < gpu_count()) {
+  if (options.device == Device::gpu)
+    return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers, options.tune);
+  if (prefers_gpu(options, problem, atoms.size(), is_long_run)) {
     try {
-      return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers);
+      return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers, options.tune);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a card that is too old or too full leaves the CPU
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 
 #include "lockstep/backend/cuda/cards.hpp"
@@ -18,7 +19,10 @@ int available_cores();
 /// Throws Error if the options name a card or an instruction set that is not there.
 void check_options(const Options& options);
 
+/// The choice of Device::automatic. A long run has spent as much time on its steps as a GPU needs to start.
+bool prefers_gpu(const Options& options, const Problem& problem, std::size_t atoms, bool is_long_run);
+
 std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms,
-                                      const ListSettings& lists);
+                                      const ListSettings& lists, bool is_long_run);
 
 }  // namespace lockstep

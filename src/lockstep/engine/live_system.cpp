@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::int64_t kStepsBetweenSpans = 1000;
 
+/// In atom-steps, which count only in stretches that make up for a GPU's launch.
+constexpr double kWorkOfLongRun = 5e6;
+constexpr std::int64_t kLeastUnbrokenSteps = 50;
+
 /// If not, the cells are folded to the span that the atoms occupy, and must follow it.
 bool fills_box(const ListGeometry& geometry) {
   for (int axis = 0; axis < geometry.dimension; ++axis) {
@@ -78,7 +82,7 @@ void LiveSystem::start(Precision precision, std::optional<ForceField> for_units)
   system_.box.open_reach = problem_->box.open_reach;
   geometry_ = list_geometry(*problem_, positions);
   tuner_ = SkinTuner(first_skin_, problem_->cutoff, options_.tune);
-  backend_ = make_backend(options_, *problem_, system_.atoms, {geometry_, tuner_.skin()});
+  backend_ = make_backend(options_, *problem_, system_.atoms, {geometry_, tuner_.skin()}, is_long_run_);
 }
 
 System& LiveSystem::stop() {
@@ -161,7 +165,16 @@ std::int64_t LiveSystem::steps_until_tuning() const {
   return fills_box(geometry_) ? steps : std::min(steps, 2 * kStepsBetweenSpans - steps_since_spans_);
 }
 
+bool LiveSystem::turns_to_gpu() {
+  if (is_long_run_ || unbroken_work_ < kWorkOfLongRun) return false;
+  is_long_run_ = true;
+  const std::size_t atoms = system_.atoms.size();
+  return prefers_gpu(options_, *problem_, atoms, true) && !prefers_gpu(options_, *problem_, atoms, false);
+}
+
 void LiveSystem::tune(std::int64_t steps) {
+  if (steps >= kLeastUnbrokenSteps)
+    unbroken_work_ += static_cast<double>(steps) * static_cast<double>(system_.atoms.size());
   bool has_changed = tuner_.record(steps, backend_->costs());
   steps_since_spans_ += steps;
   if (steps_since_spans_ >= kStepsBetweenSpans && !fills_box(geometry_)) {

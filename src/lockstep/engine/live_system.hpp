@@ -67,6 +67,9 @@ class LiveSystem {
   void tune(std::int64_t steps);
   std::int64_t steps_until_tuning() const;
 
+  /// True at most once: when a small system has run for long enough to gain from a new start on a GPU.
+  bool turns_to_gpu();
+
   void set_skin(double skin);
   double skin() const { return tuner_.skin(); }
   std::int64_t list_builds() const { return earlier_builds_ + (backend_ ? backend_->costs().list_builds : 0); }
@@ -98,6 +101,8 @@ class LiveSystem {
   std::int64_t earlier_builds_ = 0;
   BackendTimes earlier_times_;
   std::int64_t steps_since_spans_ = 0;
+  double unbroken_work_ = 0;
+  bool is_long_run_ = false;
   ListGeometry geometry_{};
   std::unique_ptr<Problem> problem_;
   std::unique_ptr<Backend> backend_;

@@ -265,6 +265,10 @@ void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention*
   const bool tests_at_end = then_observe || steps >= kStepsBetweenTests;
   const bool tests_on_the_way = may_hide_bad_forces(fixes);
   while (steps > 0) {
+    if (live.turns_to_gpu()) {
+      stop();
+      resume();
+    }
     std::int64_t stretch = std::min(steps, live.steps_until_tuning());
     if (tests_on_the_way) stretch = std::min(stretch, kStepsBetweenTests - clock.step % kStepsBetweenTests);
     if (!plan.inputs.empty()) stretch = std::min(stretch, kLongestSchedule);
