@@ -75,6 +75,9 @@ class PlanBuilder {
   void sum(std::span<const AtomFormula> terms, GroupMask group, Cell totals, Due due = {});
   Cell sum(const std::vector<AtomFormula>& terms, GroupMask group, Due due = {});
 
+  /// What is added next runs in another pass. Only a sum ends one, so this takes the cheapest.
+  void end_pass() { sum(operation::SumKinetic{}, kGroupAll, new_cells(1)); }
+
   /// The sums in each bin from 0 to count - 1, one bin after the other. Each kMostSums of them take a pass.
   void sum_by_bin(const AtomFormula& bin, std::size_t count, const std::vector<AtomFormula>& terms, GroupMask group,
                   Cell totals, Due due = {});

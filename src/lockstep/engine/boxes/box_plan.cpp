@@ -50,7 +50,7 @@ void PlanBuilder::surround_with_box() {
   at(Stage::closing);
   if (has_formulas && !operations().empty()) {
     at(Stage::first_half);
-    sum(operation::SumKinetic{}, kGroupAll, new_cells(1));
+    end_pass();
     std::ranges::rotate(operations(), operations().end() - 1);
     for (std::size_t at = 0; at < plan_.inputs.size(); ++at)
       plan_.inputs[at].feed += input_stages_[at] == stage_ ? 1 : 0;

@@ -75,8 +75,8 @@ void FixCompiler::operator()(const Recenter& style) {
       [&] { plan_.compute(set(home, mean_of(plan_, property(unwrapped_x), fix_.group, at_set_up()).value)); });
 
   plan_.at(Stage::first_half);
-  // Positions are unwrapped with the box that their pass began in, and a sum ends the pass of a barostat's move.
-  if (plan_.moves_box()) plan_.sum(operation::SumKinetic{}, kGroupAll, plan_.new_cells(1));
+  // Positions are unwrapped with the box that their pass began in, which a barostat may have moved since.
+  if (plan_.moves_box()) plan_.end_pass();
   const Triple wanted = triple([&](int axis) {
     if (style.fraction[axis] && plan_.moves_box())
       return place_at_fraction(plan_.box_to_read(), axis, style.fraction[axis].value_or(0));

@@ -80,8 +80,8 @@ void FixCompiler::operator()(const Move& style) {
   state_ = {first_step};
   state(1);
   plan_.at(Stage::first_half);
-  // Positions are wrapped with the box that their pass began in, and a sum ends the pass of a barostat's move.
-  if (plan_.moves_box()) plan_.sum(operation::SumKinetic{}, kGroupAll, plan_.new_cells(1));
+  // Positions are wrapped with the box that their pass began in, which a barostat may have moved since.
+  if (plan_.moves_box()) plan_.end_pass();
   const double timestep = run_.timestep;
   const F time = plan_.bound(
       Parameter([=](std::int64_t step) { return (static_cast<double>(step) - first_step) * timestep; }, false));
