@@ -75,6 +75,14 @@ function(lockstep_compile_in_batches target)
   endforeach()
 endfunction()
 
+# For a target with many batches. clang-tidy reads them without this, so it still finds a missing include.
+function(lockstep_precompile_headers target)
+  if(LOCKSTEP_BATCHES)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+      <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/core.h> ${ARGN})
+  endif()
+endfunction()
+
 # Flags for the translation units that are chosen at run time.
 set(LOCKSTEP_X86 OFF)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

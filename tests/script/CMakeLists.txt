@@ -8,5 +8,6 @@ target_compile_definitions(script_tests PRIVATE
 # The time goes into the libraries under test, so optimising the tests only slows the build.
 target_compile_options(script_tests PRIVATE -O0)
 lockstep_compile_in_batches(script_tests)
+lockstep_precompile_headers(script_tests <gtest/gtest.h>)
 add_dependencies(script_tests lockstep)
 gtest_discover_tests(script_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
