@@ -250,17 +250,19 @@ void Stepper::leave_minimum() {
     virial *= unit / live.problem().units.energy();
 }
 
+void Stepper::prepare_to_move() {
+  recalled_.reset();
+  fixes.forget_recalled();
+  if (relaxed_positions_) leave_minimum();
+  if (std::exchange(is_first_step_, false)) make_long_shifts();
+  if (live.is_started() && live.problem().precision != precision()) live.stop();
+}
+
 void Stepper::advance(std::int64_t steps, bool then_observe, const Intervention* intervention) {
   constexpr std::int64_t kLastStep = std::numeric_limits<std::int64_t>::max() / 2;
   if (steps < 0 || steps > kLastStep - clock.step) throw Error(fmt::format("cannot take {} steps", steps));
   if (settings_.minimizes) throw Error("a run must begin before it can advance");
-  if (steps > 0) {
-    recalled_.reset();
-    fixes.forget_recalled();
-    if (relaxed_positions_) leave_minimum();
-    if (std::exchange(is_first_step_, false)) make_long_shifts();
-    if (live.is_started() && live.problem().precision != precision()) live.stop();
-  }
+  if (steps > 0) prepare_to_move();
   resume();
   const bool tests_at_end = then_observe || steps >= kStepsBetweenTests;
   const bool tests_on_the_way = may_hide_bad_forces(fixes);

@@ -99,6 +99,7 @@ class Stepper {
   void set_up();
   void make_long_shifts();
   void leave_minimum();
+  void prepare_to_move();
   void load_forces(std::span<const Vec3<double>> forces);
   void execute(PassSequence sequence, bool then_observe, const Intervention* intervention = nullptr);
   void intervene(const Intervention& intervention);

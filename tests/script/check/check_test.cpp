@@ -116,8 +116,8 @@ TEST_F(Check, RefusesNoScriptThatRuns) {
       "variable n loop 900\nlabel a\ninclude part.in\nnext n\njump SELF a\nuncompute g900\nrun 0",
       "variable n loop 900\nlabel a\nif \"$n == 899\" then \"jump SELF b\"\nnext n\njump SELF a\nunfix none\nlabel b",
       "compute c all chunk/atom type\ncompute n all property/chunk c count\nrun 1\nprint $(c_n[2])",
-      "compute c all chunk/atom bin/1d x lower 0.1 compress yes ids every\ncompute n all property/chunk c count\n"
-      "fix a all ave/time 1 1 1 c_n[*]\nthermo_style custom f_a[3]\nrun 0",
+      ("compute c all chunk/atom bin/1d x lower 0.1 compress yes ids every\ncompute n all property/chunk c count\n"
+       "fix a all ave/time 1 1 1 c_n[*]\nthermo_style custom f_a[3]\nrun 0"),
       "fix v all vector 1 c_thermo_pe\nrun 5\nprint $(f_v[6])",
       "variable i equal atoms/16\ncompute m all msd\nprint $(c_m[v_i])\nmass $i 2\nprint $(x[32])",
       "variable a equal c_later\nfix a all ave/time 1 1 10 v_a start 10\nrun 5\ncompute later all temp\nrun 5",

@@ -37,6 +37,12 @@ __device__ __forceinline__ void tally_motion(const Current<Real>& current, std::
                    [](int component, double term) { add_to_block_sum(kKinetic + component, term); });
 }
 
+/// The part of an atom that goes the wide path is left out.
+__device__ __forceinline__ void add_part(int channel, int first, int end, double part, bool is_wide) {
+  if (channel >= first && channel < end && __any_sync(kAllLanes, part != 0))
+    add_to_block_sum(channel - first, is_wide ? 0 : part);
+}
+
 /// With `first` kVirial instead of 0, it takes the plan's components of the virial alone, into the block's first sums.
 template <class Layout, class Real>
 __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int first) {
@@ -62,10 +68,7 @@ __device__ __forceinline__ void tally_atoms(const Launch<Real>& launch, int firs
 
     const unsigned own_lanes = (kAllLanes >> (kWarp - seat.lanes())) << (lane() - seat.share);
     const bool is_wide = (__ballot_sync(kAllLanes, is_too_long || !tally.holds()) & own_lanes) != 0;
-    const auto add = [&](int channel, double part) {
-      if (channel >= first && channel < end && __any_sync(kAllLanes, part != 0))
-        add_to_block_sum(channel - first, is_wide ? 0 : part);
-    };
+    const auto add = [&](int channel, double part) { add_part(channel, first, end, part, is_wide); };
     pair_energy.for_each_part([&](double part) { add(kPairEnergy, part); });
     if (has_layers(launch)) layers.coulomb_energy.for_each_part([&](double part) { add(kCoulombEnergy, part); });
     links.for_each_part(add);
