@@ -180,6 +180,7 @@ def test_a_lost_log_does_not_lose_the_run(interrupted, expected, other_log):
         log.write_text(other_log)
     assert "`log.lammps` was removed or overwritten" in lockstep(interrupted, "resume", "run.ckpt").stdout
     assert log.read_text().startswith(other_log or "lockstep")
+    assert "\nStep " in log.read_text()
     assert last_hash(log) in expected["log.lammps"]
     assert {**outputs(interrupted), "log.lammps": ""} == {**expected, "log.lammps": ""}
 

@@ -90,7 +90,8 @@ OutputFile Ledger::reopen(const std::string& name, OutputFile::Mode mode) {
     file->is_resumed = true;
     unsynced_.insert(record.name);
   }
-  file->is_muted = true;
+  // A lost log needs its headings again.
+  file->is_muted = !file->is_resumed || !found->second.is_lost;
   lines_.push_back({name, file->is_resumed ? found->second.name : "", file});
   return OutputFile(file);
 }
@@ -218,6 +219,7 @@ bool Ledger::restore(std::string_view bytes, const std::string& log_path) {
       if (opened_as == name_of(log_path)) {
         OutputFile(base_ / record.name, OutputFile::Mode::append).close();
         record.length = fs::file_size(base_ / record.name);
+        record.is_lost = true;
         has_own_log = false;
         continue;
       }

@@ -39,7 +39,7 @@ class Ledger {
 
   /// Puts the files back, or throws an Error that names one that is missing, too short or altered. Until go_on(),
   /// open() finds the files that were open without harming them, and all that is written, moved or removed is dropped.
-  /// If that has befallen the file at `log_path`, it goes on from its present end instead, and the result is false.
+  /// If that has befallen the file at `log_path`, it goes on at once from its present end, and the result is false.
   bool restore(std::string_view bytes, const std::string& log_path = "");
   void go_on();
   bool is_restoring() const { return restored_.has_value(); }
@@ -66,6 +66,7 @@ class Ledger {
     std::map<std::uint64_t, std::string> patches;  ///< by offset
     bool has_tail = false;
     std::string tail;
+    bool is_lost = false;  ///< found so by restore(), and not stored
   };
 
   struct Contents {
