@@ -9,6 +9,10 @@ lockstep_layer(backend
           cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
+# A larger unit would change what is inlined into these, which are hot.
+set_source_files_properties(cpu/cpu_backend.cpp cpu/scalar_calls.cpp host_passes.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_library(lockstep_pair_layers OBJECT
   pairs/formula_layer.cpp pairs/metal_layer.cpp pairs/one_pair.cpp pairs/pair_memory.cpp pairs/pair_probe.cpp
   pairs/pair_problem.cpp pairs/pair_scales.cpp pairs/table_layer.cpp)
@@ -55,6 +59,7 @@ if(LOCKSTEP_HAS_CUDA)
   lockstep_step_kernels(float layered)
   lockstep_step_kernels(double any)
   target_link_libraries(lockstep_backend PUBLIC CUDA::cudart_static)
+  lockstep_compile_in_batches(lockstep_backend)
 else()
   target_sources(lockstep_backend PRIVATE cuda/without_cuda.cpp)
 endif()

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMostAtomTypes = 1024;
 constexpr std::size_t kMostAtoms = 1'000'000'000;
-constexpr double kMostImages = 1e6;
+constexpr double kMostNeighbors = 1e6;
 
 void check_box(const Box& box) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -73,7 +73,8 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
   const PairTerms terms = acting_pair_terms(system, system.force_field.pair);
   choose_scales(system, terms);
   images = count_images(frame_of(*this), box.shape(), cutoff);
-  if (images != Vec3<int>{} && std::pow(2 * cutoff, box.dimension) * system.atoms.size() > kMostImages * box.volume()) {
+  if (images != Vec3<int>{} &&
+      std::pow(2 * cutoff, box.dimension) * system.atoms.size() > kMostNeighbors * box.volume()) {
     throw Error(
         fmt::format("the box is so small that the cutoff {} takes in about a million atoms around each", cutoff));
   }
