@@ -71,6 +71,11 @@ def settings_of(source: Path) -> Path:
     return next(file for folder in source.parents if (file := folder / ".clang-tidy").exists())
 
 
+def variants(source: Path, commands: list[list[str]]) -> list[list[str]]:
+    """The step kernel's differ in constants alone, and its first and last have both layouts and both precisions."""
+    return [commands[0], commands[-1]] if source.name == "step_kernel.cu" and len(commands) > 2 else commands
+
+
 def findings(source: Path, settings: Path, command: list[str]) -> str:
     flags = portable_flags(command)
     if source.suffix == ".cu":
@@ -92,7 +97,7 @@ def main(build: str, *files: str) -> int:
     jobs = [
         (unit, settings, command)
         for unit, settings in units.items()
-        for command in commands.get(unit, [fallback_command(unit)])
+        for command in variants(unit, commands.get(unit, [fallback_command(unit)]))
     ]
     seen: set[str] = set()
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))) as pool:
