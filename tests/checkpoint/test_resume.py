@@ -225,6 +225,7 @@ def test_other_versions(interrupted):
         (("-in", "in.test", "--checkpoint", "missing/run.ckpt"), "cannot write the checkpoint `missing/run.ckpt`"),
         (("-in", "in.test", "--checkpoint", "."), "no plain file"),
         (("-in", "in.test", "--checkpoint", "log.lammps"), "both the checkpoint and a log"),
+        (("-in", "in.test", "--checkpoint", "in.test"), "`in.test` exists and cannot be read as a checkpoint"),
         (("resume", "run.ckpt"), "cannot read `run.ckpt`"),
         (("resume", "in.test"), "`in.test` is not"),
         (("resume", "run.ckpt", "--precision", "double"), "--precision cannot change"),
@@ -234,6 +235,13 @@ def test_other_versions(interrupted):
 def test_refusals(tmp_path, arguments, message):
     assert message in lockstep(prepare(tmp_path, LIQUID), *arguments, status=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["in.test"]
+
+
+@pytest.mark.parametrize("line", ["write_restart ./run.ckpt", "dump late all atom 1 run.ckpt", "restart 5 run.ckpt b"])
+def test_the_script_may_not_write_over_its_checkpoint(tmp_path, line):
+    result = lockstep(prepare(tmp_path, f"{LIQUID}\n{line}\nrun 10\n"), *START, status=1)
+    assert "it is the file of --checkpoint" in result.stderr
+    assert "Step" not in result.stdout
 
 
 def test_the_manuals_queue_script_resumes_itself(tmp_path):

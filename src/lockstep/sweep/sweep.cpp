@@ -245,12 +245,7 @@ Ending run_sweep(const std::string& script_path, const script::Settings& setting
   refuse_if_no_run_can_start(plan);
   const Shares shares = share_out(plan, plan.combinations.size());
   const std::string& path = settings.checkpoints.path;
-  if (!path.empty() && script::has_checkpoint(path)) {
-    throw Error(
-        fmt::format("there is a checkpoint at `{0}` already; go on from it with `lockstep resume {0}`, or "
-                    "remove it and `{0}.*` to start again",
-                    path));
-  }
+  if (!path.empty() && script::has_checkpoint(path)) script::refuse_taken_path(path);
   make_folder(plan.folder);
   require_empty_folder(plan);
   const Progress progress{std::vector<Outcome>(plan.combinations.size()), {}};

@@ -56,6 +56,8 @@ ForeseenFiles::ForeseenFiles(io::FilePlaces& places) : places_(places) {
   };
 }
 
+void ForeseenFiles::reserve_for_checkpoint(const std::string& path) { checkpoint_ = resolved(path); }
+
 std::string ForeseenFiles::whole_path(const std::string& path) const {
   return resolved(fs::path(places_.working_directory()) / path);
 }
@@ -76,6 +78,8 @@ void ForeseenFiles::read(const std::string& path) {
 
 void ForeseenFiles::write(const std::string& path) {
   const std::string whole = resolved(path);
+  if (!checkpoint_.empty() && whole == checkpoint_)
+    throw Mistake(fmt::format("cannot write `{}`: it is the file of --checkpoint; name another", path));
   const fs::path file = whole.substr(0, whole.find('*')) + (is_pattern(whole) ? "0" : "");
   const auto may_be_replaced = [&](const fs::path& folder) {
     return std::ranges::any_of(patterns_, [&](const std::string& pattern) {

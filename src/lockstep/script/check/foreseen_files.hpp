@@ -20,6 +20,9 @@ class ForeseenFiles {
   ForeseenFiles(const ForeseenFiles&) = delete;
   ForeseenFiles& operator=(const ForeseenFiles&) = delete;
 
+  /// The script may not write this file, which is named from the directory of the process.
+  void reserve_for_checkpoint(const std::string& path);
+
   /// Takes the place of a `shell` command.
   void follow_shell(std::span<const std::string> words);
 
@@ -45,6 +48,7 @@ class ForeseenFiles {
   std::set<std::string, std::less<>> patterns_;  ///< see may_match
   std::set<std::string, std::less<>> folders_;
   std::optional<std::string> unreadable_;
+  std::string checkpoint_;
   bool is_anything_possible_ = false;  ///< after another program has run
 };
 

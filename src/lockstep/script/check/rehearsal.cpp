@@ -11,6 +11,7 @@
 #include "lockstep/model/links.hpp"
 #include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/check/stand_ins.hpp"
+#include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/registry.hpp"
 #include "lockstep/script/words.hpp"
 
@@ -65,6 +66,8 @@ Rehearsal::Rehearsal(const Session& from, Thoroughness thoroughness)
       is_exact_(!from.workspace.has_box),
       may_halt_(from.timer.has_limit()) {
   session_.rehearsal = this;
+  if (from.checkpointer != nullptr && from.files.ledger && from.files.folder().empty())
+    files_.reserve_for_checkpoint(from.checkpointer->settings().checkpoints.path);
   for (const auto& fix : from.workspace.fixes) {
     doubts_.add(topic_of("fix", fix->id()));
     may_halt_ = may_halt_ || fix->identity().style == "halt";

@@ -31,12 +31,7 @@ Checkpointer::Checkpointer(const Settings& settings)
   }
   if (!wanted.path.empty()) store_.emplace(wanted.path);
   if (store_ && has_checkpoint(wanted.path)) {
-    if (!wanted.resumes || origin_) {
-      throw Error(
-          fmt::format("there is a checkpoint at `{0}` already; go on from it with `lockstep resume {0}`, or "
-                      "remove it and `{0}.*` to start again",
-                      wanted.path));
-    }
+    if (!wanted.resumes || origin_) refuse_taken_path(wanted.path);
     origin_ = std::make_shared<Checkpoint>(read_latest_checkpoint(wanted.path, warnings_));
   }
   if (store_ && !has_checkpoint(wanted.path) && !kept_checkpoints(wanted.path).empty()) {

@@ -31,6 +31,14 @@ std::string kept_suffix(const CheckpointHeading& heading) {
 
 bool is_on_disk(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
+bool is_readable_checkpoint(const std::string& path) {
+  try {
+    return io::read_sections(path).contains("checkpoint");
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// `second` is replaced at once. Some file systems have no hard links.
 void link_checkpoint(const std::string& first, const std::string& second) {
   const std::string draft = first + ".partial";
@@ -49,6 +57,16 @@ void link_checkpoint(const std::string& first, const std::string& second) {
 }  // namespace
 
 bool has_checkpoint(const std::string& path) { return is_on_disk(path) || is_on_disk(previous_of(path)); }
+
+void refuse_taken_path(const std::string& path) {
+  // The advice to remove it must not be given for a script or a data file.
+  if (!is_on_disk(previous_of(path)) && !is_readable_checkpoint(path))
+    throw Error(fmt::format("`{}` exists and cannot be read as a checkpoint; name another file", path));
+  throw Error(
+      fmt::format("there is a checkpoint at `{0}` already; go on from it with `lockstep resume {0}`, or "
+                  "remove it and `{0}.*` to start again",
+                  path));
+}
 
 Checkpoint read_latest_checkpoint(const std::string& path, std::vector<std::string>& warnings) {
   io::Sections sections;

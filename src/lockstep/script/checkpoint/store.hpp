@@ -16,6 +16,9 @@ namespace lockstep::script {
 
 bool has_checkpoint(const std::string& path);
 
+/// Throws the Error for a new run whose path has_checkpoint().
+[[noreturn]] void refuse_taken_path(const std::string& path);
+
 /// The checkpoint at the path, or the previous one if that is missing, torn or altered. `warnings` then says so.
 Checkpoint read_latest_checkpoint(const std::string& path, std::vector<std::string>& warnings);
 
