@@ -6,7 +6,7 @@ import subprocess
 import zlib
 
 import pytest
-from small_scripts import LOCKSTEP, output
+from small_scripts import LOCKSTEP, output, refusal
 
 CORRELATION = """include in.liquid
 fix move all nve
@@ -49,3 +49,13 @@ def test_a_turn_for_a_fix_that_takes_none_changes_nothing(tmp_path):
     whole, result = resume_with(tmp_path, b"fix move", b"i", struct.pack("<q", 3))
     assert result.returncode == 0, result.stderr
     assert whole[whole.index("State hash:") :] in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("pair_coeff * * 1 1 5e-324\nrun 0", "too small to compute with"),
+    ],
+)
+def test_an_extreme_number_is_refused(tmp_path, lines, cause):
+    assert cause in refusal(tmp_path, f"include in.liquid\n{lines}")

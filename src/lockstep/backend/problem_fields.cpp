@@ -41,6 +41,10 @@ void Problem::choose_scales(const System& system, const PairTerms& terms) {
   if (force == 0) force = system.units.is_reduced() ? 1 : thermal_energy(system.units) / length;
   const int bits = precision == Precision::mixed ? kForceQuantumBits<float> : kForceQuantumBits<double>;
   units = {power_of_two_below(length), std::ldexp(power_of_two_below(force), -bits)};
+  if (units.energy() == 0 || !std::isfinite(units.energy())) {
+    throw Error(fmt::format("the coefficients give numbers too {} to compute with: check their values and order",
+                            units.energy() == 0 ? "small" : "large"));
+  }
   warning = warn_of_weak_forces(std::min(pair.least_force, links.least_force), units, precision);
 }
 
