@@ -51,6 +51,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition;-Wall;-Wextra;-Wno-psabi>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
 
+# Nested aggregates are filled from flat lists of fields. This must come after -Wall, which turns the warning on again.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-missing-braces>)
+
 if(LOCKSTEP_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${LOCKSTEP_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")

@@ -50,6 +50,8 @@ script::Settings confined_settings() {
   script::Settings settings;
   settings.options.device = Device::cpu;
   settings.options.threads = 1;
+  if (reduce::is_supported(reduce::InstructionSet::avx2))
+    settings.options.instruction_set = reduce::InstructionSet::avx2;
   settings.files =
       io::FilePlaces(kScratch, [](const std::string&) { throw Error("this is outside the scratch folder"); });
   settings.variables = {{"input", {kInput}}};
