@@ -15,18 +15,24 @@ run 4
 """
 
 
-def resume_with(folder, field, kind, value):
-    """The log of a whole run, and the result of resuming it with one saved number changed."""
+def resume_changed(folder, script, change):
+    """The log of a whole run, and the result of resuming it from a changed checkpoint."""
     keeping = ("--device", "cpu", "--checkpoint", "saved", "--checkpoint-every", "2", "--keep-checkpoints")
-    whole = output(folder, CORRELATION, arguments=keeping)
+    whole = output(folder, script, arguments=keeping)
     kept = next(folder.glob("saved.*-step-2"))
-    data = kept.read_bytes()[:-4]
-    label = struct.pack("<Q", len(field)) + field + kind
-    at = data.rindex(label) + len(label) + 8
-    data = data[:at] + value + data[at + 8 :]
+    data = change(kept.read_bytes()[:-4])
     kept.write_bytes(data + struct.pack("<I", zlib.crc32(data)))
     command = [LOCKSTEP, "resume", kept, "--out", "branch", "--device", "cpu"]
     return whole, subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
+
+
+def resume_with(folder, field, kind, value):
+    def change_number(data):
+        label = struct.pack("<Q", len(field)) + field + kind
+        at = data.rindex(label) + len(label) + 8
+        return data[:at] + value + data[at + 8 :]
+
+    return resume_changed(folder, CORRELATION, change_number)
 
 
 @pytest.mark.parametrize(
@@ -51,11 +57,15 @@ def test_a_turn_for_a_fix_that_takes_none_changes_nothing(tmp_path):
     assert whole[whole.index("State hash:") :] in result.stdout
 
 
-@pytest.mark.parametrize(
-    ("lines", "cause"),
-    [
-        ("pair_coeff * * 1 1 5e-324\nrun 0", "too small to compute with"),
-    ],
-)
-def test_an_extreme_number_is_refused(tmp_path, lines, cause):
-    assert cause in refusal(tmp_path, f"include in.liquid\n{lines}")
+def test_a_checkpoint_that_lacks_a_variables_record_is_refused(tmp_path):
+    def hide_record(data):
+        at = data.rindex(b"second", 0, data.rindex(b"its_value"))
+        return data[:at] + b"hidden" + data[at + 6 :]
+
+    _, result = resume_changed(tmp_path, f"variable word index its_value\n{CORRELATION}print ${{word}}", hide_record)
+    assert result.returncode == 1
+    assert "variable `word` has no value" in result.stderr
+
+
+def test_a_cutoff_near_zero_is_refused(tmp_path):
+    assert "too small to compute with" in refusal(tmp_path, "include in.liquid\npair_coeff * * 1 1 5e-324\nrun 0")

@@ -44,6 +44,9 @@ const Formula& Variables::formula(const std::string& name) {
 }
 
 void Variables::define(const std::string& name, Variable variable) {
+  // A checkpoint that lacks a variable's record gives such a one.
+  if (variable.style == Style::index && variable.values.empty())
+    throw Error(fmt::format("variable `{}` has no value", name));
   if (const auto earlier = table_.find(name); earlier != table_.end()) {
     if (variable.has_sequence()) return;
     if (earlier->second.style != variable.style) {
