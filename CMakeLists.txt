@@ -7,6 +7,7 @@ option(LOCKSTEP_BENCHMARKS "Build the benchmark of lockstep::reduce" OFF)
 option(LOCKSTEP_FUZZ "Instrument the code for libFuzzer, and build tests/fuzz; needs clang" OFF)
 option(LOCKSTEP_BATCHES "Compile small files in batches; OFF makes an edit quicker and a whole build slower" ON)
 set(LOCKSTEP_CUDA AUTO CACHE STRING "Build the CUDA code: AUTO, ON or OFF")
+set(LOCKSTEP_MPI AUTO CACHE STRING "Build the module for MPI ranks: AUTO, ON or OFF")
 set(LOCKSTEP_PYTHON AUTO CACHE STRING "Build the Python module: AUTO, ON or OFF")
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 

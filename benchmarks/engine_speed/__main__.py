@@ -20,6 +20,7 @@ from engine_speed.workloads import ROWS, Row, rows_named
 
 ROOT = Path(__file__).resolve().parents[2]
 CHAIN_DATA = Path("/usr/share/lammps/examples/COUPLE/multiple/data.chain")
+UNDER_MPI = ("ranks", "two-ranks")
 
 Number = TypeVar("Number", int, float)
 
@@ -52,13 +53,13 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
         epilog=f"Arguments after -- go to lockstep. The rows are {', '.join(row.name for row in ROWS)}.",
     )
     add = parser.add_argument
-    add("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; by default all that can run here")
+    add("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(TABLES)}; by default all that can run without MPI")
     add("--rows", help="rows or whole workloads, such as melt-32k,chain; by default each table's own")
     add("--repeats", type=positive(int), default=3, help="runs to take the median of (default 3)")
     add("--seconds", type=positive(float), default=1.0, help="the least duration of a run (default 1)")
     add("--steps", type=positive(int), help="take exactly this many steps instead")
     add("--precision", choices=("mixed", "double"), default="mixed")
-    add("--threads", type=list_of_positive(int), default=doubling_thread_counts(), help="counts, such as 1,4,16")
+    add("--threads", type=list_of_positive(int), default=doubling_thread_counts(), help="or ranks, such as 1,4,16")
     add("--sweep-device", choices=("gpu", "cpu"), default="gpu", help="for the sweep table (default gpu)")
     add("--pairs-device", choices=("gpu", "cpu"), default="gpu", help="for the pairs table (default gpu)")
     add("--timeout", type=positive(float), metavar="SECONDS", help="fail a row if one process takes longer")
@@ -109,7 +110,7 @@ def check_files(rows: list[Row], options: argparse.Namespace) -> None:
 
 
 def tables_that_can_run(lockstep: Program, lmp: str) -> list[str]:
-    tables = list(TABLES)
+    tables = [name for name in TABLES if name not in UNDER_MPI]
     try:
         lockstep.given("--device", "gpu", "-in", str(ROOT / "examples/melt/in.melt"), "-var", "steps", "0").output()
     except BenchmarkError:
@@ -132,7 +133,10 @@ def measure(options: argparse.Namespace) -> Report:
     tables = [TABLES[name] for name in options.tables or tables_that_can_run(lockstep, options.lmp)]
     plan = {table: options.rows or rows_named(table.default_rows) for table in tables}
     check_files([row for rows in plan.values() for row in rows], options)
-    lmp = find_program(options.lmp, "install lammps, or give --lmp") if TABLES["lmp"] in plan else options.lmp
+    names = {table.name for table in plan}
+    lmp = find_program(options.lmp, "install lammps, or give --lmp") if names & {"lmp", "two-ranks"} else options.lmp
+    if names.intersection(UNDER_MPI):
+        find_program("mpirun", "install openmpi-bin")
 
     report = Report(options.json, {"precision": options.precision, "arguments": options.extra})
     report.about["machine"] = program(binary, "info").output()

@@ -22,7 +22,9 @@ COLUMNS = {
         "Times lmp": "{times_lmp:.1f}",
     },
     "threads": {"Threads": "{threads}", "Speed": "{speed:,.1f}", "Times one thread": "{times_one_thread:.1f}"},
+    "ranks": {"Ranks": "{threads}", "Speed": "{speed:,.1f}", "Efficiency": "{efficiency:.0%}"},
 }
+COLUMNS["two-ranks"] = COLUMNS["lmp"]
 
 
 def section(title: str, headings: list[str], rows: list[list[str]]) -> str:

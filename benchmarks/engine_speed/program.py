@@ -79,6 +79,11 @@ class Program:
     def given(self, *arguments: str) -> "Program":
         return replace(self, command=self.command + arguments)
 
+    def on_ranks(self, count: int) -> "Program":
+        # Open MPI counts only whole cores unless it is told otherwise, and refuses to run as root.
+        launcher = ("mpirun", "--use-hwthread-cpus", "--allow-run-as-root", "-n", str(count))
+        return replace(self, command=launcher + self.command)
+
     def time(self, row: Row, steps: int) -> Timing:
         script = row.input_in(self.inputs)
         log = self.given("-log", "none", "-in", str(script), *variables_of(row, steps)).output()

@@ -1,4 +1,4 @@
-"""The tables: one GPU, a sweep, other workloads against the melt, one core against lmp, and threads."""
+"""The tables: one GPU, a sweep, other workloads against the melt, one core against lmp, threads, and ranks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -71,9 +71,14 @@ class Bench:
         return self.pair_counts[row.workload]
 
     def lmp_row(self, row: Row) -> None:
-        ours = self._on_cpu(threads=1)
+        self._against_lmp(row, self._on_cpu(threads=1), self.lmp)
+
+    def two_ranks_row(self, row: Row) -> None:
+        self._against_lmp(row, self._on_cpu(threads=1).on_ranks(2), self.lmp.on_ranks(2))
+
+    def _against_lmp(self, row: Row, ours: Program, lmp: Program) -> None:
         steps = self.method.fixed_steps or self._first_long_run(ours, row, "cpu").steps
-        peers = {skin: partial(self.lmp.given("-var", "skin", str(skin)).time, row) for skin in self.lmp_skins}
+        peers = {skin: partial(lmp.given("-var", "skin", str(skin)).time, row) for skin in self.lmp_skins}
         skin = fastest(peers, steps)
         timings, peer_timings = self.method.in_turn(partial(ours.time, row), peers[skin], steps)
         ratio = median_ratio(timings, peer_timings)
@@ -89,6 +94,15 @@ class Bench:
             gain = median_speed(timings) / alone
             remark = f"--threads {threads}: {gain:.2f} times one thread"
             self.report.add(row, timings, remark, threads=threads, times_one_thread=gain)
+
+    def ranks_row(self, row: Row) -> None:
+        alone = None
+        for ranks in sorted({1, *self.thread_counts}):
+            timings = self._repeated(self._on_cpu(threads=1).on_ranks(ranks), row, "cpu")
+            alone = alone or median_speed(timings)
+            efficiency = median_speed(timings) / alone / ranks
+            remark = f"{ranks} ranks: {efficiency:.0%} of as many times one"
+            self.report.add(row, timings, remark, threads=ranks, efficiency=efficiency)
 
     def _on_cpu(self, threads: int) -> Program:
         return self.lockstep.given("--device", "cpu", "--threads", str(threads))
@@ -128,5 +142,7 @@ TABLES = {
         Table("pairs", "Fixes, against the melt", "flow,glass,npt,shear", Bench.pairs_row),
         Table("lmp", "One core, in turn with lmp -sf opt", "melt-32k,chain-32k,network-4k", Bench.lmp_row),
         Table("threads", "CPU threads", "melt-1M", Bench.threads_row),
+        Table("ranks", "MPI ranks of one thread each", "melt-1M", Bench.ranks_row),
+        Table("two-ranks", "Two ranks, in turn with two of lmp -sf opt", "melt-32k,chain-32k", Bench.two_ranks_row),
     )
 }

@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(engine_tests ${sources})
 target_include_directories(engine_tests SYSTEM PRIVATE ${MPFR_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(engine_tests
-  PRIVATE lockstep_engine GTest::gmock GTest::gtest_main ${MPFR_STATIC_LIBRARY} ${GMP_STATIC_LIBRARY})
+  PRIVATE lockstep_engine GTest::gmock lockstep_test_main ${MPFR_STATIC_LIBRARY} ${GMP_STATIC_LIBRARY})
 # The time of these tests goes to the engine and to MPFR, so optimising them further only slows the build.
 target_compile_options(engine_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 if(LOCKSTEP_HAS_CUDA)

@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(script_tests ${sources})
 target_include_directories(script_tests PRIVATE .)
-target_link_libraries(script_tests PRIVATE lockstep_script GTest::gtest_main)
+target_link_libraries(script_tests PRIVATE lockstep_script lockstep_test_main)
 target_compile_definitions(script_tests PRIVATE
   LOCKSTEP_BINARY="$<TARGET_FILE:lockstep>"
   LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -6,7 +6,7 @@ lockstep_layer(backend
           row_division.cpp trials.cpp
           reference/reference_backend.cpp
           host_sampler.cpp pair_grid.cpp pairing.cpp
-          cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
+          cpu/cores.cpp cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 
 # A larger unit would change what is inlined into these, which are hot.
@@ -42,7 +42,7 @@ if(LOCKSTEP_HAS_CUDA)
     cuda/card_phasors.cpp
     cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp cuda/pair_room.cpp
     cuda/spans.cu cuda/bin_sums.cu cuda/members.cu cuda/pair_counts.cu cuda/shares.cu)
-  target_sources(lockstep_backend PRIVATE cuda/pairing.cu cuda/relabelling.cu)
+  target_sources(lockstep_backend PRIVATE cuda/pairing.cu cuda/relabelling.cu cuda/halo.cu)
   function(lockstep_step_kernels real scope)
     foreach(layout Streaming Resident)
       set(kernel lockstep_kernel_${real}_${layout}_${scope})

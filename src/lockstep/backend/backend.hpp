@@ -89,6 +89,8 @@ struct BackendStatistics {
   std::string name;
   int threads = 1;
   std::size_t bytes = 0;
+  std::vector<std::size_t> bytes_of_other_ranks = {};
+  std::string traffic = {};  ///< between the ranks, in lines for the log
 };
 
 /// Where the back end's time has gone since it was made, in a unit of its own.

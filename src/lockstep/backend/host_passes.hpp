@@ -10,14 +10,12 @@
 
 #include "lockstep/backend/backend.hpp"
 #include "lockstep/backend/box_frame.hpp"
+#include "lockstep/backend/domain_backend.hpp"
 #include "lockstep/backend/force_tables.hpp"
 #include "lockstep/model/box.hpp"
 #include "lockstep/reduce/accumulator.hpp"
 
 namespace lockstep {
-
-using PassSums = std::array<reduce::Accumulator, kMostSums>;
-using ChannelSums = std::array<reduce::Accumulator, kChannels>;
 
 void prepare_pass(StepPlan& plan, const Pass& pass);
 void resolve_pass(StepPlan& plan, const Pass& pass, const PassSums& sums);

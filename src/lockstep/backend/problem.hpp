@@ -22,10 +22,12 @@ struct Tails {
 
 /// A system's force field and topology, checked and compiled for the back ends.
 struct Problem : LinkProblem, PairProblem {
+  Problem() = default;
+
   /// Throws Error if the system is incomplete or inconsistent.
   Problem(const System& system, Precision precision);
 
-  Precision precision;
+  Precision precision = Precision::mixed;
   Box box;
   KernelUnits units;
   double cutoff = 0;  ///< the longest, in the system's units

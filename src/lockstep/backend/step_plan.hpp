@@ -104,9 +104,10 @@ struct StepPlan {
 
   std::vector<Operation> operations;
   std::vector<double> cells;
-  int forces_end = 0;  ///< those before it complete the forces
-  int step_end = 0;    ///< those before it complete the step; the rest begin the next
-  int closing = 0;     ///< the last so many of a step change the box. Energies are those from before them.
+  std::vector<Cell> column_cells;  ///< those that hold the address of a column
+  int forces_end = 0;              ///< those before it complete the forces
+  int step_end = 0;                ///< those before it complete the step; the rest begin the next
+  int closing = 0;                 ///< the last so many of a step change the box. Energies are those from before them.
   BoxMotion motion;
   FieldSchedule fields;
   PairRun pair_run;

@@ -4,4 +4,7 @@ target_link_libraries(lockstep PRIVATE lockstep_script lockstep_sweep lockstep_n
 # Nothing here is hot, and optimising CLI11 is the slowest step of the front end's build.
 target_compile_options(lockstep PRIVATE -O0)
 lockstep_compile_in_batches(lockstep)
+if(TARGET lockstep_mpi)
+  add_dependencies(lockstep lockstep_mpi)
+endif()
 install(TARGETS lockstep COMPONENT program)

@@ -16,6 +16,7 @@
 #include "lockstep/io/output_file.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/network/network.hpp"
+#include "lockstep/parallel/leader.hpp"
 #include "lockstep/script/checkpoint/signals.hpp"
 #include "lockstep/script/checkpoint/store.hpp"
 #include "lockstep/script/registry.hpp"
@@ -75,8 +76,10 @@ int run_sweep(const Invocation& invocation) {
 int run(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (!arguments.empty() && arguments[0] == "network") return network::main(argc - 1, argv + 1);
-  if (!arguments.empty() && arguments[0] == "plot")
+  if (!arguments.empty() && arguments[0] == "plot") {
+    parallel::dismiss_ranks();
     exec_python_module("lockstep.plot", {arguments.begin() + 1, arguments.end()});
+  }
   if (!arguments.empty() && arguments[0] == "render") return print(render(std::span(arguments).subspan(1)));
 
   const Invocation invocation = parse_command_line(arguments);
@@ -111,11 +114,13 @@ int run(int argc, char** argv) {
 }  // namespace lockstep::cli
 
 int main(int argc, char** argv) {
+  int status = 1;
   try {
-    return lockstep::cli::run(argc, argv);
+    status = lockstep::parallel::join_ranks() ? lockstep::cli::run(argc, argv) : 0;
   } catch (const std::exception& error) {
     std::fflush(stdout);
     std::fprintf(stderr, "ERROR: %s\n", error.what());
-    return 1;
   }
+  lockstep::parallel::dismiss_ranks();
+  return status;
 }

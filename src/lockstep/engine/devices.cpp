@@ -1,11 +1,9 @@
 #include "lockstep/engine/devices.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <numbers>
 #include <string>
 
@@ -14,6 +12,7 @@
 #include "lockstep/backend/reference/reference_backend.hpp"
 #include "lockstep/model/usable_memory.hpp"
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/parallel/leader.hpp"
 
 namespace lockstep {
 namespace {
@@ -26,15 +25,6 @@ constexpr std::size_t kLeastAtomsForLongRun = 64;
 
 /// With fewer, meeting twice a step costs a thread more than it saves.
 constexpr std::size_t kLeastAtomsPerThread = 512;
-
-/// A container may be allowed less time than its cores have.
-int cores_in_quota(int cores) {
-  std::ifstream limit("/sys/fs/cgroup/cpu.max");
-  double quota = 0;
-  double period = 0;
-  if (!(limit >> quota >> period) || period <= 0) return cores;
-  return static_cast<int>(std::clamp<double>(std::ceil(quota / period), 1, cores));
-}
 
 /// The system would kill a run whose lists outgrow the memory, with no word of why. This counts less than they take.
 void require_room_on_cpu(const ListGeometry& geometry, std::size_t count) {
@@ -52,12 +42,6 @@ void require_room_on_cpu(const ListGeometry& geometry, std::size_t count) {
 }
 
 }  // namespace
-
-int available_cores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-  return cores_in_quota(CPU_COUNT(&allowed));
-}
 
 void check_options(const Options& options) {
   if (options.instruction_set && !reduce::is_supported(*options.instruction_set)) {
@@ -82,6 +66,15 @@ bool prefers_gpu(const Options& options, const Problem& problem, std::size_t ato
 std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms,
                                       const ListSettings& lists, bool is_long_run) {
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
+  if (options.spans_ranks && parallel::rank_count() > 1) {
+    return parallel::make_backend(problem, atoms, lists,
+                                  {.needs_gpu = options.device == Device::gpu,
+                                   .may_use_gpu = options.device != Device::cpu,
+                                   .gpu = options.gpu,
+                                   .threads = options.threads,
+                                   .instruction_set = options.instruction_set,
+                                   .tunes = options.tune});
+  }
   if (options.device == Device::gpu)
     return make_cuda_backend(problem, atoms, lists, options.gpu, options.gpu_sharers, options.tune);
   if (prefers_gpu(options, problem, atoms.size(), is_long_run)) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "lockstep/backend/cpu/cores.hpp"
 #include "lockstep/backend/cuda/cards.hpp"
 #include "lockstep/engine/options.hpp"
 #include "lockstep/model/atoms.hpp"
@@ -12,9 +13,6 @@ namespace lockstep {
 class Backend;
 struct ListSettings;
 struct Problem;
-
-/// The cores that this process may run on.
-int available_cores();
 
 /// Throws Error if the options name a card or an instruction set that is not there.
 void check_options(const Options& options);

@@ -26,6 +26,9 @@ struct Options {
 
   /// How many simulations of this process run on the card at once. Each then keeps to its share of the multiprocessors.
   int gpu_sharers = 1;
+
+  /// Under a launcher of MPI ranks, they share the atoms.
+  bool spans_ranks = true;
 };
 
 }  // namespace lockstep

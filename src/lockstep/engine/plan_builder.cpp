@@ -291,6 +291,7 @@ Plan PlanBuilder::finish(bool is_for_backend) {
                             steps.operations.size(), steps.cells.size(), StepPlan::kMostOperations,
                             StepPlan::kMostCells));
   }
+  for (const Plan::Column& column : plan_.columns) steps.column_cells.push_back(column.cell);
   plan_.digest = digest_.value;
   return std::move(plan_);
 }

@@ -174,8 +174,14 @@ RunStatistics Simulation::statistics() const {
   const LiveSystem& live = stepper_->live;
   if (!live.is_started()) return {};
   const BackendStatistics backend = live.backend().statistics();
-  return {backend.name, backend.threads, backend.bytes, live.list_builds() - stepper_->builds_before_run,
-          live.skin(),  live.times()};
+  return {backend.name,
+          backend.threads,
+          backend.bytes,
+          live.list_builds() - stepper_->builds_before_run,
+          live.skin(),
+          live.times(),
+          backend.bytes_of_other_ranks,
+          backend.traffic};
 }
 
 }  // namespace lockstep

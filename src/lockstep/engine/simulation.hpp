@@ -41,6 +41,8 @@ struct RunStatistics {
   std::int64_t list_builds = 0;  ///< since begin_run
   double skin = 0;
   BackendTimes times;
+  std::vector<std::size_t> bytes_of_other_ranks;
+  std::string traffic;  ///< between the ranks, in lines for the log
 };
 
 /// What happens when an atom leaves through a fixed face. Unless it is an error, the atom is removed.

@@ -58,8 +58,8 @@ install(TARGETS lockstep_reduce EXPORT lockstepTargets COMPONENT reduce)
 install(EXPORT lockstepTargets NAMESPACE lockstep:: DESTINATION ${package_dir} COMPONENT reduce)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lockstepConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/lockstepConfigVersion.cmake
   DESTINATION ${package_dir} COMPONENT reduce)
-install(FILES accumulator.hpp collective.cuh device.hpp host_options.hpp instruction_set.hpp reduce.h reduce.hpp
-  serialise.hpp views.hpp
+install(FILES accumulator.hpp collective.cuh device.hpp host_options.hpp instruction_set.hpp mpi.hpp reduce.h
+  reduce.hpp serialise.hpp views.hpp
   DESTINATION ${header_dir} COMPONENT reduce)
 install(FILES detail/describe.hpp detail/encoding.hpp detail/limbs.hpp detail/request.hpp detail/rounding.hpp
   detail/warp.cuh

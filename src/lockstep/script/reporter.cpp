@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 #include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/checkpoint/plain_fields.hpp"
@@ -98,9 +100,13 @@ void Reporter::begin(std::string_view title) {
 void Reporter::print_heading() {
   const System& system = session_.workspace.definition();
   const RunStatistics statistics = session_.workspace.simulation.statistics();
-  const std::size_t bytes = statistics.bytes + system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond);
-  session_.log.write(fmt::format("Per MPI rank memory allocation (min/avg/max) = {0:.4g} | {0:.4g} | {0:.4g} Mbytes\n",
-                                 static_cast<double>(bytes) / (1 << 20)));
+  std::vector<std::size_t> bytes = statistics.bytes_of_other_ranks;
+  bytes.push_back(statistics.bytes + system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond));
+  const auto megabytes = [](std::size_t count) { return static_cast<double>(count) / (1 << 20); };
+  session_.log.write(fmt::format("Per MPI rank memory allocation (min/avg/max) = {:.4g} | {:.4g} | {:.4g} Mbytes\n",
+                                 megabytes(std::ranges::min(bytes)),
+                                 megabytes(std::reduce(bytes.begin(), bytes.end()) / bytes.size()),
+                                 megabytes(std::ranges::max(bytes))));
   thermo_.print_header();
 }
 
@@ -279,6 +285,7 @@ void Reporter::print_summary(bool with_summary) {
         rate, rate * static_cast<double>(atoms) / 1e6));
     session_.log.write(times_.table(loop_time, statistics.times));
   }
+  session_.log.write(statistics.traffic);
   session_.log.write(fmt::format("Neighbor list skin = {:.3g}\nNeighbor list builds = {}\nDangerous builds = 0\n",
                                  statistics.skin, statistics.list_builds));
 }

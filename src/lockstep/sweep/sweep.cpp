@@ -15,6 +15,7 @@
 
 #include "lockstep/engine/devices.hpp"
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/parallel/leader.hpp"
 #include "lockstep/script/check/checker.hpp"
 #include "lockstep/script/checkpoint/signals.hpp"
 #include "lockstep/sweep/outside_files.hpp"
@@ -71,6 +72,10 @@ void require_empty_folder(const Plan& plan) {
     throw Error(
         fmt::format("the folder `{}` is not empty; remove it, or name another with --out", plan.folder.string()));
   }
+}
+
+void refuse_ranks() {
+  if (parallel::rank_count() > 1) throw Error("a sweep runs in one process, so start it without mpirun");
 }
 
 bool uses_gpu(const Options& options) {
@@ -235,6 +240,7 @@ Ending carry_out(const Plan& plan, const Shares& shares, Progress progress, Swee
 
 Ending run_sweep(const std::string& script_path, const script::Settings& settings, const Request& request,
                  io::OutputFile& screen) {
+  refuse_ranks();
   Plan plan{script::read_source(io::LineReader(script_path)),
             settings,
             request.axes,
@@ -256,6 +262,7 @@ Ending run_sweep(const std::string& script_path, const script::Settings& setting
 }
 
 Ending resume_sweep(const script::Settings& settings, io::OutputFile& screen) {
+  refuse_ranks();
   SweepCheckpoint checkpoint(settings.checkpoints.path);
   Plan plan;
   plan.settings = settings;

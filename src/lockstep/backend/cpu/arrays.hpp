@@ -59,6 +59,9 @@ struct Arrays {
 
   std::uint32_t* cell_start;
   std::uint32_t* slot_of;  ///< by index
+
+  /// A domain's ghosts follow the page of the spare slots, and are sorted by themselves. Null in a whole system.
+  std::uint32_t* ghost_cell_start;
 };
 
 /// Each pair once, in groups of one owner and four partners. Slots are stored as offsets in 8-byte units, which a
@@ -87,6 +90,7 @@ struct Part : LinkLists {
   std::uint8_t* touches;   ///< by page: whether it adds to any sum there; null if there is one part
   std::uint32_t* runners;  ///< slots: see CellGrid
   std::uint32_t most_runners;
+  bool is_border;  ///< its pairs are those of its atoms with ghosts
 
   /// The end without the idle atoms that pad the last page.
   LOCKSTEP_INLINE std::uint32_t real_end(const Arrays<Real>& arrays) const {

@@ -51,10 +51,12 @@ void find_cells(const Arrays<Real>& arrays, const Part<Real>& part, std::uint32_
 }
 
 template <class Real>
-void place(const Arrays<Real>& shared, const Part<Real>& part) {
+void place(const Arrays<Real>& shared, const Part<Real>& part, const Vec3<std::uint32_t*>& anchors) {
   const Arrays<Real> arrays = shared;
+  const Vec3<std::uint32_t*> to = anchors;
   for (std::uint32_t slot = part.first; slot < part.end; slot += kAtomsAtOnce) {
-    store_axes(arrays.anchor, slot, store_points(arrays, slot, load_axes<Doubles>(arrays.position, slot)));
+    const Vec3<AtomWords> now = store_points(arrays, slot, load_axes<Doubles>(arrays.position, slot));
+    if (to[0] != nullptr) store_axes(to, slot, now);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "lockstep/backend/backend.hpp"
+#include "lockstep/backend/domain_backend.hpp"
 #include "lockstep/backend/problem.hpp"
 #include "lockstep/reduce/instruction_set.hpp"
 
@@ -11,5 +11,8 @@ namespace lockstep {
 /// Vectorised loops over half lists. Each thread needs a page of atoms, so there may be fewer than asked for.
 std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
                                           reduce::InstructionSet instruction_set, int threads);
+
+std::unique_ptr<DomainBackend> make_cpu_domain(const Problem& problem, const Atoms& atoms, std::uint32_t owned,
+                                               reduce::InstructionSet instruction_set, int threads);
 
 }  // namespace lockstep

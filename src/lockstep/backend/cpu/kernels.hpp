@@ -48,8 +48,8 @@ struct Kernels {
   /// Writes the cell of each atom's position.
   void (*find_cells)(const Arrays<Real>&, const Part<Real>&, std::uint32_t* cell);
 
-  /// Writes points and anchors from the positions.
-  void (*place)(const Arrays<Real>&, const Part<Real>&);
+  /// Writes points from the positions, and their anchors into `anchors` unless those are null.
+  void (*place)(const Arrays<Real>&, const Part<Real>&, const Vec3<std::uint32_t*>& anchors);
 
   /// Appends the pairs of the slots from `first` on. Returns the part's end, or the slot that found no room.
   std::uint32_t (*list_pairs)(const Arrays<Real>&, Part<Real>&, std::uint32_t first);

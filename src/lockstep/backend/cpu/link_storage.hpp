@@ -36,12 +36,17 @@ class LinkColumns {
 /// The storage behind one part's LinkLists.
 class LinkStorage {
  public:
-  /// After the atoms have been sorted, which has moved each to `new_slots` of its old one.
+  /// In a domain, the links are on three sides. The *inner* ones are tallied here alone. Those on the *border* tie an
+  /// atom to a ghost, and both domains tally them. The *foreign* angles and torsions are tallied by another domain.
+  using Sides = std::array<LinkLists*, 3>;
+
+  /// For the slots from `first` to `end`, after a sort that has moved each atom to `new_slots` of its old one.
   template <class Real>
-  void build(const Arrays<Real>& arrays, Part<Real>& part, const std::uint32_t* new_slots);
+  void build(const Arrays<Real>& arrays, std::uint32_t first, std::uint32_t end, const Sides& sides,
+             const std::uint32_t* new_slots);
 
   /// The next build lists them anew.
-  void forget(LinkLists& lists);
+  void forget(const Sides& sides);
 
   /// Sets the byte of each page that holds an atom of a link.
   void mark_pages(std::uint8_t* touches) const;
@@ -54,14 +59,19 @@ class LinkStorage {
   static constexpr int kAngles = kBonds + kMostSubStyles;
   static constexpr int kWeighted = kAngles + kMostSubStyles;
   static constexpr int kTorsions = kWeighted + 1;
+  static constexpr int kBorder = kTorsions + 2;  // added to those for the other sides
+  static constexpr int kForeign = 2 * kBorder;
 
   void clear();
-  void publish(LinkLists& lists);
+  void publish(const Sides& sides);
 
   template <class Real>
-  void list_links_of(const Arrays<Real>& arrays, std::uint32_t slot);
+  void list_ties_of(const Arrays<Real>& arrays, std::uint32_t slot);
 
-  std::array<LinkColumns, kTorsions + 2> lists_;
+  template <class Real>
+  void list_bends_of(const Arrays<Real>& arrays, std::uint32_t slot);
+
+  std::array<LinkColumns, 3 * kBorder> lists_;
   std::int64_t builds_ = 0;
 };
 

@@ -34,7 +34,10 @@ class PairLister {
     const std::uint32_t end = part_.real_end(arrays_);
     for (std::uint32_t slot = first; slot < end; ++slot) {
       const std::uint32_t lane = slot % kWidth;
-      if (lane == 0 || slot == first) prepare(slot - lane);
+      if ((lane == 0 || slot == first) && !prepare(slot - lane)) {
+        slot |= kWidth - 1;
+        continue;
+      }
       if (!list_atom(slot, lane)) {
         part_.pairs = list_;
         return slot;
@@ -70,18 +73,25 @@ class PairLister {
   }
 
   /// Finds the runs of candidates for a register of atoms. A pair belongs to the atom from which the other lies
-  /// forwards in z, or else in y, or else in slot order.
-  LOCKSTEP_INLINE void prepare(std::uint32_t first_slot) {
+  /// forwards in z, or else in y, or else in slot order. A pair with a ghost belongs to the other atom. Returns false
+  /// if there is no candidate.
+  LOCKSTEP_INLINE bool prepare(std::uint32_t first_slot) {
     const Vec3<Words> anchors = load_axes<Words>(arrays_.anchor, first_slot);
     run_count_ = 0;
-    for (int dz = 0; dz <= grid_.reach[2]; ++dz) {
-      for (int dy = dz == 0 ? 0 : -grid_.reach[1]; dy <= grid_.reach[1]; ++dy) {
+    const bool is_border = part_.is_border;
+    for (int dz = is_border ? -grid_.reach[2] : 0; dz <= grid_.reach[2]; ++dz) {
+      for (int dy = dz == 0 && !is_border ? 0 : -grid_.reach[1]; dy <= grid_.reach[1]; ++dy) {
         const CellGrid::Chord<Words> chord = grid_.chord(anchors, dy, dz);
         const Words least = dy == 0 && dz == 0 ? first_slot + 1 + lane_numbers<Words>() : Words{};
         add_runs(chord.first, chord.end, least);
         if (math::any(chord.wrapped_end != chord.row)) add_runs(chord.row, chord.wrapped_end, least);
       }
     }
+    prepare_exclusions(first_slot);
+    return run_count_ > 0;
+  }
+
+  LOCKSTEP_INLINE void prepare_exclusions(std::uint32_t first_slot) {
     if constexpr (HasExclusions) {
       const Partners excluded = arrays_.tables.excluded;
       for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
@@ -99,13 +109,17 @@ class PairLister {
 
   LOCKSTEP_INLINE void add_runs(Words first_cell, Words end_cell, Words least) {
     const auto start_of = [&](Words cells) LOCKSTEP_LAMBDA {
-      const Words start = look_up(arrays_.cell_start, cells);
+      const Words start = look_up(part_.is_border ? arrays_.ghost_cell_start : arrays_.cell_start, cells);
       return start < least ? least : start;
     };
     Runs& runs = runs_[run_count_++];
     runs.first = start_of(first_cell);
     runs.end = start_of(end_cell);
     runs.chunks = (runs.end - runs.first + (kWidth - 1)) / kWidth;
+    if (part_.is_border && !math::any(runs.chunks != 0)) {
+      --run_count_;
+      return;
+    }
     for (std::uint32_t lane = 0; lane < kWidth && is_shared_; ++lane) mark_pages(runs.first[lane], runs.end[lane]);
   }
 
@@ -223,17 +237,17 @@ bool misses_a_pair(const Arrays<Real>& arrays, const Part<Real>& part, std::uint
     const Vec3<std::uint32_t> anchor = load_axes<std::uint32_t>(arrays.anchor, *slot);
     const Runner runner(grid, anchor, now(*slot));
     if (grid.is_lost(runner.place(), anchor)) return true;
+    const auto look_at = [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
+      for (; first < end; first += kLanes<Words>) {
+        const auto suspects = runner.suspects(load_axes<Words>(arrays.anchor, first));
+        if (!math::any(suspects)) continue;
+        for (std::uint32_t lane = 0; lane < kLanes<Words> && first + lane < end; ++lane)
+          misses = misses || (suspects[lane] != 0 && runner.touches(now(first + lane)));
+      }
+    };
     for (int row = 0; row < grid.row_count(); ++row) {
-      grid.for_each_run(arrays.cell_start, runner.place(), row,
-                        [&](std::uint32_t first, std::uint32_t end) LOCKSTEP_LAMBDA {
-                          for (; first < end; first += kLanes<Words>) {
-                            const auto suspects = runner.suspects(load_axes<Words>(arrays.anchor, first));
-                            if (!math::any(suspects)) continue;
-                            for (std::uint32_t lane = 0; lane < kLanes<Words> && first + lane < end; ++lane) {
-                              misses = misses || (suspects[lane] != 0 && runner.touches(now(first + lane)));
-                            }
-                          }
-                        });
+      grid.for_each_run(arrays.cell_start, runner.place(), row, look_at);
+      if (arrays.ghost_cell_start != nullptr) grid.for_each_run(arrays.ghost_cell_start, runner.place(), row, look_at);
     }
   }
   return misses;

@@ -29,7 +29,9 @@ struct WideView {
     const auto anchor = [&](std::uint32_t at) {
       return Vec3<std::uint32_t>{arrays.anchor[0][at], arrays.anchor[1][at], arrays.anchor[2][at]};
     };
-    arrays.grid.for_each_near(arrays.cell_start, anchor, slot, visit);
+    const std::uint32_t* const starts[] = {arrays.cell_start, arrays.ghost_cell_start};
+    for (int set = 0; set < 2 && starts[set] != nullptr; ++set)
+      arrays.grid.for_each_near(starts[set], anchor, slot, visit);
   }
 };
 

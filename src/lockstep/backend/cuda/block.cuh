@@ -63,6 +63,12 @@ __device__ __forceinline__ double* cells(const Launch<Real>& launch) {
   return reinterpret_cast<double*>(operations() + launch.operation_count);
 }
 
+/// Domains are always streamed.
+template <class Real>
+__device__ __forceinline__ bool is_errand(const Launch<Real>& launch) {
+  return kIsStreaming && launch.errand.is_given;
+}
+
 __device__ __forceinline__ unsigned lane() { return threadIdx.x % kWarp; }
 __device__ __forceinline__ unsigned warp() { return threadIdx.x / kWarp; }
 __device__ __forceinline__ unsigned warps() { return blockDim.x / kWarp; }

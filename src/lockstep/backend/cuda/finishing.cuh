@@ -38,7 +38,7 @@ template <class Real>
 __device__ __forceinline__ void wrap(const Launch<Real>& launch, bool owns, std::uint32_t slot, Body<Real>& body) {
   const Current<Real> current(launch);
   const Space<Real>& space = next_space(launch);
-  if (owns && space.has_left(body.site.position)) {
+  if (owns && body.site.groups != 0 && space.has_left(body.site.position)) {
     atomicAdd(&launch.findings->leavers, 1);
     vote(kVoteStop);
   }

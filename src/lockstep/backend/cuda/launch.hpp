@@ -152,6 +152,14 @@ enum class PairSource : std::uint8_t {
   like_and_unlike,  ///< all unlike pairs have it, as in any binary mixture
 };
 
+/// A domain's host goes through the plan itself, and gives the kernel one errand at a time.
+struct Errand {
+  bool is_given;
+  bool prepares_forces;
+  bool takes_pass;
+  Pass pass;
+};
+
 template <class Real>
 struct alignas(16) Launch {
   ForceTables<Real> tables;
@@ -200,6 +208,8 @@ struct alignas(16) Launch {
   std::uint32_t number;
 
   PairRun pair_run;
+  std::uint32_t owned;  ///< higher indices are a domain's ghosts, whose lists are empty
+  Errand errand;
 };
 
 /// What a kernel can do. All that it leaves out would cost it registers.

@@ -66,7 +66,7 @@ __device__ __noinline__ void note_charges_and_motions(bool is_newly_sorted) {
   }
   if (layers.motions == nullptr) return;
   PairRun run = launch.pair_run;
-  if (launch.motion.carried != 0 && moving_box() != nullptr) run.flow = moving_box()->flow;
+  if (launch.motion.carried != 0 && moving_box() != nullptr && !is_errand(launch)) run.flow = moving_box()->flow;
   if (blockIdx.x == 0 && threadIdx.x == blockDim.x - 1) note_baths(layers, run, block().pass.clock);
   for_each_slot(launch.count, [&](std::uint32_t slot) {
     const Site site = current.sites().load(slot);

@@ -77,9 +77,10 @@ __device__ __forceinline__ void list_neighbours(const Launch<Real>& launch, cons
   const Partners& excluded = launch.tables.excluded;
   const Vec3<std::uint32_t> here = load_whole(launch.anchors + seat.slot).place;
   const int rows = launch.grid.row_count();
+  const bool has_list = seat.slot < launch.count && index < launch.owned;
   const auto runs_of = [&](int round) {
     const int row = round + static_cast<int>(seat.share);
-    return find_runs(launch, here, row, row < rows && seat.slot < launch.count);
+    return find_runs(launch, here, row, row < rows && has_list);
   };
   Runs next = runs_of(0);
 
@@ -244,7 +245,8 @@ __device__ __forceinline__ void build_lists(const Launch<Real>& launch) {
     pulls_fit &= list_pulls(launch, seat, index, links.torsions.begin, links.torsions.torsion, lists.torsions);
 
     if (seat.share == 0 && seat.slot < launch.count) {
-      const bool fits = !is_thin && pulls_fit && pairs.fits && bonds <= lists.bond_rows << seat.lane_bits;
+      const bool fits =
+          (!is_thin || index >= launch.owned) && pulls_fit && pairs.fits && bonds <= lists.bond_rows << seat.lane_bits;
       lists.shape[seat.slot] =
           fits ? RowShape{static_cast<std::uint16_t>(pairs.length), static_cast<std::uint16_t>(bonds), 0, 0}
                : RowShape{0, 0, 1, 0};

@@ -16,6 +16,7 @@ struct AtomsOnCard {
   const Record* records;
   std::uint32_t stride;
   std::uint32_t* scratch;  ///< a word for each atom
+  std::uint32_t owned;     ///< as in Launch
 };
 
 /// Copies positions, images, velocities and forces to the host. The card puts them in id order, a chunk at a time.

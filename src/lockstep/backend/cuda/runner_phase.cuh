@@ -13,12 +13,13 @@ __device__ __forceinline__ std::uint32_t* runner_slots(const Launch<Real>& launc
   return reinterpret_cast<std::uint32_t*>(launch.cell_and_rank) + block().first_tile * kWarp;
 }
 
-/// A small system builds its lists in hardly more time than looking would take.
+/// A small system builds its lists in hardly more time than looking would take, and a domain has yet to move its
+/// ghosts.
 template <class Layout, class Real>
 __device__ __forceinline__ void note_move(const Launch<Real>& launch, std::uint32_t slot,
                                           const Vec3<std::uint32_t>& now, const Vec3<std::uint32_t>& anchor) {
   if (!present(launch).grid.is_runner(now, anchor)) return;
-  if (Layout::kIsResident || present(launch).grid.is_lost(now, anchor)) {
+  if (Layout::kIsResident || is_errand(launch) || present(launch).grid.is_lost(now, anchor)) {
     vote(kVoteStale);
     return;
   }

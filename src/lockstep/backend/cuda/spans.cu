@@ -26,6 +26,7 @@ __global__ void find_spans(AtomsOnCard from, std::uint32_t count, AtomVector vec
   const double* const planes = vector == AtomVector::velocity ? from.velocities : from.forces;
   Spans spans;
   for (std::uint32_t slot = blockIdx.x * kThreads + threadIdx.x; slot < count; slot += gridDim.x * kThreads) {
+    if (from.records[slot].index >= from.owned) continue;
     if (vector == AtomVector::position) {
       spans.add(math::bit_cast<Site>(TwoHalves{{from.sites[slot], from.sites[slot + from.stride]}}).position);
     } else {

@@ -30,7 +30,7 @@ __device__ __forceinline__ void enter(const Launch<Real>& launch) {
   if (threadIdx.x == 0) {
     block() = {.progress = launch.progress,
                .barrier = launch.barrier,
-               .pass = next_pass(launch.progress.sequence),
+               .pass = launch.errand.is_given ? launch.errand.pass : next_pass(launch.progress.sequence),
                .carried = launch.progress.is_stale ? kVoteStale : std::uint64_t{0},
                .first_tile = launch.lists.first_tile[blockIdx.x],
                .tiles = launch.lists.first_tile[blockIdx.x + 1] - launch.lists.first_tile[blockIdx.x],
@@ -250,10 +250,12 @@ __global__ void __launch_bounds__(Layout::kThreads, 1) run_steps(const __grid_co
     if (state.pass.computes_forces) {
       // Between steps the host can replace the lists.
       if (is_carried(kVoteStop)) break;
-      prepare_forces<Layout>(launch);
+      if (!is_errand(launch) || launch.errand.prepares_forces) prepare_forces<Layout>(launch);
     }
+    if (is_errand(launch) && !launch.errand.takes_pass) break;
     if (threadIdx.x == 0 && (launch.pauses || clock64() - state.started > launch.most_cycles)) vote(kVoteStop);
     take_passes<Layout>(launch);
+    if (is_errand(launch)) break;
   }
   if (threadIdx.x == 0) {
     launch.busy_cycles[blockIdx.x] = static_cast<float>(state.busy_cycles);

@@ -17,6 +17,11 @@ std::unique_ptr<Backend> make_cuda_backend(const Problem& /*problem*/, const Ato
   throw Error(survey_gpus().why_none);
 }
 
+std::unique_ptr<DomainBackend> make_cuda_domain(const Problem& /*problem*/, const Atoms& /*atoms*/,
+                                                std::uint32_t /*owned*/, int /*card*/, bool /*sends_from_card*/) {
+  throw Error(survey_gpus().why_none);
+}
+
 void phasor_sums_on_card(int /*card*/, std::span<const double> /*positions*/,
                          std::span<const std::uint64_t> /*group_offsets*/, std::span<const double> /*directions*/,
                          std::span<reduce::Phasor<double>> /*results*/) {

@@ -11,12 +11,17 @@
 
 namespace lockstep {
 
-/// The layers' motions and baths must be in host memory. Empty if there are none.
+inline constexpr std::size_t kNumbersPerBath = 11;
+
+/// The layers' motions and baths must be in host memory. Empty if there are none. With `slot_of`, the atoms come in the
+/// order of those slots instead.
 template <class Real>
-std::vector<double> remember_pairs(const PairLayers<Real>& layers, std::size_t atoms);
+std::vector<double> remember_pairs(const PairLayers<Real>& layers, std::size_t atoms,
+                                   const std::uint32_t* slot_of = nullptr);
 
 /// The motions must have their ids already. The memory of another system changes nothing.
 template <class Real>
-void recall_pairs_into(const PairLayers<Real>& layers, std::size_t atoms, std::span<const double> memory);
+void recall_pairs_into(const PairLayers<Real>& layers, std::size_t atoms, std::span<const double> memory,
+                       const std::uint32_t* slot_of = nullptr);
 
 }  // namespace lockstep

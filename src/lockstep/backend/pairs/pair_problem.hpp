@@ -55,7 +55,7 @@ struct PairProblem {
   /// For `keep`, see Problem::tables.
   template <class Real, class Keep>
   PairLayers<Real> pair_layers(Keep& keep) const {
-    constexpr std::size_t kIdleSlots = 256;  // that pad a back end's arrays
+    constexpr std::size_t kIdleSlots = 512;  // that pad a back end's arrays
     const auto room = [&]<class T>(T /*kind*/, std::size_t count) {
       return const_cast<T*>(keep(std::vector<T>(count)));
     };

@@ -27,6 +27,7 @@ Options options_for(const Session& from, Thoroughness thoroughness) {
   Options options;
   options.precision = from.workspace.simulation.options().precision;
   options.device = thoroughness == Thoroughness::full ? Device::cpu : Device::reference;
+  options.spans_ranks = false;
   return options;
 }
 

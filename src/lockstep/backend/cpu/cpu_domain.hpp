@@ -1,0 +1,267 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "lockstep/backend/cpu/passes.hpp"
+#include "lockstep/backend/domain_backend.hpp"
+
+namespace lockstep::cpu {
+
+/// The pairs among a domain's own atoms are in half lists as ever. Those with ghosts are in lists of their own, so the
+/// first can be begun while the ghosts are on their way.
+template <class Real>
+class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
+  using Base = CpuBackend<Real>;
+  using Base::arrays, Base::atoms_, Base::costs_, Base::kernels_, Base::lists_, Base::parts_, Base::results_,
+      Base::team_;
+  using Result = typename Base::Result;
+
+ public:
+  CpuDomain(const Problem& problem, const Atoms& atoms, std::uint32_t owned, const Kernels<Real>& kernels,
+            reduce::InstructionSet instruction_set, int threads)
+      : Base(problem, atoms, {}, kernels, instruction_set, threads, owned) {
+    settle();
+  }
+
+  Backend& local() override { return *this; }
+
+  std::vector<double> pair_memory() override {
+    return remember_pairs(arrays().tables.layers, arrays().count + atoms_.ghosts(), arrays().slot_of);
+  }
+  void recall_pairs(std::span<const double> memory) override {
+    recall_pairs_into(arrays().tables.layers, arrays().count + atoms_.ghosts(), memory, arrays().slot_of);
+  }
+
+  bool reload(const Problem& problem, const Atoms& atoms, std::uint32_t owned) override {
+    clear_sums();
+    const std::uint32_t capacity = atoms_.capacity();
+    this->tables_ = HostTables<Real>(problem);
+    this->most_bonds_ = problem.bonded.most;
+    atoms_.load(*this->tables_, atoms, owned);
+    if (atoms_.capacity() != capacity) this->reserve_sums();
+    this->divide_evenly();
+    for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
+    settle();
+    return true;
+  }
+
+  std::vector<std::uint32_t> order() override {
+    std::vector<std::uint32_t> indices(arrays().count);
+    for (std::uint32_t slot = 0; slot < indices.size(); ++slot) indices[slot] = arrays().record[slot].index;
+    return indices;
+  }
+
+  Vec3<std::uint32_t> drift() override {
+    std::vector<Vec3<std::uint32_t>> of_parts(parts_.size());
+    for_each_anchor([&](int part, std::uint32_t index, const Vec3<std::uint32_t>& now) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const std::uint32_t way = now[axis] - origins_[index][axis];
+        if (std::min(way, -way) > of_parts[part][axis]) of_parts[part][axis] = std::min(way, -way);
+      }
+    });
+    Vec3<std::uint32_t> furthest{};
+    for (const Vec3<std::uint32_t>& one : of_parts) {
+      for (int axis = 0; axis < 3; ++axis) furthest[axis] = std::max(furthest[axis], one[axis]);
+    }
+    return furthest;
+  }
+
+  void set_exports(std::span<const std::uint32_t> indices) override { exports_.assign(indices.begin(), indices.end()); }
+
+  CargoBuffers pack(Cargo cargo) override {
+    const PairLayers<Real>& layers = arrays().tables.layers;
+    if (cargo == Cargo::motions) return gather([&](std::uint32_t slot) { return layers.motions[slot]; });
+    if (cargo == Cargo::slopes) return gather([&](std::uint32_t slot) { return layers.embedding_slopes[slot]; });
+    return gather([position = arrays().position](std::uint32_t slot) {
+      return Vec3<double>{position[0][slot], position[1][slot], position[2][slot]};
+    });
+  }
+
+  void unpack(Cargo cargo) override {
+    const PairLayers<Real>& layers = arrays().tables.layers;
+    if (cargo == Cargo::motions)
+      return scatter<Motion<Real>>([&](std::uint32_t slot, const Motion<Real>& one) { layers.motions[slot] = one; });
+    if (cargo == Cargo::slopes)
+      return scatter<Real>([&](std::uint32_t slot, Real slope) { layers.embedding_slopes[slot] = slope; });
+    scatter<Vec3<double>>([position = arrays().position](std::uint32_t slot, const Vec3<double>& one) {
+      for (int axis = 0; axis < 3; ++axis) position[axis][slot] = one[axis];
+    });
+    team_.each([&](int part) { kernels_.place(arrays(), this->ghost_parts_[part], {}); });
+  }
+
+  void relist(const ListSettings& settings) override {
+    if (groups_done_ > 0) clear_sums();
+    this->settings_ = settings;
+    this->is_stale_ = true;
+  }
+
+  void prepare_forces(const StepPlan& plan, const Pass& pass) override {
+    if (this->is_stale_ && team_.size() > 1) clear_sums();
+    this->prepare_pairs(plan, pass.clock);
+  }
+
+  bool work_ahead(const StepPlan& plan) override {
+    constexpr std::size_t kGroupsInATurn = 4000;
+    static_assert(kGroupsInATurn % kGroupsAtOnce == 0);
+    const PairLayers<Real>& layers = arrays().tables.layers;
+    const bool is_possible = plan.fields.rows == nullptr && plan.motion.virial == BoxMotion::kNone && !plan.pauses &&
+                             layers.motions == nullptr && layers.embeddings == nullptr && !arrays().is_wide_only;
+    const auto is_unfinished = [&](const Part<Real>& part) { return part.pairs.groups > groups_done_; };
+    if (!is_possible || this->is_stale_ || std::ranges::none_of(parts_, is_unfinished)) return false;
+    for_each_timed([&](int part) {
+      Part<Real> some = from_group(parts_[part], groups_done_);
+      static_cast<LinkLists&>(some) = {};
+      some.pairs.groups = std::min(some.pairs.groups, kGroupsInATurn);
+      kernels_.add_forces(arrays(), some, nullptr);
+    });
+    groups_done_ += kGroupsInATurn;
+    return true;
+  }
+
+  bool add_forces(const StepPlan& plan, const Pass& /*pass*/, ChannelSums& sums) override {
+    if (arrays().is_wide_only) return false;
+    const bool tallies = plan.motion.virial_components == 3;
+    for_each_timed([&](int part) {
+      Result& result = results_[part];
+      reduce::Accumulator* const virial = tallies ? (result.sums = {}).data() : nullptr;
+      const ForceReport inner = kernels_.add_forces(arrays(), from_group(parts_[part], groups_done_), virial);
+      if (tallies) count_twice(virial);
+      const ForceReport border = kernels_.add_forces(arrays(), lists_[part].border, virial);
+      kernels_.add_forces(arrays(), lists_[part].foreign, nullptr);
+      result.is_strained = inner.is_strained || border.is_strained;
+      result.holds = inner.has_virial && border.has_virial;
+    });
+    groups_done_ = 0;
+    is_strained_ = std::ranges::any_of(results_, &Result::is_strained);
+    if (plan.motion.virial == BoxMotion::kNone) return true;
+    if (!std::ranges::all_of(results_, &Result::holds)) return tally(false, sums);
+    this->merge_sums(sums);
+    return true;
+  }
+
+  DomainOutcome run_pass(StepPlan& plan, const Pass& pass, PassSums& sums) override {
+    DomainOutcome outcome;
+    outcome.is_strained = std::exchange(is_strained_, false);
+    this->visit_atoms(plan, pass, sums, outcome);
+    if (pass.moves) this->take_move(plan);
+    outcome.is_stale = this->is_stale_;
+    return outcome;
+  }
+
+  bool lists_hold() override {
+    if (!this->is_stale_) this->check_runners();
+    return !this->is_stale_;
+  }
+
+  void retreat() override { std::swap(arrays().position, arrays().next_position); }
+
+  bool tally(bool is_by_atom, ChannelSums& sums) override {
+    const auto from_lists = [&](int part, reduce::Accumulator* own) {
+      const bool holds = kernels_.tally_interactions(arrays(), parts_[part], own);
+      count_twice(own);
+      return holds && kernels_.tally_interactions(arrays(), lists_[part].border, own);
+    };
+    if (is_by_atom) this->tally_by_atom(true);
+    const bool holds = is_by_atom || (!arrays().is_wide_only && this->tally_parts(true, from_lists));
+    this->merge_sums(sums);
+    return holds;
+  }
+
+ private:
+  static void count_twice(reduce::Accumulator* sums) {
+    for (int channel = 0; channel < kInteractionChannels; ++channel)
+      sums[channel].merge(reduce::Accumulator(sums[channel]));
+  }
+
+  static Part<Real> from_group(Part<Real> part, std::size_t group) {
+    group = std::min(group, part.pairs.groups);
+    part.pairs.owner += group;
+    part.pairs.partner += 4 * group;
+    part.pairs.groups -= group;
+    return part;
+  }
+
+  /// With new atoms.
+  void settle() {
+    this->ghost_parts_.resize(parts_.size());
+    const auto boundary = [&](std::size_t part) {
+      return atoms_.first_ghost() + kPage * static_cast<std::uint32_t>(atoms_.ghost_pages() * part / parts_.size());
+    };
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+      this->ghost_parts_[part].first = boundary(part);
+      this->ghost_parts_[part].end = boundary(part + 1);
+    }
+    origins_.resize(arrays().count);
+    for_each_anchor([&](int /*part*/, std::uint32_t index, const Vec3<std::uint32_t>& now) { origins_[index] = now; });
+    this->is_stale_ = true;
+  }
+
+  /// Calls visit(part, index, anchor) for the present place of each of its own atoms.
+  template <class Visit>
+  void for_each_anchor(Visit visit) {
+    anchors_.resize(std::size_t{3} * arrays().padded_count);
+    Vec3<std::uint32_t*> now;
+    for (int axis = 0; axis < 3; ++axis) now[axis] = anchors_.data() + axis * std::size_t{arrays().padded_count};
+    team_.each([&](int part) {
+      kernels_.place(arrays(), parts_[part], now);
+      for (std::uint32_t slot = parts_[part].first, end = parts_[part].real_end(arrays()); slot < end; ++slot)
+        visit(part, arrays().record[slot].index, {now[0][slot], now[1][slot], now[2][slot]});
+    });
+  }
+
+  void clear_sums() {
+    const std::uint32_t from = groups_done_ > 0 ? 0 : arrays().padded_count;
+    team_.each([&](int part) { lists_[part].clear_sums(arrays(), parts_[part], from, this->ghost_parts_.back().end); });
+    groups_done_ = 0;
+  }
+
+  template <class Work>
+  void for_each_timed(Work work) {
+    costs_.pairs +=
+        seconds_for([&] { team_.each([&](int part) { results_[part].seconds += seconds_for([&] { work(part); }); }); });
+  }
+
+  /// Calls work(at) for each of so many items.
+  template <class Work>
+  void share_out(std::size_t count, const Work& work) {
+    team_.each([&](std::size_t part) {
+      for (std::size_t at = count * part / parts_.size(), end = count * (part + 1) / parts_.size(); at < end; ++at)
+        work(at);
+    });
+  }
+
+  template <class Read>
+  CargoBuffers gather(Read read) {
+    constexpr std::size_t kBytes = sizeof(read(0));
+    if (outgoing_.size() < exports_.size() * kBytes) outgoing_.resize(exports_.size() * kBytes);
+    if (incoming_.size() < atoms_.ghosts() * kBytes) incoming_.resize(atoms_.ghosts() * kBytes);
+    share_out(exports_.size(),
+              [&, to = outgoing_.data(), slot_of = arrays().slot_of, indices = exports_.data()](std::size_t at) {
+                const auto value = read(slot_of[indices[at]]);
+                std::memcpy(to + at * kBytes, &value, kBytes);
+              });
+    return {outgoing_.data(), incoming_.data(), kBytes};
+  }
+
+  template <class Value, class Write>
+  void scatter(Write write) {
+    share_out(atoms_.ghosts(), [&, from = incoming_.data(), slots = arrays().slot_of + arrays().count](std::size_t at) {
+      Value value;
+      std::memcpy(&value, from + at * sizeof value, sizeof value);
+      write(slots[at], value);
+    });
+  }
+
+  std::vector<Vec3<std::uint32_t>> origins_;  // by index
+  std::vector<std::uint32_t> anchors_;
+  std::vector<std::uint32_t> exports_;
+  std::vector<std::byte> outgoing_;
+  std::vector<std::byte> incoming_;
+  std::size_t groups_done_ = 0;  // of each part's pairs, ahead of the evaluation
+  bool is_strained_ = false;
+};
+
+}  // namespace lockstep::cpu

@@ -1,0 +1,46 @@
+#include "lockstep/parallel/leader.hpp"
+
+#include <csignal>
+#include <cstdio>
+#include <utility>
+
+#include "lockstep/parallel/spread_backend.hpp"
+
+namespace lockstep::parallel {
+namespace {
+
+// No destructor may wait for other ranks when the process exits by itself.
+Ranks* world = nullptr;
+
+}  // namespace
+
+bool join_ranks() {
+  world = Ranks::join().release();
+  if (world == nullptr || world->leads()) return true;
+  // A queue signals every process. The leader answers, and needs the others to save a checkpoint.
+  for (const int number : {SIGTERM, SIGINT, SIGUSR1}) std::signal(number, SIG_IGN);
+  follow_orders(*world);
+  delete std::exchange(world, nullptr);
+  return false;
+}
+
+void dismiss_ranks() {
+  if (world == nullptr) return;
+  try {
+    if (world->failure().empty()) order_to_quit(*world);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "ERROR: %s\n", error.what());
+  }
+  std::fflush(nullptr);
+  if (!world->failure().empty()) world->begin().abort();
+  delete std::exchange(world, nullptr);
+}
+
+int rank_count() { return world != nullptr ? world->size() : 1; }
+
+std::unique_ptr<Backend> make_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
+                                      const DeviceWishes& wishes) {
+  return make_spread_backend(*world, {pack_constants(problem), atoms.size(), lists, wishes, &problem, &atoms});
+}
+
+}  // namespace lockstep::parallel

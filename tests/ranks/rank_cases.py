@@ -1,0 +1,133 @@
+"""Systems that are several halos long, and hot enough that their atoms change ranks."""
+
+import math
+from pathlib import Path
+
+from kill_cases import END, Case, shown
+
+COPPER = Path("/usr/share/lammps/potentials/Cu_u3.eam")
+
+
+def lattice(density, cells, shape="block", tilts="", temperature=2.0, filled="box"):
+    x, y, z = cells
+    return f"""lattice fcc {density}
+region cell {shape} 0 {x} 0 {y} 0 {z} {tilts}
+region low block INF INF INF INF 0.4 {z / 5}
+create_box 1 cell
+create_atoms 1 {filled}
+mass 1 1.0
+velocity all create {temperature} 4711
+"""
+
+
+LENNARD_JONES = "pair_style lj/cut 2.2\npair_coeff * * 1 1\n"
+RUN = shown(every=50).replace("custom 11", "custom 100") + "run 200\n" + END
+
+LIQUID = f"""{lattice(0.8, (4, 4, 22))}{LENNARD_JONES}
+fix move all nph iso 2 4 1
+fix bath all langevin 2 2 1 77 zero yes tally yes
+compute spread all msd
+compute layer all chunk/atom bin/1d z lower 0.25 units reduced
+fix layers all ave/chunk 10 5 50 layer vx density/number file layers.txt
+fix spread all ave/time 50 1 50 c_spread[4] file spread.txt format " %.17g"
+{RUN}"""
+
+SHEARED = f"""{lattice(0.8, (5, 20, 4), "prism", "2 0 0")}{LENNARD_JONES}
+fix move all nvt/sllod temp 1.5 1.5 0.5
+fix shear all deform 1 xy erate 0.3 remap v
+{RUN}"""
+
+# The flow carries atoms through the cuts, and the tilt flips.
+SHEARED_ALONG_CUTS = SHEARED.replace("0 5 0 20 0 4 2 0 0", "0 24 0 4 0 4 11.5 0 0").replace("erate 0.3", "erate 1")
+
+SLAB = f"""boundary p p f
+{lattice(0.8, (5, 5, 30), filled="region low", temperature=1)}{LENNARD_JONES}
+fix move all nve
+fix floor all wall/reflect zlo EDGE
+velocity all set NULL NULL 6 sum yes units box
+{RUN}"""
+
+DPD = f"""{lattice(3, (4, 4, 24))}
+pair_style dpd 1.0 1.0 34387
+pair_coeff 1 1 25.0 4.5
+comm_modify vel yes
+timestep 0.02
+fix move all nve
+{RUN}run 20
+"""
+
+EAM = f"""units metal
+{lattice(3.7, (4, 4, 20), temperature=5000).replace("mass 1 1.0", "mass 1 63.55")}
+pair_style eam
+pair_coeff * * {COPPER}
+timestep 0.004
+fix move all nve
+{RUN}"""
+
+GEL = f"""atom_style bond
+{lattice(0.6, (4, 4, 20)).replace("1 cell", "1 cell bond/types 1 extra/bond/per/atom 4 extra/special/per/atom 40")}
+{LENNARD_JONES}
+bond_style harmonic
+bond_coeff 1 30 1.1
+special_bonds lj 0 1 1
+fix move all nve
+fix tie all bond/create 20 1 1 1.1 1 iparam 3 1 jparam 3 1 prob 0.5 11
+fix snap all bond/break 30 1 1.3 prob 0.7 12
+{RUN.replace("hash", "hash bonds f_tie[2] f_snap[2]")}"""
+
+
+def rings(count=40, beads=12):
+    """A row of puckered rings, with charges. The first two beads also have bonds that span nearly half the box."""
+    atoms, links = [], {"Bonds": [], "Angles": [], "Dihedrals": [], "Impropers": []}
+    for ring in range(count):
+        ids = [1 + ring * beads + bead % beads for bead in range(beads + 3)]
+        for bead in range(beads):
+            turn = 2 * math.pi * bead / beads
+            x, y, z = 2.6 * (ring % 2) + 0.25 * (-1) ** bead, 2 * math.cos(turn), 5.2 * (ring // 2) + 2 * math.sin(turn)
+            atoms.append(f"{ids[bead]} {ring + 1} {1 + bead % 2} {0.5 * (-1) ** bead} {x} {y} {z}")
+            for size, kind in enumerate(("Bonds", "Angles", "Dihedrals"), 2):
+                links[kind].append([1, *ids[bead : bead + size]])
+        links["Impropers"].append([1, *ids[0:12:3]])
+    links["Bonds"] += [[2, 1, 1 + 18 * beads], [2, 2, 2 + 23 * beads]]
+    counts = "".join(f"{len(rows)} {kind.lower()}\n2 {kind.lower()[:-1]} types\n" for kind, rows in links.items())
+    sections = "".join(
+        f"\n{kind}\n\n" + "".join(f"{at} {' '.join(map(str, row))}\n" for at, row in enumerate(rows, 1))
+        for kind, rows in links.items()
+    )
+    box = f"-1.3 3.9 xlo xhi\n-2.7 2.7 ylo yhi\n-2.6 {2.6 * count - 2.6} zlo zhi\n"
+    return f"rings\n\n{len(atoms)} atoms\n2 atom types\n{counts}{box}\nAtoms\n\n" + "\n".join(atoms) + "\n" + sections
+
+
+RINGS = f"""atom_style full
+read_data rings.data
+mass * 1
+pair_style lj/cut/coul/debye 1.0 1.5 2.0
+pair_coeff * * 1 1
+bond_style harmonic
+bond_coeff 1 100 1.1
+bond_coeff 2 0.1 40
+angle_style cosine
+angle_coeff * 1.5
+dihedral_style harmonic
+dihedral_coeff * 0.5 1 2
+improper_style cvff
+improper_coeff * 0.2 -1 1
+special_bonds lj 0 0.5 1 coul 0 0 0.5
+group some molecule 1:40:3
+neigh_modify exclude molecule/intra some
+minimize 0 0 10 100
+velocity all create 2 99
+velocity all set NULL NULL 5 sum yes units box
+fix move all npt temp 2 2 1 z 1 1 2
+{RUN}"""
+
+CASES = {
+    "liquid": Case(LIQUID),
+    "rings": Case(RINGS, {"rings.data": rings()}),
+    "sheared": Case(SHEARED),
+    "sheared along the cuts": Case(SHEARED_ALONG_CUTS, flags=("--precision", "double")),
+    "slab": Case(SLAB),
+    "dpd": Case(DPD),
+    "eam": Case(EAM),
+    "gel": Case(GEL),
+}

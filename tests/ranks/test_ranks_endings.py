@@ -1,0 +1,122 @@
+"""Errors, kills and checkpoints."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from kill_cases import Case
+from killing import CHECKPOINT, LOCKSTEP, PATIENCE, STOPPED, contents, first_difference, lay_out, lockstep
+from launching import DEVICE, files_of_one_rank, finish, on_ranks, start, succeeded
+from rank_cases import CASES, LENNARD_JONES, lattice
+
+SAVING = ["--checkpoint", CHECKPOINT, "--checkpoint-every", "50"]
+
+
+def errors_in(run):
+    assert run.returncode == 1, run.stdout[-2000:] + run.stderr
+    return re.findall(r"^ERROR.*(?:\n  .*)*", run.stderr, re.MULTILINE)
+
+
+def ranks_of(launcher):
+    """Their process ids, by rank."""
+    found = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            if f"PPid:\t{launcher.pid}\n" in (folder / "status").read_text():
+                rank = re.search(rb"OMPI_COMM_WORLD_RANK=(\d+)", (folder / "environ").read_bytes())
+                found[int(rank[1]) if rank else None] = int(folder.name)
+        except OSError:
+            continue
+    return found
+
+
+def wait_for(path, launcher):
+    deadline = time.monotonic() + PATIENCE
+    while not path.exists():
+        assert launcher.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "fix move all nve\nrun 10\nfix bath all langevn 1 1 1 1\n",
+        "fix move all nve\nrun 30\ntimestep 0.05\nrun 1000\n",
+        "fix move all nve\nchange_box all boundary p p f\nrun 500\n",
+        "variable f atom exp(40*step*(id==900))\nfix push all addforce v_f 0 0\nfix move all nve\nrun 100\n",
+    ],
+    ids=["typo", "blow-up", "lost atom", "bad force"],
+)
+def test_an_error_is_that_of_one_rank_and_is_said_once(tmp_path, ending):
+    case = Case(lattice(0.8, (4, 4, 16)) + LENNARD_JONES + ending)
+    alone = errors_in(lockstep(lay_out(tmp_path / "one", case), "-in", "in.test", "--device", "cpu"))
+    together = errors_in(on_ranks(3, lay_out(tmp_path / "three", case), "-in", "in.test", "--device", DEVICE))
+    assert len(alone) == 1
+    assert together == alone
+    assert first_difference(contents(tmp_path / "three"), contents(tmp_path / "one")) is None
+
+
+def test_a_rank_that_runs_out_of_memory_ends_all_with_one_message(tmp_path):
+    crowded_above = lattice(0.8, (20, 20, 60), filled="region low").replace("0.4 12.0", "25 55")
+    lay_out(tmp_path, Case(crowded_above + "pair_style lj/cut 12\npair_coeff * * 1 1\nrun 10\n"))
+    ours = [LOCKSTEP, "-in", "in.test", "--device", "cpu", "--threads", "1", "--no-tune"]
+    limited = ["sh", "-c", 'ulimit -d 150000 && exec "$@"', "sh", *ours]
+    (message,) = errors_in(finish(start(tmp_path, "-n", 1, *ours, ":", "-n", 2, *limited)))
+    assert re.search(r"in.test:\d+: on rank [12]: out of memory", message)
+
+
+@pytest.mark.parametrize(("name", "victim"), [("liquid", 2), ("dpd", 0)])
+def test_a_killed_rank_leaves_a_checkpoint_that_resumes_on_other_ranks(tmp_path, name, victim):
+    case = Case(CASES[name].script.replace("run 200", "run 1500"))
+    expected = files_of_one_rank(tmp_path / "one", case)
+    folder = lay_out(tmp_path / "killed", case)
+    launcher = start(folder, "-n", 3, LOCKSTEP, "-in", "in.test", "--device", DEVICE, *SAVING)
+    wait_for(folder / CHECKPOINT, launcher)
+    ranks = ranks_of(launcher)
+    os.kill(ranks[victim], signal.SIGKILL)
+    assert finish(launcher).returncode not in (0, STOPPED)
+    alone = shutil.copytree(folder, tmp_path / "alone")
+    assert "Loop time" in succeeded(on_ranks(2, folder, "resume", CHECKPOINT, "--device", DEVICE))
+    succeeded(lockstep(alone, "resume", CHECKPOINT, "--device", "cpu"))
+    for resumed in (folder, alone):
+        assert first_difference(contents(resumed), expected) is None
+
+
+def test_a_signal_to_every_rank_saves_a_checkpoint(tmp_path):
+    case = Case(CASES["rings"].script.replace("run 200", "run 2000"), CASES["rings"].files)
+    expected = files_of_one_rank(tmp_path / "one", case)
+    folder = lay_out(tmp_path / "stopped", case)
+    launcher = start(folder, "-n", 2, LOCKSTEP, "-in", "in.test", "--device", DEVICE, *SAVING)
+    wait_for(folder / CHECKPOINT, launcher)
+    for process in ranks_of(launcher).values():
+        os.kill(process, signal.SIGTERM)
+    assert finish(launcher).returncode == STOPPED
+    succeeded(on_ranks(4, folder, "resume", CHECKPOINT, "--device", DEVICE))
+    assert first_difference(contents(folder), expected) is None
+
+
+def test_a_sweep_is_refused(tmp_path):
+    lay_out(tmp_path, Case("variable a index 1\n"))
+    (message,) = errors_in(on_ranks(2, tmp_path, "sweep", "-in", "in.test", "--vary", "a=1..2"))
+    assert "without mpirun" in message
+    assert not (tmp_path / "sweep").exists()
+
+
+def test_only_a_launcher_loads_mpi(tmp_path):
+    lay_out(tmp_path, Case("print alone\n"))
+    program = shutil.copy(LOCKSTEP, tmp_path)
+    assert "libmpi" not in subprocess.run(["ldd", program], capture_output=True, text=True, check=True).stdout
+
+    def run(**variables):
+        command = [program, "-in", "in.test"]
+        return subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True, check=False)
+
+    assert "alone" in succeeded(run())
+    assert "MPI cannot be loaded" in errors_in(run(OMPI_COMM_WORLD_SIZE="2"))[0]
+    assert "alone" in succeeded(run(OMPI_COMM_WORLD_SIZE="2", LOCKSTEP_MPI="0"))
