@@ -20,7 +20,7 @@ Territory::Territory(Ranks& ranks, const Problem& problem, const ListSettings& l
       cutoff_(problem.cutoff),
       tunes_(tunes),
       widest_margin_((is_on_gpu ? 4 : 1.5) * cutoff_),
-      margin_((tunes ? 0.3 : 0.02) * widest_margin_),
+      margin_((tunes ? 0.3 : 0.1) * widest_margin_),
       box_(problem.box.shape()),
       lists_(lists) {}
 
@@ -69,9 +69,10 @@ bool Territory::needs_migration(const Place& drift) {
   // Cuts move once waiting for the slowest rank has cost several times as much as moving them.
   constexpr double kTolerance = 1.03;
   is_unbalanced_ = most.busy > kTolerance * busy && most.busy - busy > (is_outgrown ? 1 : 3) * most.migrating;
-  constexpr double kShareOfMigrations = 0.04;
+  // At the best margin, migrations take about as long as the ghosts that it adds: so much for each cutoff of it.
+  constexpr double kShareOfGhosts = 0.04;
   if (is_outgrown && most.since_migration > 0) {
-    const double excess = most.migrating / (kShareOfMigrations * most.since_migration);
+    const double excess = most.migrating / (kShareOfGhosts * margin_ / cutoff_ * most.since_migration);
     margin_ = std::clamp(margin_ * std::clamp(std::pow(excess, 0.3), 0.8, 1.4), 0.03 * widest_margin_, widest_margin_);
   }
   return is_outgrown || is_unbalanced_;

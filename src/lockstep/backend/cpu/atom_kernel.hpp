@@ -88,7 +88,8 @@ class PassRunner {
         cells_(work.cells),
         pass_(work.pass),
         box_(work.box),
-        carried_(work.carried) {}
+        carried_(work.carried),
+        exports_(work.exports) {}
 
   PassReport run(const Part<Real>* parts, int part_count, reduce::Accumulator* sums) {
     for (std::uint32_t page = part_.first; page < part_.end; page += kPage) {
@@ -236,6 +237,13 @@ class PassRunner {
       const auto is_runner = arrays_.grid.is_runner(now, load_axes<AtomWords>(arrays_.anchor, slot));
       if (__builtin_expect(math::any(is_runner), 0)) note_runners(slot, is_runner);
     }
+    if (exports_.first_of_page != nullptr) export_page(page / kPage);
+  }
+
+  __attribute__((noinline)) void export_page(std::uint32_t number) const {
+    for (std::uint32_t at = exports_.first_of_page[number]; at < exports_.first_of_page[number + 1]; ++at)
+      exports_.positions[exports_.entries[at].place] =
+          load_axes<double>(arrays_.next_position, exports_.entries[at].slot);
   }
 
   __attribute__((noinline)) void note_runners(std::uint32_t slot, SignedOf<AtomWords> is_runner) {
@@ -269,6 +277,7 @@ class PassRunner {
   const Pass pass_;
   const MovingBox* const box_;
   const GroupMask carried_;
+  const Exports exports_;
   PassReport report_;
   AtomState<Doubles> atoms_[kVectorsPerPage];
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "lockstep/backend/cpu/passes.hpp"
@@ -56,11 +57,17 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
 
   Vec3<std::uint32_t> drift() override {
     std::vector<Vec3<std::uint32_t>> of_parts(parts_.size());
-    for_each_anchor([&](int part, std::uint32_t index, const Vec3<std::uint32_t>& now) {
-      for (int axis = 0; axis < 3; ++axis) {
-        const std::uint32_t way = now[axis] - origins_[index][axis];
-        if (std::min(way, -way) > of_parts[part][axis]) of_parts[part][axis] = std::min(way, -way);
+    with_anchors([&](int part, const Vec3<std::uint32_t*> now) {
+      const Record* const records = arrays().record;
+      const Vec3<std::uint32_t>* const origins = origins_.data();
+      Vec3<std::uint32_t> most{};
+      for (std::uint32_t slot = parts_[part].first, end = parts_[part].real_end(arrays()); slot < end; ++slot) {
+        for (int axis = 0; axis < 3; ++axis) {
+          const std::uint32_t way = now[axis][slot] - origins[records[slot].index][axis];
+          most[axis] = std::max(most[axis], std::min(way, -way));
+        }
       }
+      of_parts[part] = most;
     });
     Vec3<std::uint32_t> furthest{};
     for (const Vec3<std::uint32_t>& one : of_parts) {
@@ -69,15 +76,19 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
     return furthest;
   }
 
-  void set_exports(std::span<const std::uint32_t> indices) override { exports_.assign(indices.begin(), indices.end()); }
+  void set_exports(std::span<const std::uint32_t> indices) override {
+    constexpr std::size_t kMostBytes = std::max(sizeof(Vec3<double>), sizeof(Motion<Real>));
+    exports_.assign(indices.begin(), indices.end());
+    outgoing_.resize(exports_.size() * kMostBytes);
+    incoming_.resize(atoms_.ghosts() * kMostBytes);
+    sort_exports();
+  }
 
   CargoBuffers pack(Cargo cargo) override {
     const PairLayers<Real>& layers = arrays().tables.layers;
     if (cargo == Cargo::motions) return gather([&](std::uint32_t slot) { return layers.motions[slot]; });
     if (cargo == Cargo::slopes) return gather([&](std::uint32_t slot) { return layers.embedding_slopes[slot]; });
-    return gather([position = arrays().position](std::uint32_t slot) {
-      return Vec3<double>{position[0][slot], position[1][slot], position[2][slot]};
-    });
+    return {outgoing_.data(), incoming_.data(), sizeof(Vec3<double>)};
   }
 
   void unpack(Cargo cargo) override {
@@ -99,8 +110,10 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
   }
 
   void prepare_forces(const StepPlan& plan, const Pass& pass) override {
-    if (this->is_stale_ && team_.size() > 1) clear_sums();
+    const bool sorts = this->is_stale_;
+    if (sorts && team_.size() > 1) clear_sums();
     this->prepare_pairs(plan, pass.clock);
+    if (sorts) costs_.building += seconds_for([&] { sort_exports(); });
   }
 
   bool work_ahead(const StepPlan& plan) override {
@@ -145,7 +158,8 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
   DomainOutcome run_pass(StepPlan& plan, const Pass& pass, PassSums& sums) override {
     DomainOutcome outcome;
     outcome.is_strained = std::exchange(is_strained_, false);
-    this->visit_atoms(plan, pass, sums, outcome);
+    this->visit_atoms(plan, pass, sums, outcome,
+                      {first_of_page_.data(), by_page_.data(), reinterpret_cast<Vec3<double>*>(outgoing_.data())});
     if (pass.moves) this->take_move(plan);
     outcome.is_stale = this->is_stale_;
     return outcome;
@@ -195,20 +209,34 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
       this->ghost_parts_[part].end = boundary(part + 1);
     }
     origins_.resize(arrays().count);
-    for_each_anchor([&](int /*part*/, std::uint32_t index, const Vec3<std::uint32_t>& now) { origins_[index] = now; });
+    with_anchors([&](int part, const Vec3<std::uint32_t*> now) {
+      for (std::uint32_t slot = parts_[part].first; slot < parts_[part].real_end(arrays()); ++slot)
+        origins_[arrays().record[slot].index] = {now[0][slot], now[1][slot], now[2][slot]};
+    });
     this->is_stale_ = true;
   }
 
-  /// Calls visit(part, index, anchor) for the present place of each of its own atoms.
+  void sort_exports() {
+    const std::uint32_t* const slot_of = arrays().slot_of;
+    first_of_page_.assign(arrays().padded_count / kPage + 2, 0);
+    for (const std::uint32_t index : exports_) ++first_of_page_[slot_of[index] / kPage + 2];
+    std::partial_sum(first_of_page_.begin(), first_of_page_.end(), first_of_page_.begin());
+    by_page_.resize(exports_.size());
+    for (std::uint32_t place = 0; place < exports_.size(); ++place) {
+      const std::uint32_t slot = slot_of[exports_[place]];
+      by_page_[first_of_page_[slot / kPage + 1]++] = {slot, place};
+    }
+  }
+
+  /// Calls visit(part, anchors) for each part, with the present places of its slots.
   template <class Visit>
-  void for_each_anchor(Visit visit) {
+  void with_anchors(Visit visit) {
     anchors_.resize(std::size_t{3} * arrays().padded_count);
     Vec3<std::uint32_t*> now;
     for (int axis = 0; axis < 3; ++axis) now[axis] = anchors_.data() + axis * std::size_t{arrays().padded_count};
     team_.each([&](int part) {
       kernels_.place(arrays(), parts_[part], now);
-      for (std::uint32_t slot = parts_[part].first, end = parts_[part].real_end(arrays()); slot < end; ++slot)
-        visit(part, arrays().record[slot].index, {now[0][slot], now[1][slot], now[2][slot]});
+      visit(part, now);
     });
   }
 
@@ -236,8 +264,6 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
   template <class Read>
   CargoBuffers gather(Read read) {
     constexpr std::size_t kBytes = sizeof(read(0));
-    if (outgoing_.size() < exports_.size() * kBytes) outgoing_.resize(exports_.size() * kBytes);
-    if (incoming_.size() < atoms_.ghosts() * kBytes) incoming_.resize(atoms_.ghosts() * kBytes);
     share_out(exports_.size(),
               [&, to = outgoing_.data(), slot_of = arrays().slot_of, indices = exports_.data()](std::size_t at) {
                 const auto value = read(slot_of[indices[at]]);
@@ -258,6 +284,8 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
   std::vector<Vec3<std::uint32_t>> origins_;  // by index
   std::vector<std::uint32_t> anchors_;
   std::vector<std::uint32_t> exports_;
+  std::vector<Exports::Entry> by_page_;
+  std::vector<std::uint32_t> first_of_page_;
   std::vector<std::byte> outgoing_;
   std::vector<std::byte> incoming_;
   std::size_t groups_done_ = 0;  // of each part's pairs, ahead of the evaluation

@@ -22,12 +22,25 @@ struct ForceReport {
   bool has_virial = false;
 };
 
+/// The positions that a domain sends to others. A pass writes them while it has them in its cache.
+struct Exports {
+  struct Entry {
+    std::uint32_t slot;
+    std::uint32_t place;
+  };
+
+  const std::uint32_t* first_of_page = nullptr;
+  const Entry* entries = nullptr;
+  Vec3<double>* positions = nullptr;
+};
+
 struct PassWork {
   const Operation* operations;
   double* cells;
   Pass pass;
   const MovingBox* box;  ///< null if it is still
   GroupMask carried;
+  Exports exports;
 };
 
 /// What notes the traits of a part's atoms: see PairLayers.

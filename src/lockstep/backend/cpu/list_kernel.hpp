@@ -79,6 +79,7 @@ class PairLister {
     const Vec3<Words> anchors = load_axes<Words>(arrays_.anchor, first_slot);
     run_count_ = 0;
     const bool is_border = part_.is_border;
+    if (is_border && !may_meet_ghosts(anchors)) return false;
     for (int dz = is_border ? -grid_.reach[2] : 0; dz <= grid_.reach[2]; ++dz) {
       for (int dy = dz == 0 && !is_border ? 0 : -grid_.reach[1]; dy <= grid_.reach[1]; ++dy) {
         const CellGrid::Chord<Words> chord = grid_.chord(anchors, dy, dz);
@@ -89,6 +90,28 @@ class PairLister {
     }
     prepare_exclusions(first_slot);
     return run_count_ > 0;
+  }
+
+  /// Most registers lie in one row of cells, and most rows are far from any ghost.
+  LOCKSTEP_INLINE bool may_meet_ghosts(const Vec3<Words>& anchors) {
+    const Words y = grid_.cell_at(1, anchors[1] * grid_.folds[1]);
+    const Words z = grid_.cell_at(2, anchors[2] * grid_.folds[2]);
+    if (math::any((y != y[0]) | (z != z[0]))) return true;
+    const auto row_at = [&](int dy, int dz) LOCKSTEP_LAMBDA {
+      const std::uint32_t layer = (z[0] + grid_.cells[2] + dz) % grid_.cells[2];
+      return (layer * grid_.cells[1] + (y[0] + grid_.cells[1] + dy) % grid_.cells[1]) * grid_.cells[0];
+    };
+    const std::uint32_t own = z[0] * grid_.cells[1] + y[0];
+    if (own == last_row_) return has_ghosts_nearby_;
+    last_row_ = own;
+    has_ghosts_nearby_ = false;
+    for (int dz = -grid_.reach[2]; dz <= grid_.reach[2]; ++dz) {
+      for (int dy = -grid_.reach[1]; dy <= grid_.reach[1]; ++dy) {
+        const std::uint32_t* const start = arrays_.ghost_cell_start + row_at(dy, dz);
+        has_ghosts_nearby_ |= start[0] != start[grid_.cells[0]];
+      }
+    }
+    return has_ghosts_nearby_;
   }
 
   LOCKSTEP_INLINE void prepare_exclusions(std::uint32_t first_slot) {
@@ -213,6 +236,8 @@ class PairLister {
   Part<Real>& part_;
   PairList list_;
   const bool is_shared_;
+  std::uint32_t last_row_ = ~0U;
+  bool has_ghosts_nearby_ = false;
   int run_count_ = 0;
   Runs runs_[kMostRuns];
   Exclusions exclusions_[kWidth];
@@ -246,8 +271,12 @@ bool misses_a_pair(const Arrays<Real>& arrays, const Part<Real>& part, std::uint
       }
     };
     for (int row = 0; row < grid.row_count(); ++row) {
-      grid.for_each_run(arrays.cell_start, runner.place(), row, look_at);
-      if (arrays.ghost_cell_start != nullptr) grid.for_each_run(arrays.ghost_cell_start, runner.place(), row, look_at);
+      const CellGrid::Chord<std::uint32_t> chord = grid.chord(runner.place(), row);
+      const std::uint32_t* const starts[] = {arrays.cell_start, arrays.ghost_cell_start};
+      for (int set = 0; set < 2 && starts[set] != nullptr && chord.first != chord.end; ++set) {
+        look_at(starts[set][chord.first], starts[set][chord.end]);
+        if (chord.wrapped_end != chord.row) look_at(starts[set][chord.row], starts[set][chord.wrapped_end]);
+      }
     }
   }
   return misses;

@@ -147,14 +147,14 @@ class CpuBackend : public Backend {
     divide_atoms();
   }
 
-  void visit_atoms(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome& outcome) {
+  void visit_atoms(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome& outcome, const Exports& exports = {}) {
     const MovingBox* const box = pass.moves ? moving_box(plan) : nullptr;
     if (box != nullptr) {
       arrays().next_space = frame_.space<Real>(box->shape);
       is_stale_ |= !frame_.lets_follow(arrays().grid, arrays().next_space);
     }
     const int sum_count = pass.gathers ? plan.operations[pass.stop].sums : 0;
-    const PassWork work{plan.operations.data(), plan.cells.data(), pass, box, plan.motion.carried};
+    const PassWork work{plan.operations.data(), plan.cells.data(), pass, box, plan.motion.carried, exports};
     team_.each([&](int part) {
       Result& result = results_[part];
       std::fill_n(result.sums.begin(), sum_count, reduce::Accumulator{});
