@@ -1,12 +1,15 @@
 """Any number of ranks writes the files of one."""
 
 import itertools
+import os
 import re
 import shutil
+import subprocess
+from pathlib import Path
 
 import kill_cases
 import pytest
-from killing import LOCKSTEP, contents, lockstep
+from killing import LOCKSTEP, contents, first_difference, lay_out, lockstep
 from launching import DEVICE, IS_LONG, expect_files, files_of_one_rank, finish, on_ranks, start, succeeded
 from rank_cases import CASES, COPPER
 
@@ -44,6 +47,18 @@ def test_every_style_gives_the_files_of_one_rank(tmp_path, name):
     expected = files_of_one_rank(tmp_path / "one", case)
     for count in (2, 3, 4, 8) if IS_LONG else (3,):
         expect_files(expected, count, tmp_path / str(count), case)
+
+
+@pytest.mark.skipif(not IS_LONG or os.geteuid() != 0, reason="needs LOCKSTEP_LONG_TESTS=1, and root")
+@pytest.mark.parametrize("name", ["liquid", "rings"])
+def test_ranks_in_two_network_namespaces(tmp_path, name):
+    expected = files_of_one_rank(tmp_path / "one", CASES[name])
+    folder = lay_out(tmp_path / "four", CASES[name])
+    command = [Path(__file__).with_name("across_namespaces.sh"), "-in", "in.test", "--device", "cpu"]
+    variables = {**os.environ, "LOCKSTEP": LOCKSTEP}
+    run = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, timeout=120, check=False)
+    assert number_after("wire:", succeeded(run)) > 200 * number_after("messages and", run.stdout) / 4
+    assert first_difference(contents(folder), expected) is None
 
 
 def test_the_spring_network_gives_the_files_of_one_rank(tmp_path):
@@ -97,5 +112,5 @@ def test_the_suites_of_one_rank_pass_on_several(tmp_path, program, chosen, count
     tests = LOCKSTEP.parent / program
     if not tests.exists():
         pytest.skip(f"needs {program}")
-    screen = succeeded(finish(start(tmp_path, "-n", count, tests, f"--gtest_filter={chosen}")))
+    screen = succeeded(finish(start(tmp_path, "-n", count, tests, "--gtest_color=no", f"--gtest_filter={chosen}")))
     assert number_after(r"PASSED  \]", screen) > 0

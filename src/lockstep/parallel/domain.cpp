@@ -65,7 +65,8 @@ RunResult Domain::run(const RunOrder& given) {
     const HaloPlan& halo = population_.halo;
     loads_ = ranks_.gather_everywhere(Load{own.bytes + (population_.atoms.size() + population_.owned) * sizeof(Atom),
                                            population_.owned, population_.atoms.size() - population_.owned,
-                                           halo.exports.size(), halo.peers.size(), own.threads});
+                                           halo.exports.size(), halo.peers.size(), own.threads, seconds_waiting_,
+                                           seconds_migrating_});
   }
   return result;
 }
@@ -122,7 +123,9 @@ void Domain::rebuild(StepPlan& plan) {
     ++migrations_;
     noted_ = Timer::now();
     noted_waiting_ = ranks_.waited();
-    territory_.note_migration(std::chrono::duration<double>(noted_ - began).count());
+    const double seconds = std::chrono::duration<double>(noted_ - began).count();
+    territory_.note_migration(seconds);
+    seconds_migrating_ += seconds;
   }
   backend_->relist(territory_.lists_for(population_.span()));
   has_new_load_ = true;
@@ -164,8 +167,9 @@ void Domain::set_lists(const ListSettings& lists) { territory_.set_lists(lists);
 
 void Domain::note_time() {
   const Timer::time_point before = std::exchange(noted_, Timer::now());
-  territory_.note_steps(std::chrono::duration<double>(noted_ - before).count(),
-                        ranks_.waited() - std::exchange(noted_waiting_, ranks_.waited()));
+  const double idle = ranks_.waited() - std::exchange(noted_waiting_, ranks_.waited());
+  territory_.note_steps(std::chrono::duration<double>(noted_ - before).count(), idle);
+  seconds_waiting_ += idle;
 }
 
 BackendStatistics Domain::statistics() const {
@@ -177,13 +181,16 @@ BackendStatistics Domain::statistics() const {
     all.threads += load.threads;
     all.bytes_of_other_ranks.push_back(load.bytes);
   }
-  const auto most = [&](std::size_t Load::*field) { return std::ranges::max(loads_, {}, field).*field; };
+  const auto least = [&](auto field) { return std::ranges::min(loads_, {}, field).*field; };
+  const auto most = [&](auto field) { return std::ranges::max(loads_, {}, field).*field; };
   const Vec3<int>& counts = territory_.counts();
   all.traffic = fmt::format(
       "Domains = {} by {} by {}, of {} to {} atoms and at most {} ghosts\n"
-      "Halo of a rank = at most {} messages and {} bytes a step{}\nMigrations = {}\n",
-      counts[0], counts[1], counts[2], std::ranges::min(loads_, {}, &Load::owned).owned, most(&Load::owned),
-      most(&Load::ghosts), most(&Load::peers), most(&Load::exports) * sizeof(Vec3<double>), placement_.route(), migrations_);
+      "Halo of a rank = at most {} messages and {} bytes a step{}\n"
+      "Migrations = {} so far, in {:.3g} s; the ranks have waited {:.3g} to {:.3g} s\n",
+      counts[0], counts[1], counts[2], least(&Load::owned), most(&Load::owned), most(&Load::ghosts), most(&Load::peers),
+      most(&Load::exports) * sizeof(Vec3<double>), placement_.route(), migrations_, most(&Load::migrating),
+      least(&Load::waiting), most(&Load::waiting));
   return all;
 }
 

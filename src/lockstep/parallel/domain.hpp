@@ -73,6 +73,8 @@ class Domain {
     std::size_t exports;
     std::size_t peers;
     int threads;
+    double waiting;  // the seconds of all runs
+    double migrating;
   };
 
   void take_pass(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome& outcome);
@@ -100,6 +102,8 @@ class Domain {
   bool has_new_load_ = true;
   std::vector<Load> loads_;
   std::int64_t migrations_ = 0;
+  double seconds_waiting_ = 0;
+  double seconds_migrating_ = 0;
   Costs earlier_costs_;
   Timer::time_point noted_;
   double noted_waiting_ = 0;
