@@ -131,3 +131,44 @@ CASES = {
     "eam": Case(EAM),
     "gel": Case(GEL),
 }
+
+
+def random_case(dice):
+    """Fast and slow atoms, with a drift, in a box of any shape that may be open or may change."""
+    flat = dice.random() < 0.3
+    cells = [dice.choice([8, 30, 50]), dice.choice([8, 30]), 0.5] if flat else [dice.choice([3, 5]), 4, 4]
+    if not flat:
+        cells[dice.randrange(3)] = dice.choice([14, 24])
+    motion = dice.choice(["", "", "x erate -0.1", "y erate 0.3", "xy erate 0.8 remap v", "npt"])
+    faces = ["p" if motion or dice.random() < 0.6 else dice.choice("fsm") for _ in range(2)]
+    tilt = dice.uniform(-0.5, 0.5) * cells[0] if faces == ["p", "p"] else 0
+    shape = f"prism {{}} {tilt} 0 0" if faces == ["p", "p"] else "block {}"
+    bounds = f"0 {cells[0]} 0 {cells[1]} {-0.5 if flat else 0} {cells[2]}"
+    moving = "npt temp 1 1 0.5 iso 3 3 2" if motion == "npt" else "nve"
+    if "erate" in motion:
+        moving += f"\nfix change all deform {dice.choice([1, 1, 5])} {motion}"
+    style = dice.choice(["lj/cut 1.3", "lj/cut 2.5", "soft 1.5", "dpd 1 1.2 7"])
+    coefficients = {"lj/cut": "1 1", "soft": "20", "dpd": "25 2"}[style.split()[0]]
+    script = f"""dimension {2 if flat else 3}
+boundary {" ".join(faces)} p
+atom_style bond
+lattice {"sq" if flat else "fcc"} {dice.uniform(0.3, 0.7)}
+region cell {shape.format(bounds)}
+create_box 1 cell bond/types 1 extra/bond/per/atom 12 extra/special/per/atom 200
+create_atoms 1 box
+mass 1 1
+pair_style {style}
+pair_coeff * * {coefficients}
+comm_modify vel yes
+delete_atoms overlap 0.95 all all
+bond_style harmonic
+bond_coeff 1 5 1.4
+special_bonds lj {dice.choice(["1 1 1", "0 1 1", "0 0.5 0"])}
+group tied id 1:100000:{dice.choice([1, 3, 100000])}
+create_bonds many tied tied 1 0 1.5
+velocity all create {dice.choice([0.1, 1, 4])} 5
+velocity all set {dice.choice([0, 4])} {dice.choice([0, -3])} 0 sum yes units box
+neighbor {dice.choice([0, 0.1, 0.4, 1])} bin
+fix move all {moving}
+{RUN}""".replace("run 200", "thermo_modify lost ignore\nrun 200")
+    return Case(script, flags=("--precision", dice.choice(["mixed", "mixed", "double"])))

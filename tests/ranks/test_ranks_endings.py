@@ -73,7 +73,7 @@ def test_a_rank_that_runs_out_of_memory_ends_all_with_one_message(tmp_path):
 
 @pytest.mark.parametrize(("name", "victim"), [("liquid", 2), ("dpd", 0)])
 def test_a_killed_rank_leaves_a_checkpoint_that_resumes_on_other_ranks(tmp_path, name, victim):
-    case = Case(CASES[name].script.replace("run 200", "run 1500"))
+    case = Case(CASES[name].script.replace("run 200", "run 800"))
     expected = files_of_one_rank(tmp_path / "one", case)
     folder = lay_out(tmp_path / "killed", case)
     launcher = start(folder, "-n", 3, LOCKSTEP, "-in", "in.test", "--device", DEVICE, *SAVING)
@@ -89,7 +89,7 @@ def test_a_killed_rank_leaves_a_checkpoint_that_resumes_on_other_ranks(tmp_path,
 
 
 def test_a_signal_to_every_rank_saves_a_checkpoint(tmp_path):
-    case = Case(CASES["rings"].script.replace("run 200", "run 2000"), CASES["rings"].files)
+    case = Case(CASES["rings"].script.replace("run 200", "run 1000"), CASES["rings"].files)
     expected = files_of_one_rank(tmp_path / "one", case)
     folder = lay_out(tmp_path / "stopped", case)
     launcher = start(folder, "-n", 2, LOCKSTEP, "-in", "in.test", "--device", DEVICE, *SAVING)

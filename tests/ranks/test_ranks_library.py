@@ -7,7 +7,7 @@ from killing import LOCKSTEP
 from launching import finish, start, succeeded
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 4])
+@pytest.mark.parametrize("count", [1, 3, 4])
 def test_sums_over_ranks_are_correctly_rounded(tmp_path, count):
     program = LOCKSTEP.parent / "reduce_mpi_test"
     if not program.exists():

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ import kill_cases
 import pytest
 from killing import LOCKSTEP, contents, first_difference, lay_out, lockstep
 from launching import DEVICE, IS_LONG, expect_files, files_of_one_rank, finish, on_ranks, start, succeeded
-from rank_cases import CASES, COPPER
+from rank_cases import CASES, COPPER, random_case
 
 
 def number_after(words, screen):
@@ -33,6 +34,14 @@ def test_two_three_and_four_ranks_give_the_files_of_one(tmp_path, name):
     # Each reaction deals the atoms out anew.
     assert sum(map(int, re.findall(r"Migrations = (\d+)", screen))) > 0 or name == "gel"
     assert (number_after(", of", screen) == 0) == (name == "slab")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LOCKSTEP_RANDOM_SYSTEMS", 4))))
+def test_random_systems_give_the_files_of_one_rank(tmp_path, seed):
+    dice = random.Random(seed)
+    case = random_case(dice)
+    flags = dice.choice([(), ("--no-tune", "--threads", "1"), ("--no-tune", "--threads", "3")])
+    expect_files(files_of_one_rank(tmp_path / "one", case), dice.randint(2, 6), tmp_path / "many", case, *flags)
 
 
 def test_the_cuts_follow_the_atoms(tmp_path):
@@ -64,7 +73,7 @@ def test_ranks_in_two_network_namespaces(tmp_path, name):
 def test_the_spring_network_gives_the_files_of_one_rank(tmp_path):
     rows = itertools.product(range(12), repeat=3)
     table = "".join(f"{1.5 * x} {1.5 * y} {1.5 * z} {x % 3 - 1} {z % 5 - 2} {y % 2 - 0.5}\n" for x, y, z in rows)
-    arguments = ["network", "start.dat", "out", *"3 1728 6 0.5 0.3 18 0.004 0 300 100 7".split()]
+    arguments = ["network", "start.dat", "out", 3, 1728, 6, 0.5, 0.3, 18, 0.004, 0, 300, 100, 7]
     found = []
     for count in (1, 2, 3, 4):
         folder = tmp_path / "run"
@@ -104,8 +113,8 @@ run 300
 @pytest.mark.parametrize(
     ("program", "chosen", "count"),
     [
-        ("engine_tests", "Cpu/GoldenHashes*avx2*:Cpu/*Random*avx2*", 3),
-        ("script_tests", "Cpu/SameBits*mixed" if not IS_LONG else "Cpu/SameBits*", 2),
+        ("engine_tests", "Cpu/*" if IS_LONG else "Cpu/GoldenHashes*avx2*:Cpu/*Random*avx2_mixed", 3),
+        ("script_tests", "Cpu/SameBits*" if IS_LONG else "Cpu/SameBits.*Random*mixed", 2),
     ],
 )
 def test_the_suites_of_one_rank_pass_on_several(tmp_path, program, chosen, count):

@@ -14,9 +14,11 @@ if(MPI_CXX_FOUND)
   set_target_properties(lockstep_mpi PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lockstep INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS lockstep_mpi DESTINATION lib/lockstep COMPONENT program)
-  if(SKBUILD)
-    install(TARGETS lockstep_mpi DESTINATION ${SKBUILD_DATA_DIR}/lib/lockstep COMPONENT wheel)
+  # pip moves a wheel's data to the environment's prefix.
+  if(NOT DEFINED SKBUILD_DATA_DIR)
+    set(SKBUILD_DATA_DIR ../data)
   endif()
+  install(TARGETS lockstep_mpi DESTINATION ${SKBUILD_DATA_DIR}/lib/lockstep COMPONENT wheel EXCLUDE_FROM_ALL)
 elseif(LOCKSTEP_MPI AND NOT LOCKSTEP_MPI STREQUAL "AUTO")
   message(FATAL_ERROR "LOCKSTEP_MPI is ON, but no MPI library was found")
 elseif(LOCKSTEP_MPI)
