@@ -172,3 +172,29 @@ neighbor {dice.choice([0, 0.1, 0.4, 1])} bin
 fix move all {moving}
 {RUN}""".replace("run 200", "thermo_modify lost ignore\nrun 200")
     return Case(script, flags=("--precision", dice.choice(["mixed", "mixed", "double"])))
+
+
+# Two atoms, a whole domain apart, run at each other on the skin that a growing box has added to their lists.
+GROWING_BOX = Case("""region cell block -3 3 -3 3 -9.8 9.8
+create_box 1 cell
+create_atoms 1 single 0 0 -4.901
+create_atoms 1 single 0 0 0.001
+create_atoms 1 single 1 1 6
+mass 1 1
+pair_style lj/cut 2.5
+pair_coeff * * 1 1
+neighbor 1.0 bin
+timestep 1
+variable vx atom (id==3)*(step==1)*1.5
+variable vz atom ((id==1)-(id==2))*((step==1)*0.185+(step==5)*1.095)
+variable s equal (step>=3)*0.0295
+variable dx equal 6*v_s
+variable dz equal 19.6*v_s
+variable zero equal 0
+fix m all move variable NULL NULL NULL v_vx v_zero v_vz
+fix d all deform 1 x variable v_dx v_zero y variable v_dx v_zero z variable v_dz v_zero remap x
+variable gap equal z[2]-z[1]
+thermo 1
+thermo_style custom step lz v_gap pe
+run 8
+""")

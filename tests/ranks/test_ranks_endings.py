@@ -71,6 +71,13 @@ def test_a_rank_that_runs_out_of_memory_ends_all_with_one_message(tmp_path):
     assert re.search(r"in.test:\d+: on rank [12]: out of memory", message)
 
 
+def test_lists_that_cannot_fit_are_refused_before_they_are_built(tmp_path):
+    lay_out(tmp_path, Case(lattice(0.8, (40, 40, 40)) + "pair_style lj/cut 30\npair_coeff * * 1 1\nrun 10\n"))
+    limited = ["sh", "-c", 'ulimit -d 400000 && exec "$@"', "sh", LOCKSTEP, "-in", "in.test", "--device", "cpu"]
+    (message,) = errors_in(finish(start(tmp_path, "-n", 2, *limited)))
+    assert "on each rank, need at least" in message
+
+
 @pytest.mark.parametrize(("name", "victim"), [("liquid", 2), ("dpd", 0)])
 def test_a_killed_rank_leaves_a_checkpoint_that_resumes_on_other_ranks(tmp_path, name, victim):
     case = Case(CASES[name].script.replace("run 200", "run 800"))

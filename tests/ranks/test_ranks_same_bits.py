@@ -12,7 +12,7 @@ import kill_cases
 import pytest
 from killing import LOCKSTEP, contents, first_difference, lay_out, lockstep
 from launching import DEVICE, IS_LONG, expect_files, files_of_one_rank, finish, on_ranks, start, succeeded
-from rank_cases import CASES, COPPER, random_case
+from rank_cases import CASES, COPPER, GROWING_BOX, random_case
 
 
 def number_after(words, screen):
@@ -42,6 +42,10 @@ def test_random_systems_give_the_files_of_one_rank(tmp_path, seed):
     case = random_case(dice)
     flags = dice.choice([(), ("--no-tune", "--threads", "1"), ("--no-tune", "--threads", "3")])
     expect_files(files_of_one_rank(tmp_path / "one", case), dice.randint(2, 6), tmp_path / "many", case, *flags)
+
+
+def test_no_pair_is_missed_in_a_growing_box(tmp_path):
+    expect_files(files_of_one_rank(tmp_path / "one", GROWING_BOX), 4, tmp_path / "four", GROWING_BOX, "--no-tune")
 
 
 def test_the_cuts_follow_the_atoms(tmp_path):

@@ -27,7 +27,7 @@ constexpr std::size_t kLeastAtomsForLongRun = 64;
 constexpr std::size_t kLeastAtomsPerThread = 512;
 
 /// The system would kill a run whose lists outgrow the memory, with no word of why. This counts less than they take.
-void require_room_on_cpu(const ListGeometry& geometry, std::size_t count) {
+void require_room_on_cpu(const ListGeometry& geometry, std::size_t count, int ranks = 1) {
   constexpr double kBytesPerAtom = 300;
   constexpr double kBytesPerPair = 5;
   const auto atoms = static_cast<double>(count);
@@ -36,9 +36,10 @@ void require_room_on_cpu(const ListGeometry& geometry, std::size_t count) {
     if (geometry.occupied[axis] >= 2 * geometry.cutoff)
       near *= geometry.cutoff > 0 ? 2 * geometry.cutoff / geometry.occupied[axis] : 0;
   }
-  require_memory(atoms * (kBytesPerAtom + kBytesPerPair * near / 2),
-                 fmt::format("{} atoms with about {:.0f} neighbours each", count, near),
-                 "use fewer atoms, or a shorter cutoff");
+  require_memory(
+      atoms * (kBytesPerAtom + kBytesPerPair * near / 2) / ranks,
+      fmt::format("{} atoms with about {:.0f} neighbours each{}", count, near, ranks > 1 ? ", on each rank," : ""),
+      "use fewer atoms, or a shorter cutoff");
 }
 
 }  // namespace
@@ -67,6 +68,8 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
                                       const ListSettings& lists, bool is_long_run) {
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
   if (options.spans_ranks && parallel::rank_count() > 1) {
+    if (options.device == Device::cpu || gpu_count() == 0)
+      require_room_on_cpu(lists.geometry, atoms.size(), parallel::rank_count());
     return parallel::make_backend(problem, atoms, lists,
                                   {.needs_gpu = options.device == Device::gpu,
                                    .may_use_gpu = options.device != Device::cpu,

@@ -24,7 +24,8 @@ Territory::Territory(Ranks& ranks, const Problem& problem, const ListSettings& l
       box_(problem.box.shape()),
       lists_(lists) {}
 
-double Territory::reach() const { return cutoff_ + 2 * std::min(lists_.skin, cutoff_); }
+/// A box that grows leaves its lists a little more skin: see CellGrid::follow.
+double Territory::reach() const { return 1.04 * cutoff_ + 2 * std::min(lists_.skin, cutoff_); }
 
 void Territory::divide(std::span<const Atom> atoms) {
   const Placer placer(frame_, box_);

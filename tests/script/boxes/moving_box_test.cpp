@@ -177,6 +177,27 @@ TEST_P(SameBits, ListsFollowTheBox) {
   expect_bits_of_reference(kSheet + "fix f all npt temp 3 3 0.1 tri 0.1 0.1 0.3\nrun 300");
 }
 
+TEST_P(SameBits, WhenBondsComeBackFromABoxUnderTwoCutoffs) {
+  expect_bits_of_reference(R"(
+atom_style bond
+lattice fcc 0.8
+region cell block 0 3 0 3 0 8
+create_box 1 cell bond/types 1 extra/bond/per/atom 14 extra/special/per/atom 400
+create_atoms 1 box
+mass 1 1
+velocity all create 2 4711
+pair_style soft 2.3
+pair_coeff * * 1
+bond_style harmonic
+bond_coeff 1 3 1.2
+special_bonds lj 0 1 1
+group tied id 1:288:3
+create_bonds many tied tied 1 0 1.3
+fix move all nve
+fix squeeze all deform 1 x wiggle -1 0.3 units box
+run 70)");
+}
+
 using BoxThatMoves = InScratchFolder;
 
 TEST_F(BoxThatMoves, SplitsRestartsAndOutputChangeNoBit) {

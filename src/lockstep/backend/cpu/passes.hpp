@@ -309,7 +309,11 @@ class CpuBackend : public Backend {
     ++costs_.list_builds;
 
     arrays().is_wide_only = arrays().tables.is_thin();
-    if (arrays().is_wide_only) return;
+    if (arrays().is_wide_only) {
+      // They cannot follow a sort that they have missed.
+      for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
+      return;
+    }
     team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part], atoms_.new_slots()); });
     // A guard could wrap around if an atom had twice kMostFastTerms pairs. Twenty-two balls of half the radius cover
     // its neighbourhood. The atoms in the fullest would all be neighbours, so their rows would hold a 44th of that
