@@ -48,10 +48,20 @@ def test_no_pair_is_missed_in_a_growing_box(tmp_path):
     expect_files(files_of_one_rank(tmp_path / "one", GROWING_BOX), 4, tmp_path / "four", GROWING_BOX, "--no-tune")
 
 
-def test_the_cuts_follow_the_atoms(tmp_path):
-    case = CASES["slab"]
-    screen = expect_files(files_of_one_rank(tmp_path / "one", case), 4, tmp_path / "four", case)
-    assert number_after(", of", screen) > 0
+def smallest_share(tmp_path, script):
+    case = kill_cases.Case(script)
+    screen = expect_files(files_of_one_rank(tmp_path / "one", case), 2, tmp_path / "two", case)
+    return number_after(", of", screen) / number_after("steps with", screen)
+
+
+def test_the_first_cuts_share_out_a_slab(tmp_path):
+    assert smallest_share(tmp_path, CASES["slab"].script.replace("run 200", "run 0")) > 0.4
+
+
+@pytest.mark.skipif(not IS_LONG, reason="depends on timings, so it needs LOCKSTEP_LONG_TESTS=1")
+def test_the_cuts_follow_a_rod_that_flies_out_of_its_domain(tmp_path):
+    script = CASES["slab"].script.replace("0 5 0 5 0 30", "0 8 0 8 0 200").replace("0.4 6.0", "0.4 30")
+    assert smallest_share(tmp_path, script.replace("run 200", "run 2500")) > 0.3
 
 
 @pytest.mark.parametrize("name", kill_cases.CASES)
