@@ -23,9 +23,6 @@ constexpr std::size_t kLeastAtomsForGpu = 400;
 /// A GPU's shortest step takes as long as one core needs for about so many atoms.
 constexpr std::size_t kLeastAtomsForLongRun = 64;
 
-/// With fewer, meeting twice a step costs a thread more than it saves.
-constexpr std::size_t kLeastAtomsPerThread = 512;
-
 /// The system would kill a run whose lists outgrow the memory, with no word of why. This counts less than they take.
 void require_room_on_cpu(const ListGeometry& geometry, std::size_t count, int ranks = 1) {
   constexpr double kBytesPerAtom = 300;
@@ -87,11 +84,7 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
     }
   }
   require_room_on_cpu(lists.geometry, atoms.size());
-  int threads = options.threads == 0 ? available_cores() : options.threads;
-  if (options.tune) {
-    const auto useful = static_cast<int>(atoms.size() / kLeastAtomsPerThread);
-    threads = std::max(1, std::min({threads, useful, available_cores()}));
-  }
+  const int threads = choose_threads(options.threads, available_cores(), atoms.size(), options.tune);
   return make_cpu_backend(problem, atoms, lists, options.instruction_set.value_or(reduce::best_instruction_set()),
                           threads);
 }

@@ -54,7 +54,6 @@ Brick Brick::grown(const Place& reach) const {
 Brick Brick::shrunk(const Place& reach) const {
   Brick core = *this;
   for (int axis = 0; axis < 3; ++axis) {
-    if (extent[axis] >= kPeriod && reach[axis] == 0) continue;
     core.first[axis] += reach[axis];
     core.extent[axis] -= std::min(extent[axis], std::uint64_t{2} * reach[axis]);
   }

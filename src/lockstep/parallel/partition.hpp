@@ -54,7 +54,7 @@ struct Brick {
 
   Brick grown(const Place& reach) const;
 
-  /// Without what is within reach of a face. An axis that it fills has none.
+  /// Without what is within reach of a face.
   Brick shrunk(const Place& reach) const;
 
   bool meets(const Brick& other) const;

@@ -13,14 +13,11 @@
 namespace lockstep::parallel {
 
 Placement::Placement(Ranks& ranks, const DeviceWishes& wishes, const Problem& problem, std::size_t all_atoms)
-    : threads_(wishes.threads == 0 ? ranks.cores() : wishes.threads),
+    : threads_(choose_threads(wishes.threads, ranks.cores(), all_atoms / ranks.size(), wishes.tunes)),
       instruction_set_(wishes.instruction_set.value_or(reduce::best_instruction_set())) {
   // A domain launches kernels several times a step, which takes as long as a core needs for about so many atoms.
   constexpr std::size_t kLeastAtomsForGpu = 4000;
-  constexpr std::size_t kLeastAtomsPerThread = 512;
   const std::size_t share = all_atoms / ranks.size();
-  if (wishes.tunes)
-    threads_ = std::max(1, std::min({threads_, static_cast<int>(share / kLeastAtomsPerThread), ranks.cores()}));
   if (!reduce::is_supported(instruction_set_))
     throw Error(fmt::format("this CPU does not have {}", reduce::name_of(instruction_set_)));
 

@@ -48,13 +48,8 @@ Population::Population(Ranks& ranks, Problem constants)
 void Population::deal(const Problem* whole, const Atoms* all, const Layout& layout) {
   begin_arrivals();
   Bytes bytes;
-  std::uint64_t count = 0;
   if (!ranks_.leads()) {
-    ranks_.begin().receive(0, bytes_of(count));
-    ranks_.wait();
-    bytes.resize(count);
-    ranks_.begin().receive(0, bytes);
-    ranks_.wait();
+    ranks_.receive(0, bytes);
     unpack(std::exchange(bytes, {}));
     return settle(layout);
   }
@@ -70,11 +65,7 @@ void Population::deal(const Problem* whole, const Atoms* all, const Layout& layo
       describe_links(source, index, owners);
       rank == 0 ? keep(source, index) : pack(source, index, bytes);
     }
-    if (rank == 0) break;
-    count = bytes.size();
-    ranks_.begin().send(rank, bytes_of(count));
-    ranks_.begin().send(rank, bytes);
-    ranks_.wait();
+    if (rank != 0) ranks_.send(rank, bytes);
   }
   settle(layout);
 }

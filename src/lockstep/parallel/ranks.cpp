@@ -103,6 +103,22 @@ void Ranks::wait(const std::function<bool()>& meanwhile) {
   waited_ += std::chrono::duration<double>(Timer::now() - began).count();
 }
 
+void Ranks::send(int to, const Bytes& bytes) {
+  std::uint64_t count = bytes.size();
+  begin().send(to, bytes_of(count));
+  begin().send(to, bytes);
+  wait();
+}
+
+void Ranks::receive(int from, Bytes& bytes) {
+  std::uint64_t count = 0;
+  begin().receive(from, bytes_of(count));
+  wait();
+  bytes.resize(count);
+  begin().receive(from, bytes);
+  wait();
+}
+
 void Ranks::broadcast(Bytes& bytes) {
   std::uint64_t count = bytes.size();
   begin().broadcast(bytes_of(count));
@@ -126,20 +142,11 @@ void Ranks::exchange(const std::vector<Bytes>& to, std::vector<Bytes>& from) {
 }
 
 void Ranks::collect(const Bytes& own, const std::function<void(int, std::span<const std::byte>)>& take) {
-  std::uint64_t count = own.size();
-  if (!leads()) {
-    begin().send(0, bytes_of(count));
-    begin().send(0, own);
-    return wait();
-  }
+  if (!leads()) return send(0, own);
   take(0, own);
   Bytes theirs;
   for (int other = 1; other < size(); ++other) {
-    begin().receive(other, bytes_of(count));
-    wait();
-    theirs.resize(count);
-    begin().receive(other, theirs);
-    wait();
+    receive(other, theirs);
     take(other, theirs);
   }
 }

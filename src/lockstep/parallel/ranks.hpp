@@ -41,6 +41,10 @@ class Ranks {
 
   // These wait.
 
+  /// A message whose size the receiver does not know.
+  void send(int to, const Bytes& bytes);
+  void receive(int from, Bytes& bytes);
+
   void broadcast(Bytes& bytes);
 
   /// Sends to[rank] to each, and fills `from`.

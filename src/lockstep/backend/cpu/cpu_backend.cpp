@@ -18,6 +18,13 @@ const KernelSet& kernels_for([[maybe_unused]] reduce::InstructionSet instruction
 }  // namespace
 }  // namespace cpu
 
+int choose_threads(int wanted, int cores, std::size_t atoms, bool tunes) {
+  // With fewer, meeting twice a step costs a thread more than it saves.
+  constexpr std::size_t kLeastAtomsPerThread = 512;
+  const int threads = wanted == 0 ? cores : wanted;
+  return tunes ? std::max(1, std::min({threads, static_cast<int>(atoms / kLeastAtomsPerThread), cores})) : threads;
+}
+
 std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
                                           reduce::InstructionSet instruction_set, int threads) {
   const cpu::KernelSet& kernels = cpu::kernels_for(instruction_set);

@@ -8,6 +8,9 @@
 
 namespace lockstep {
 
+/// `wanted` is 0 for all the cores. If it `tunes`, there are no more than the cores, or than gain from so many atoms.
+int choose_threads(int wanted, int cores, std::size_t atoms, bool tunes);
+
 /// Vectorised loops over half lists. Each thread needs a page of atoms, so there may be fewer than asked for.
 std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
                                           reduce::InstructionSet instruction_set, int threads);

@@ -44,7 +44,7 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
     atoms_.load(*this->tables_, atoms, owned);
     if (atoms_.capacity() != capacity) this->reserve_sums();
     this->divide_evenly();
-    for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
+    this->forget_links();
     settle();
     return true;
   }

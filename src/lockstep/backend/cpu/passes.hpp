@@ -104,7 +104,7 @@ class CpuBackend : public Backend {
     most_bonds_ = problem.bonded.most;
     for (std::uint32_t slot = 0; slot < arrays().count; ++slot)
       arrays().type[slot] = atoms[arrays().record[slot].index].type - 1;
-    for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
+    forget_links();
     is_stale_ = true;
     return true;
   }
@@ -137,6 +137,10 @@ class CpuBackend : public Backend {
   void reserve_sums() {
     for (std::size_t part = 0; part < parts_.size(); ++part)
       lists_[part].reserve(atoms_.capacity(), parts_[part], parts_.size() > 1);
+  }
+
+  void forget_links() {
+    for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
   }
 
   void divide_evenly() {
@@ -311,7 +315,7 @@ class CpuBackend : public Backend {
     arrays().is_wide_only = arrays().tables.is_thin();
     if (arrays().is_wide_only) {
       // They cannot follow a sort that they have missed.
-      for (std::size_t part = 0; part < parts_.size(); ++part) lists_[part].forget_links(parts_[part]);
+      forget_links();
       return;
     }
     team_.each([&](int part) { lists_[part].build(arrays(), kernels_, parts_[part], atoms_.new_slots()); });
