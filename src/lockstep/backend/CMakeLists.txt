@@ -42,7 +42,8 @@ if(LOCKSTEP_HAS_CUDA)
     cuda/card_phasors.cpp
     cuda/cards.cpp cuda/cuda_backend.cpp cuda/read_back.cu cuda/resources.cpp cuda/shape.cpp cuda/pair_room.cpp
     cuda/spans.cu cuda/bin_sums.cu cuda/members.cu cuda/pair_counts.cu cuda/shares.cu)
-  target_sources(lockstep_backend PRIVATE cuda/pairing.cu cuda/relabelling.cu cuda/halo.cu)
+  target_sources(lockstep_backend PRIVATE cuda/pairing.cu cuda/relabelling.cu cuda/halo.cu
+    cuda/cargo_bay.cpp cuda/tile_parts.cu)
   function(lockstep_step_kernels real scope)
     foreach(layout Streaming Resident)
       set(kernel lockstep_kernel_${real}_${layout}_${scope})

@@ -59,6 +59,13 @@ class DomainBackend {
   virtual CargoBuffers pack(Cargo cargo) = 0;
   virtual void unpack(Cargo cargo) = 0;
 
+  /// If so, the ghosts follow a move only when forces are next needed, or the run ends. Else they follow at once.
+  virtual bool lets_ghosts_lag() const { return false; }
+
+  /// May begin a prepared pass for the atoms whose forces need no ghost. The lists hold and the ghosts lag, and their
+  /// positions are exchanged next.
+  virtual void begin_interior(const StepPlan& /*plan*/, const Pass& /*pass*/) {}
+
   /// Lists are built only when all domains do, so that a pair is in both of its lists or in neither.
   virtual void relist(const ListSettings& settings) = 0;
 
@@ -67,9 +74,9 @@ class DomainBackend {
   virtual void prepare_forces(const StepPlan& plan, const Pass& pass) = 0;
 
   /// Gives the sums the virial, if the plan needs it. Returns false if that takes tally() by atom.
-  virtual bool add_forces(const StepPlan& plan, const Pass& pass, ChannelSums& sums) = 0;
+  virtual bool add_forces(const StepPlan& plan, ChannelSums& sums) = 0;
 
-  /// Does a little of the next evaluation that needs no ghost. Returns false if there is no more.
+  /// Does a little of the next evaluation that needs no ghost, or lets a card do so. Returns false if there is no more.
   virtual bool work_ahead(const StepPlan& /*plan*/) { return false; }
 
   /// The pass has been prepared.

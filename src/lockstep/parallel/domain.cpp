@@ -35,7 +35,6 @@ void Domain::load_backend() {
   }
   backend_->set_exports(population_.halo.exports);
   for (auto& [key, values] : population_.columns) keep_column(key, std::exchange(values, {}));
-  is_fresh_ = true;
 }
 
 void Domain::attach(StepPlan& plan) {
@@ -58,6 +57,7 @@ RunResult Domain::run(const RunOrder& given) {
   result.outcome = run_passes(plan, result.order.sequence, [&](const Pass& pass, PassSums& sums, Outcome& outcome) {
     take_pass(plan, pass, sums, outcome);
   });
+  catch_up_ghosts(plan);
   note_time();
   for (const Cell cell : plan.column_cells) plan.cells[cell] = given.plan.cells[cell];
   if (std::exchange(has_new_load_, false)) {
@@ -75,7 +75,7 @@ void Domain::take_pass(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome
   if (pass.computes_forces) evaluate_forces(plan, pass);
   DomainOutcome own = backend_->run_pass(plan, pass, sums);
   const auto work_ahead = [&] { return pass.ends_step && !own.fault && backend_->work_ahead(plan); };
-  if (pass.moves) {
+  if (pass.moves && !backend_->lets_ghosts_lag()) {
     exchange(Cargo::positions, work_ahead);
     own.is_stale = own.is_stale || (!own.fault && !backend_->lists_hold());
   }
@@ -92,7 +92,7 @@ void Domain::take_pass(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome
   is_stale_ |= news[3] != 0;
   if (!pass.moves) return;
   if (outcome.fault) return backend_->retreat();
-  is_fresh_ = false;
+  do_ghosts_lag_ = backend_->lets_ghosts_lag();
   if (const MovingBox* const box = moving_box(plan)) {
     territory_.set_box(box->shape);
     population_.problem.box.set_shape(box->shape);
@@ -100,6 +100,8 @@ void Domain::take_pass(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome
 }
 
 void Domain::evaluate_forces(StepPlan& plan, const Pass& pass) {
+  if (do_ghosts_lag_ && !is_stale_) backend_->begin_interior(plan, pass);
+  catch_up_ghosts(plan);
   if (std::exchange(is_stale_, false)) rebuild(plan);
   backend_->prepare_forces(plan, pass);
   if (!population_.problem.baths.empty()) exchange(Cargo::motions);
@@ -107,13 +109,17 @@ void Domain::evaluate_forces(StepPlan& plan, const Pass& pass) {
   ChannelSums sums;
   const bool needs_virial = plan.motion.virial != BoxMotion::kNone;
   if (needs_virial) sums = {};
-  const bool holds = backend_->add_forces(plan, pass, sums);
+  const bool holds = backend_->add_forces(plan, sums);
   if (needs_virial) give_virial(total(holds, sums, kVirial, plan.motion.virial_components), plan);
+}
+
+void Domain::catch_up_ghosts(const StepPlan& plan) {
+  if (std::exchange(do_ghosts_lag_, false)) exchange(Cargo::positions, [&] { return backend_->work_ahead(plan); });
 }
 
 void Domain::rebuild(StepPlan& plan) {
   note_time();
-  if (territory_.needs_migration(is_fresh_ ? Place{} : backend_->drift())) {
+  if (territory_.needs_migration(backend_->drift())) {
     const Timer::time_point began = Timer::now();
     backend_->local().store(population_.atoms);
     for (auto& [key, values] : population_.columns) values = own_values(key);
@@ -187,10 +193,10 @@ BackendStatistics Domain::statistics() const {
   all.traffic = fmt::format(
       "Domains = {} by {} by {}, of {} to {} atoms and at most {} ghosts\n"
       "Halo of a rank = at most {} messages and {} bytes a step{}\n"
-      "Migrations = {} so far, in {:.3g} s; the ranks have waited {:.3g} to {:.3g} s\n",
+      "Migrations = {} so far, in {:.3g} s; the ranks have waited {:.3g} to {:.3g} s\n{}",
       counts[0], counts[1], counts[2], least(&Load::owned), most(&Load::owned), most(&Load::ghosts), most(&Load::peers),
       most(&Load::exports) * sizeof(Vec3<double>), placement_.route(), migrations_, most(&Load::migrating),
-      least(&Load::waiting), most(&Load::waiting));
+      least(&Load::waiting), most(&Load::waiting), all.traffic);
   return all;
 }
 

@@ -79,6 +79,7 @@ class Domain {
 
   void take_pass(StepPlan& plan, const Pass& pass, PassSums& sums, Outcome& outcome);
   void evaluate_forces(StepPlan& plan, const Pass& pass);
+  void catch_up_ghosts(const StepPlan& plan);
   void rebuild(StepPlan& plan);
   void load_backend();
   void attach(StepPlan& plan);
@@ -98,7 +99,7 @@ class Domain {
   std::unique_ptr<Storage> fields_;
   const RunOrder* given_ = nullptr;  // during a run
   bool is_stale_ = true;
-  bool is_fresh_ = true;  // no atom has moved since they were loaded
+  bool do_ghosts_lag_ = false;  // they have yet to follow the last move
   bool has_new_load_ = true;
   std::vector<Load> loads_;
   std::int64_t migrations_ = 0;

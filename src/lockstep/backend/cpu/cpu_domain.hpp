@@ -134,7 +134,7 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
     return true;
   }
 
-  bool add_forces(const StepPlan& plan, const Pass& /*pass*/, ChannelSums& sums) override {
+  bool add_forces(const StepPlan& plan, ChannelSums& sums) override {
     if (arrays().is_wide_only) return false;
     const bool tallies = plan.motion.virial_components == 3;
     for_each_timed([&](int part) {

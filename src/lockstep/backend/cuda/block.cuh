@@ -154,10 +154,20 @@ __device__ __forceinline__ Seat resident_seat(const Lists& lists) {
   return {lists.lane_bits, blockIdx.x * warps() + warp()};
 }
 
+/// A block's tiles are counted among those that the launch covers.
+__device__ __forceinline__ std::uint32_t chosen_tile(const Lists& lists, std::uint32_t place) {
+  return lists.chosen_tiles == nullptr ? place : __ldg(lists.chosen_tiles + place);
+}
+
 /// Each streaming block has consecutive tiles, which share their neighbours in its cache. It goes through them forwards
 /// and backwards in turn, so that a pass begins with what the last one left in the card's cache.
-__device__ __forceinline__ std::uint32_t tile_at(std::uint32_t turn) {
-  return block().first_tile + (block().progress.moved == 0 ? turn : block().tiles - 1 - turn);
+__device__ __forceinline__ std::uint32_t tile_at(const Lists& lists, std::uint32_t turn) {
+  return chosen_tile(lists, block().first_tile + (block().progress.moved == 0 ? turn : block().tiles - 1 - turn));
+}
+
+/// The tile so many turns later, for what is fetched ahead. Among chosen tiles it is a guess, which spares a load.
+__device__ __forceinline__ std::uint32_t tile_after(std::uint32_t tile, std::uint32_t turns) {
+  return block().progress.moved == 0 ? tile + turns : tile - turns;
 }
 
 /// Calls work(seat, turn). The warps of a streaming block take their turns as they get free.
@@ -167,7 +177,7 @@ __device__ __forceinline__ void for_each_tile(const Lists& lists, Work work) {
     work(resident_seat(lists), warp());
   } else {
     for (std::uint32_t taken = warp(); taken < block().tiles;) {
-      work(Seat(0, tile_at(taken)), taken);
+      work(Seat(0, tile_at(lists, taken)), taken);
       if (lane() == 0) taken = atomicAdd(&block().next_tile, 1);
       taken = __shfl_sync(kAllLanes, taken, 0);
     }
@@ -186,7 +196,8 @@ __device__ __forceinline__ void for_each_warp_of_slots(const Lists& lists, std::
   const int atom_bits = 5 - lists.lane_bits;
   const std::uint32_t end = min((block().first_tile + block().tiles) << atom_bits, count);
   for (std::uint32_t first = (block().first_tile << atom_bits) + warp() * kWarp; first < end; first += blockDim.x) {
-    work(first + lane(), first + lane() < end);
+    const std::uint32_t slot = (kIsStreaming ? chosen_tile(lists, first / kWarp) * kWarp : first) + lane();
+    work(slot, slot < (kIsStreaming ? count : end));
   }
 }
 

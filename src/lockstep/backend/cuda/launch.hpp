@@ -101,6 +101,7 @@ struct Lists : LinkRows {
   RowShape* shape;           ///< by slot
   TileRows* tile_rows;
   RowPool pool;
+  const std::uint32_t* chosen_tiles;  ///< for a part of a domain's pass. Unless it is null, first_tile counts in it.
 };
 
 /// In words, so that each counter has a cache line.

@@ -123,27 +123,13 @@ class CudaBackend : public Backend {
         trials_(tunes && sharers == 1 ? spreads_.size() : 1),
         link_counts_(problem),
         shape_(static_cast<std::uint32_t>(atoms.size()), link_counts_, spreads_.front()),
-        has_lean_styles_(has_lean_styles(problem)),
-        is_box_plain_(!problem.box.is_tilted()),
-        box_(problem.box.shape()),
         // Half of a multiprocessor's memory is left to its cache.
         most_shared_bytes_(std::max(properties_.sharedMemPerBlockOptin / 2, kMostPlanBytes + sizeof(uint4))),
-        geometry_(lists.geometry),
-        next_lists_(lists) {
-    launch_.count = static_cast<std::uint32_t>(atoms.size());
-    launch_.owned = owned.value_or(launch_.count);
+        // A domain's atoms change at each migration.
+        of_atoms_(owned ? 0.125 : 0) {
     launch_.errand.is_given = owned.has_value();
-    launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) -> const T* {
-      T* copy = allocate<T>(values.size());
-      if (!values.empty()) stream_.copy(copy, values.data(), values.size() * sizeof(T));
-      return copy;
-    });
-    launch_.frame = frame_of(problem);
-    launch_.next_space = launch_.tables.space;
-    copy_first_columns(problem);
-    allocate_atoms();
-    lay_out();
-    upload(atoms);
+    allocate_controls();
+    load(problem, atoms, lists, owned.value_or(atoms.size()));
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes), "starting");
@@ -249,7 +235,7 @@ class CudaBackend : public Backend {
   void set_lists(const ListSettings& settings) override { next_lists_ = settings; }
 
   BackendStatistics statistics() const override {
-    std::size_t bytes = pair_room_->bytes() + cells_.bytes();
+    std::size_t bytes = pair_room_->bytes() + cells_.bytes() + of_atoms_.bytes();
     for (const Buffer& buffer : of_shape_) bytes += buffer.bytes();
     for (const Buffer& buffer : fixed_) bytes += buffer.bytes();
     return {fmt::format("gpu {} ({})", card_, properties_.name), 1, bytes};
@@ -258,9 +244,39 @@ class CudaBackend : public Backend {
   Costs costs() const override { return costs_; }
 
  protected:
+  /// Takes these atoms instead of any that it holds, in the same memory if they fit.
+  void load(const Problem& problem, const Atoms& atoms, const ListSettings& lists, std::uint32_t owned) {
+    link_counts_ = LinkCounts(problem);
+    has_lean_styles_ = has_lean_styles(problem);
+    is_box_plain_ = is_box_plain_ && !problem.box.is_tilted();
+    box_ = problem.box.shape();
+    geometry_ = lists.geometry;
+    next_lists_ = lists;
+    launch_.count = static_cast<std::uint32_t>(atoms.size());
+    launch_.owned = owned;
+    launch_.progress.moved = launch_.progress.sorted = 0;
+    of_atoms_.begin();
+    launch_.tables = problem.tables<Real>([&]<class T>(const std::vector<T>& values) {
+      return static_cast<const T*>(of_atoms_.copy_of(values.data(), values.size() * sizeof(T), stream_));
+    });
+    launch_.frame = frame_of(problem);
+    launch_.next_space = launch_.tables.space;
+    copy_first_columns(problem);
+    allocate_atoms();
+    lay_out();
+    upload(atoms);
+    if (pair_room_) pair_room_->forget_build();
+  }
+
   template <class T>
   T* allocate(std::size_t count) {
     return fixed_.emplace_back(Buffer::on_card(count * sizeof(T), stream_)).template as<T>();
+  }
+
+  /// Until the next load().
+  template <class T>
+  T* allocate_for_atoms(std::size_t count) {
+    return static_cast<T*>(of_atoms_.zeroed(count * sizeof(T), stream_));
   }
 
   template <class T>
@@ -348,19 +364,22 @@ class CudaBackend : public Backend {
   void allocate_atoms() {
     const std::size_t slots = launch_.stride = slots_for(launch_.count);
     for (int copy = 0; copy < 2; ++copy) {
-      launch_.sites[copy] = allocate<uint4>(2 * slots);
-      launch_.points[copy] = allocate<Point<Real>>(slots);
-      launch_.velocities[copy] = allocate<double>(3 * slots);
-      launch_.records[copy] = allocate<Record>(slots);
+      launch_.sites[copy] = allocate_for_atoms<uint4>(2 * slots);
+      launch_.points[copy] = allocate_for_atoms<Point<Real>>(slots);
+      launch_.velocities[copy] = allocate_for_atoms<double>(3 * slots);
+      launch_.records[copy] = allocate_for_atoms<Record>(slots);
     }
-    launch_.anchors = allocate<Anchor>(slots);
-    launch_.slot_of = allocate<std::uint32_t>(launch_.tables.has_topology() || launch_.errand.is_given ? slots : 0);
-    launch_.cell_and_rank = allocate<uint2>(slots);
+    launch_.anchors = allocate_for_atoms<Anchor>(slots);
+    launch_.slot_of =
+        allocate_for_atoms<std::uint32_t>(launch_.tables.has_topology() || launch_.errand.is_given ? slots : 0);
+    launch_.cell_and_rank = allocate_for_atoms<uint2>(slots);
+    launch_.lists.shape = allocate_for_atoms<RowShape>(slots);
+  }
+
+  void allocate_controls() {
     launch_.block_count = allocate<std::uint32_t>(kMostBlocks);
     launch_.busy_cycles = allocate<float>(kMostBlocks);
     launch_.lists.first_tile = allocate<std::uint32_t>(kMostBlocks + 1);
-    launch_.lists.shape = allocate<RowShape>(slots);
-
     launch_.plan = launch_.plan_on_card = allocate<uint4>(kMostPlanBytes / sizeof(uint4));
     launch_.sums = allocate<reduce::Accumulator>(std::size_t{3} * kChannels);
     launch_.barrier_counters = allocate<std::uint64_t>(std::size_t{2} * kCounterSpacing);
@@ -395,25 +414,37 @@ class CudaBackend : public Backend {
     load_kernel(launch_.motion);
   }
 
+  /// A chunk at a time, so that the host reads each atom once.
   void upload(const Atoms& atoms) {
-    const auto send = [&]<class T>(T* to, auto field) {
-      std::vector<T> values(atoms.size());
-      for (std::uint32_t index = 0; index < atoms.size(); ++index) values[index] = field(atoms[index], index);
-      stream_.copy(to, values.data(), values.size() * sizeof(T));
+    // Not a power of two, or the planes would evict each other from the host's cache.
+    constexpr std::uint32_t kChunk = (1U << 14) + 96;
+    struct Chunk {
+      uint4 sites[2][kChunk];
+      Record records[kChunk];
+      Point<Real> points[kChunk];
+      double velocities[3][kChunk];
     };
-    for (int plane = 0; plane < 2; ++plane) {
-      send(launch_.sites[0] + plane * launch_.stride, [&](const Atom& atom, std::uint32_t /*index*/) {
-        return std::bit_cast<TwoHalves>(Site{atom.position, static_cast<std::uint32_t>(atom.id), atom.groups})
-            .half[plane];
-      });
-    }
-    send(launch_.records[0], [](const Atom& atom, std::uint32_t index) { return Record{atom.image, index}; });
-    send(launch_.points[0], [](const Atom& atom, std::uint32_t /*index*/) {
-      return Point<Real>{{}, static_cast<BitsOf<Real>>(atom.type - 1)};
-    });
-    for (int axis = 0; axis < 3; ++axis) {
-      send(launch_.velocities[0] + axis * launch_.stride,
-           [&](const Atom& atom, std::uint32_t /*index*/) { return atom.velocity[axis]; });
+    static_assert(sizeof(Chunk) <= ReadBack::kLeastRoom);
+    for (std::uint32_t first = 0; first < launch_.count; first += kChunk) {
+      Chunk& chunk = *read_back_.room().template as<Chunk>();
+      const std::uint32_t count = std::min(launch_.count - first, kChunk);
+      for (std::uint32_t at = 0; at < count; ++at) {
+        const Atom& atom = atoms[first + at];
+        const auto site =
+            std::bit_cast<TwoHalves>(Site{atom.position, static_cast<std::uint32_t>(atom.id), atom.groups});
+        for (int plane = 0; plane < 2; ++plane) chunk.sites[plane][at] = site.half[plane];
+        chunk.records[at] = {atom.image, first + at};
+        chunk.points[at] = {{}, static_cast<BitsOf<Real>>(atom.type - 1)};
+        for (int axis = 0; axis < 3; ++axis) chunk.velocities[axis][at] = atom.velocity[axis];
+      }
+      const auto send = [&]<class T>(T* to, const T* from) {
+        check(cudaMemcpyAsync(to + first, from, count * sizeof(T), cudaMemcpyHostToDevice, stream_.get()), "copying");
+      };
+      for (int plane = 0; plane < 2; ++plane) send(launch_.sites[0] + plane * launch_.stride, chunk.sites[plane]);
+      send(launch_.records[0], chunk.records);
+      send(launch_.points[0], chunk.points);
+      for (int axis = 0; axis < 3; ++axis) send(launch_.velocities[0] + axis * launch_.stride, chunk.velocities[axis]);
+      check(cudaStreamSynchronize(stream_.get()), "copying");
     }
   }
 
@@ -490,10 +521,15 @@ class CudaBackend : public Backend {
   }
 
   void launch(bool observes) {
+    begin_launch(observes);
+    await_report();
+  }
+
+  void begin_launch(bool observes) {
     launch_.observes = observes;
     ++launch_.number;
     launch_.most_cycles = trials_.is_in_round() ? kCyclesPerTurn : kMostCyclesPerLaunch;
-    const auto began = std::chrono::steady_clock::now();
+    launched_ = std::chrono::steady_clock::now();
     std::size_t shared_bytes = (launch_.plan_size + 1) * sizeof(uint4);
     const std::size_t staged_bytes = sizeof(uint4) * launch_.lists.pair_rows * shape_.threads;
     const bool stages = shape_.is_resident && shared_bytes + staged_bytes <= most_shared_bytes_;
@@ -502,6 +538,9 @@ class CudaBackend : public Backend {
     void* arguments[] = {&launch_};
     check(cudaLaunchCooperativeKernel(kernel_, shape_.blocks, shape_.threads, arguments, shared_bytes, stream_.get()),
           "launching the kernel");
+  }
+
+  void await_report() {
     // The report arrives some microseconds before the driver would say that the kernel has ended.
     const std::atomic_ref<std::uint32_t> reported(report().launch);
     for (std::uint32_t turn = 1; reported.load(std::memory_order_acquire) != launch_.number; ++turn) {
@@ -512,7 +551,7 @@ class CudaBackend : public Backend {
     }
     if (trials_.way() == spread_) {
       trials_.record(report().progress.sequence.clock().step - launch_.progress.sequence.clock().step,
-                     std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+                     std::chrono::duration<double>(std::chrono::steady_clock::now() - launched_).count());
     }
     if (report().list_builds > 0) pair_room_->note_build();
     launch_.plan = launch_.plan_on_card;
@@ -534,17 +573,18 @@ class CudaBackend : public Backend {
   std::size_t spread_ = 0;
   LinkCounts link_counts_;
   Shape shape_;
-  bool has_lean_styles_;
-  bool is_box_plain_;  // it has never been tilted, or moved
+  bool has_lean_styles_ = false;
+  bool is_box_plain_ = true;  // it has never been tilted, or moved
   const void* kernel_ = nullptr;
-  BoxShape box_;
+  BoxShape box_{};
   const std::size_t most_shared_bytes_;
-  ListGeometry geometry_;
+  ListGeometry geometry_{};
   double skin_ = 0;
   std::optional<ListSettings> next_lists_;
   std::vector<std::uint32_t> first_tile_;
   std::vector<double> busy_cycles_;
   std::vector<Buffer> fixed_;
+  RenewedArrays of_atoms_;
   std::vector<Buffer> of_shape_;
   std::optional<PairRoom> pair_room_;
   Buffer cells_;
@@ -552,9 +592,10 @@ class CudaBackend : public Backend {
   ReadBack read_back_;
   SpanFinder find_spans_;
   Relabeller relabel_;
-  RenewedArrays reties_;
+  RenewedArrays reties_{0.25};
   Launch<Real> launch_{};
   CardSampler<Real> sampler_{launch_, stream_};
+  std::chrono::steady_clock::time_point launched_;
   Costs costs_;
 };
 

@@ -16,7 +16,7 @@ __device__ __forceinline__ void for_each_row(const Launch<Real>& launch, Work wo
   for_each_tile<Layout>(launch.lists, [&](const Seat& seat, std::uint32_t turn) {
     const RowStart<Real> start(launch, seat);
     time_pairs([&] {
-      if constexpr (!Layout::kIsResident) warm_ahead(launch, turn);
+      if constexpr (!Layout::kIsResident) warm_ahead(launch, seat, turn);
       work(seat, start);
     });
   });

@@ -27,6 +27,9 @@ class PairRoom {
   /// The kernel has filled the lists since.
   void note_build() { built_volume_ = is_streaming_ ? volume_ : 0; }
 
+  /// The next build is of other atoms.
+  void forget_build() { built_volume_ = 0; }
+
   std::size_t bytes() const { return rows_.bytes() + tile_rows_.bytes(); }
 
  private:

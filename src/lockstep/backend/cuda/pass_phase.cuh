@@ -135,13 +135,13 @@ __device__ __forceinline__ void fetch_ahead(const Launch<Real>& launch, const Se
     for (std::uint32_t row = 1; row < lists.bond_rows; ++row)
       prefetch(seat.first_entry(lists.bond_partner, lists.bond_rows) + row * kWarp);
   } else if (turn + warps() < block().tiles) {
-    const Seat later(0, tile_at(turn + warps()));
+    const Seat later(0, tile_after(seat.tile, warps()));
     prefetch(lists.shape + later.slot);
     prefetch(lists.tile_rows + later.tile);
     prefetch(later.first_entry(lists.neighbours, lists.pair_rows));
     prefetch(later.first_entry(lists.neighbours, lists.pair_rows) + kWarp);
     if (turn + 2 * warps() < block().tiles)
-      prefetch(Seat(0, tile_at(turn + 2 * warps())).first_entry(lists.stretches, 1));
+      prefetch(Seat(0, tile_after(seat.tile, 2 * warps())).first_entry(lists.stretches, 1));
   }
 }
 
@@ -156,7 +156,7 @@ __device__ __forceinline__ void visit_streaming_tile(const Launch<Real>& launch,
     fetch_ahead(launch, seat, turn);
     ForceSum<Real> sum;
     time_pairs([&] {
-      warm_ahead(launch, turn);
+      warm_ahead(launch, seat, turn);
       sum.template add_pairs<64, Streaming>(launch, seat, start);
     });
     if (for_each_bond<3>(launch, seat, start, sum.taker())) atomicAdd(&launch.findings->strains, 1);

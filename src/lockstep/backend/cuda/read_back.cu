@@ -16,6 +16,7 @@ struct Chunk {
   double force[3][kChunk];
   std::int32_t image[3][kChunk];
 };
+static_assert(sizeof(Chunk) >= ReadBack::kLeastRoom);
 
 __global__ void find_slots(AtomsOnCard from, std::uint32_t count) {
   const std::uint32_t slot = blockIdx.x * kThreads + threadIdx.x;
@@ -37,10 +38,14 @@ __global__ void fill_chunk(AtomsOnCard from, std::uint32_t first, std::uint32_t 
 
 }  // namespace
 
+const Buffer& ReadBack::room() {
+  if (chunk_.bytes() == 0) chunk_ = Buffer::pinned(sizeof(Chunk));
+  return chunk_;
+}
+
 void ReadBack::operator()(const AtomsOnCard& from, Atoms& atoms, const Stream& stream) {
   if (atoms.empty()) return;
-  if (chunk_.bytes() == 0) chunk_ = Buffer::pinned(sizeof(Chunk));
-  Chunk& chunk = *chunk_.as<Chunk>();
+  Chunk& chunk = *room().as<Chunk>();
   const auto total = static_cast<std::uint32_t>(atoms.size());
   find_slots<<<(total + kThreads - 1) / kThreads, kThreads, 0, stream.get()>>>(from, total);
   for (std::uint32_t first = 0; first < total; first += kChunk) {

@@ -24,6 +24,10 @@ class ReadBack {
  public:
   void operator()(const AtomsOnCard& from, Atoms& atoms, const Stream& stream);
 
+  /// Its pinned memory, which is free between calls.
+  const Buffer& room();
+  static constexpr std::size_t kLeastRoom = std::size_t{2} << 20;
+
  private:
   Buffer chunk_;
 };

@@ -28,8 +28,15 @@ void Relabeller::operator()(void* slots, std::size_t size, std::size_t offset, c
 void* RenewedArrays::next(std::size_t bytes, const Stream& stream) {
   if (used_ == buffers_.size()) buffers_.emplace_back();
   Buffer& buffer = buffers_[used_++];
-  if (buffer.bytes() < bytes) buffer = Buffer::on_card(bytes + bytes / 4, stream);
+  if (buffer.bytes() < bytes)
+    buffer.at_least<std::byte>(bytes + static_cast<std::size_t>(spare_ * static_cast<double>(bytes)), stream);
   return bytes == 0 ? nullptr : buffer.as<void>();
+}
+
+std::size_t RenewedArrays::bytes() const {
+  std::size_t bytes = 0;
+  for (const Buffer& buffer : buffers_) bytes += buffer.bytes();
+  return bytes;
 }
 
 void* RenewedArrays::zeroed(std::size_t bytes, const Stream& stream) {

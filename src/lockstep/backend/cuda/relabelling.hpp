@@ -25,6 +25,9 @@ class Relabeller {
 /// Memory for a series of arrays that is replaced again and again by a like one.
 class RenewedArrays {
  public:
+  /// An array that must grow gets this share more than it needs.
+  explicit RenewedArrays(double spare) : spare_(spare) {}
+
   /// The arrays that were handed out are given up.
   void begin() { used_ = 0; }
 
@@ -32,9 +35,12 @@ class RenewedArrays {
   void* zeroed(std::size_t bytes, const Stream& stream);
   const void* copy_of(const void* values, std::size_t bytes, const Stream& stream);
 
+  std::size_t bytes() const;
+
  private:
   void* next(std::size_t bytes, const Stream& stream);
 
+  const double spare_;
   std::vector<Buffer> buffers_;
   std::size_t used_ = 0;
 };

@@ -29,6 +29,12 @@ void check(cudaError_t status, const char* doing) {
   throw Error(fmt::format("the GPU failed while {}: {}", doing, cudaGetErrorString(status)));
 }
 
+Event::Event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "starting");
+  event_.reset(event);
+}
+
 Stream::Stream(int card) {
   check(cudaSetDevice(card), "starting");
   cudaStream_t stream = nullptr;
@@ -41,8 +47,19 @@ void Stream::copy(void* to, const void* from, std::size_t bytes) const {
   check(cudaStreamSynchronize(get()), "copying");
 }
 
+void Stream::follow(const Stream& other, const Event& scratch) const {
+  check(cudaEventRecord(scratch.get(), other.get()), "ordering its work");
+  check(cudaStreamWaitEvent(get(), scratch.get()), "ordering its work");
+}
+
+bool Stream::is_busy() const {
+  const cudaError_t status = cudaStreamQuery(get());
+  status == cudaErrorNotReady ? void(cudaGetLastError()) : check(status, "running the kernel");
+  return status == cudaErrorNotReady;
+}
+
 void Buffer::Free::operator()(void* memory) const {
-  stream != nullptr ? cudaFreeAsync(memory, stream) : cudaFreeHost(memory);
+  stream != nullptr ? cudaFreeAsync(memory, stream) : is_pinned ? cudaFreeHost(memory) : cudaFree(memory);
 }
 
 Buffer Buffer::on_card(std::size_t bytes, const Stream& stream) {
@@ -52,9 +69,20 @@ Buffer Buffer::on_card(std::size_t bytes, const Stream& stream) {
   const cudaError_t status = cudaMallocAsync(&memory, bytes, stream.get());
   if (status == cudaErrorMemoryAllocation) refuse_for_memory(bytes);
   check(status, "allocating memory");
-  buffer.memory_ = {memory, Free{stream.get()}};
+  buffer.memory_ = {memory, Free{stream.get(), false}};
   buffer.bytes_ = bytes;
   check(cudaMemsetAsync(memory, 0, bytes, stream.get()), "clearing memory");
+  return buffer;
+}
+
+Buffer Buffer::for_messages(std::size_t bytes) {
+  Buffer buffer;
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) refuse_for_memory(bytes);
+  check(status, "allocating memory");
+  buffer.memory_ = {memory, Free{nullptr, false}};
+  buffer.bytes_ = bytes;
   return buffer;
 }
 
@@ -62,7 +90,7 @@ Buffer Buffer::pinned(std::size_t bytes) {
   Buffer buffer;
   void* memory = nullptr;
   check(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped), "pinning host memory");
-  buffer.memory_ = {memory, Free{nullptr}};
+  buffer.memory_ = {memory, Free{nullptr, true}};
   buffer.bytes_ = bytes;
   std::memset(memory, 0, bytes);
   return buffer;

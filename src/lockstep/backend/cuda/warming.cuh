@@ -76,10 +76,10 @@ __device__ __forceinline__ void warm(const Launch<Real>& launch, std::uint32_t w
 
 /// A tile warms the cache for the one that its warp is likely to take next, and in the first round for itself.
 template <class Real>
-__device__ __forceinline__ void warm_ahead(const Launch<Real>& launch, std::uint32_t turn) {
-  const auto word_of = [&](std::uint32_t at) { return *Seat(0, tile_at(at)).first_entry(launch.lists.stretches, 1); };
-  const std::uint32_t later = turn + warps() < block().tiles ? word_of(turn + warps()) : 0;
-  if (turn < warps()) warm(launch, word_of(turn));
+__device__ __forceinline__ void warm_ahead(const Launch<Real>& launch, const Seat& seat, std::uint32_t turn) {
+  const auto word_of = [&](std::uint32_t tile) { return *Seat(0, tile).first_entry(launch.lists.stretches, 1); };
+  const std::uint32_t later = turn + warps() < block().tiles ? word_of(tile_after(seat.tile, warps())) : 0;
+  if (turn < warps()) warm(launch, word_of(seat.tile));
   warm(launch, later);
 }
 
