@@ -111,7 +111,7 @@ System jittered_lattice(const Vec3<int>& cells, double spacing, double jitter, d
     const int layer = row / cells[1];
     const Vec3<int> at{row % 2 == 0 ? site % cells[0] : cells[0] - 1 - site % cells[0],
                        layer % 2 == 0 ? row % cells[1] : cells[1] - 1 - row % cells[1], layer};
-    Atom& atom = system.atoms.emplace_back(Atom{.id = site + 1});
+    Atom& atom = system.atoms.whole().emplace_back(Atom{.id = site + 1});
     for (int axis = 0; axis < 3; ++axis) {
       atom.position[axis] = at[axis] * spacing + random.between(-jitter, jitter);
       atom.velocity[axis] = random.between(-speed, speed);

@@ -57,7 +57,7 @@ TEST(ChangedTables, HaveRoomForASoftPotentialThatStartsAtZero) {
 TEST(SpecialPairs, FollowIdleBondsToo) {
   System system = expanded_chains();
   const Problem whole(system, Precision::mixed);
-  system.idle_bonds.assign(system.bonds.begin() + 7, system.bonds.end());
+  system.idle_bonds.whole().assign(system.bonds.begin() + 7, system.bonds.end());
   system.bonds.resize(7);
   const Problem idle(system, Precision::mixed);
   EXPECT_EQ(idle.excluded.begin, whole.excluded.begin);

@@ -1,6 +1,7 @@
 """Starts ranks with Open MPI. LOCKSTEP_TEST_DEVICE=gpu puts them on a card; the runs on one rank stay on the CPU."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -9,6 +10,7 @@ from killing import LOCKSTEP, PATIENCE, contents, first_difference, lay_out, loc
 MPIRUN = shutil.which("mpirun")
 MODULE = LOCKSTEP.parents[1] / "lib/lockstep/liblockstep_mpi.so"
 DEVICE = os.environ.get("LOCKSTEP_TEST_DEVICE", "cpu")
+COLLECTED = "first rank has collected"
 IS_LONG = os.environ.get("LOCKSTEP_LONG_TESTS") == "1"
 
 # Naming the transport spares a search for network cards, which takes longer than most of these runs.
@@ -41,6 +43,11 @@ def on_ranks(count, folder, *arguments):
 def succeeded(run):
     assert run.returncode == 0, run.stdout[-2000:] + run.stderr
     return run.stdout
+
+
+def errors_in(run):
+    assert run.returncode == 1, run.stdout[-2000:] + run.stderr
+    return re.findall(r"^ERROR.*(?:\n  .*)*", run.stderr, re.MULTILINE)
 
 
 def files_of_one_rank(folder, case):

@@ -21,7 +21,17 @@ velocity all create {temperature} 4711
 
 
 LENNARD_JONES = "pair_style lj/cut 2.2\npair_coeff * * 1 1\n"
-RUN = shown(every=50).replace("custom 11", "custom 100") + "run 200\n" + END
+SHARES = """compute ke all ke/atom
+compute pe all pe/atom
+compute stress all stress/atom NULL
+compute virial all stress/atom NULL virial
+compute flux all heat/flux ke pe virial
+compute pairs all pressure NULL pair
+fix flux all ave/time 1 1 63 c_flux[1] c_flux[5] c_pairs file flux.txt format " %.17g"
+dump shares all custom 95 shares.dump id c_pe c_stress[1] c_stress[6]
+dump_modify shares format float %.17g
+"""
+RUN = shown(every=50).replace("custom 11", "custom 100") + SHARES + "run 200\n" + END
 
 LIQUID = f"""{lattice(0.8, (4, 4, 22))}{LENNARD_JONES}
 fix move all nph iso 2 4 1

@@ -11,15 +11,10 @@ from pathlib import Path
 import pytest
 from kill_cases import Case
 from killing import CHECKPOINT, LOCKSTEP, PATIENCE, STOPPED, contents, first_difference, lay_out, lockstep
-from launching import DEVICE, files_of_one_rank, finish, on_ranks, start, succeeded
+from launching import DEVICE, errors_in, files_of_one_rank, finish, on_ranks, start, succeeded
 from rank_cases import CASES, LENNARD_JONES, lattice
 
 SAVING = ["--checkpoint", CHECKPOINT, "--checkpoint-every", "50"]
-
-
-def errors_in(run):
-    assert run.returncode == 1, run.stdout[-2000:] + run.stderr
-    return re.findall(r"^ERROR.*(?:\n  .*)*", run.stderr, re.MULTILINE)
 
 
 def ranks_of(launcher):

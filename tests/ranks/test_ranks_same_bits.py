@@ -11,7 +11,7 @@ from pathlib import Path
 import kill_cases
 import pytest
 from killing import LOCKSTEP, contents, first_difference, lay_out, lockstep
-from launching import DEVICE, IS_LONG, expect_files, files_of_one_rank, finish, on_ranks, start, succeeded
+from launching import COLLECTED, DEVICE, IS_LONG, expect_files, files_of_one_rank, finish, on_ranks, start, succeeded
 from rank_cases import CASES, COPPER, GROWING_BOX, random_case
 
 
@@ -34,6 +34,7 @@ def test_two_three_and_four_ranks_give_the_files_of_one(tmp_path, name):
     # Each reaction deals the atoms out anew.
     assert sum(map(int, re.findall(r"Migrations = (\d+)", screen))) > 0 or name == "gel"
     assert (number_after(", of", screen) == 0) == (name == "slab")
+    assert (COLLECTED in screen) == (name == "gel")
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LOCKSTEP_RANDOM_SYSTEMS", 4))))
@@ -69,7 +70,8 @@ def test_every_style_gives_the_files_of_one_rank(tmp_path, name):
     case = kill_cases.CASES[name]
     expected = files_of_one_rank(tmp_path / "one", case)
     for count in (2, 3, 4, 8) if IS_LONG else (3,):
-        expect_files(expected, count, tmp_path / str(count), case)
+        screen = expect_files(expected, count, tmp_path / str(count), case)
+        assert COLLECTED not in screen or name not in ("thermostats", "forces", "boxes", "transport")
 
 
 @pytest.mark.skipif(not IS_LONG or os.geteuid() != 0, reason="needs LOCKSTEP_LONG_TESTS=1, and root")

@@ -5,7 +5,7 @@ lockstep_layer(backend
           link_problem.cpp link_fields.cpp link_curves.cpp bond_probe.cpp cpu/link_storage.cpp
           row_division.cpp trials.cpp
           reference/reference_backend.cpp
-          host_sampler.cpp pair_grid.cpp pairing.cpp
+          host_sampler.cpp host_shares.cpp pair_grid.cpp pairing.cpp
           cpu/cores.cpp cpu/cpu_backend.cpp cpu/pages.cpp cpu/scalar_calls.cpp cpu/team.cpp
   USES lockstep_model Threads::Threads)
 

@@ -14,8 +14,8 @@ bool LinkProblem::has_lean_links() const {
   return arms.most == 0 && weighted.most == 0 && torsions.most == 0 && bonds.style != kByParts;
 }
 
-void LinkProblem::compile_links(const System& system, const KernelUnits& units, Precision precision,
-                                const std::vector<Shunning>& shunning, bool has_coulomb) {
+void LinkProblem::tabulate_all_links(const System& system, const KernelUnits& units, Precision precision,
+                                     bool has_coulomb) {
   const ForceField& field = system.force_field;
   bonds = tabulate_links(LinkKind::bond, system, field.bond, units, precision);
   angles = tabulate_links(LinkKind::angle, system, field.angle, units, precision);
@@ -23,10 +23,18 @@ void LinkProblem::compile_links(const System& system, const KernelUnits& units, 
   angle_parts = tabulate_parts(LinkKind::angle, system, units, precision);
   dihedrals = tabulate_torsions(LinkKind::dihedral, system, units, precision);
   impropers = tabulate_torsions(LinkKind::improper, system, units, precision);
-  bonded = list_bonds(system, bond_type);
   special_weights = field.special_weights;
   coulomb_weights = has_coulomb ? field.coulomb_weights : special_weights;
-  SpecialPairs special = list_special_pairs(system, bonded, has_coulomb);
+  for (const double weight : special_weights) {
+    if (!(weight >= 0 && weight <= 1))
+      throw Error(fmt::format("a special_bonds weight must be from 0 to 1, not {}", weight));
+  }
+}
+
+void LinkProblem::list_links(const System& system, std::size_t listed, const std::vector<Shunning>& shunning,
+                             bool has_coulomb) {
+  bonded = list_bonds(system, bond_type);
+  SpecialPairs special = list_special_pairs(system, listed, bonded, has_coulomb);
   arms = list_arms(system);
   torsions = list_torsions(system);
   weighted = list_weighted_pairs(system, special, shunning, has_coulomb);

@@ -78,8 +78,8 @@ struct LinkProblem {
 
  protected:
   /// The Coulomb weights count only if the pairs have such a part.
-  void compile_links(const System& system, const KernelUnits& units, Precision precision,
-                     const std::vector<Shunning>& shunning, bool has_coulomb);
+  void tabulate_all_links(const System& system, const KernelUnits& units, Precision precision, bool has_coulomb);
+  void list_links(const System& system, std::size_t listed, const std::vector<Shunning>& shunning, bool has_coulomb);
 
   template <class Real, class Keep>
   LinkTables<Real> link_tables(Keep& keep) const {

@@ -44,7 +44,8 @@ std::vector<TypeMass> list_masses(const System& system) {
 void check_atoms(const System& system) {
   if (system.atoms.size() > kMostAtoms) throw Error(fmt::format("there are more than {} atoms", kMostAtoms));
   AtomId last = 0;
-  for (const Atom& atom : system.atoms) {
+  const Atom first = system.atoms.empty() ? Atom{} : system.atoms.get(0);
+  for (const Atom& atom : system.atoms.each()) {
     if (atom.id <= last)
       throw Error(fmt::format("atom {} is out of order: ids must be positive and ascending", atom.id));
     last = atom.id;
@@ -54,7 +55,6 @@ void check_atoms(const System& system) {
     if (!math::all_finite(atom.velocity.component)) {
       throw Error(fmt::format("the velocity of atom {} is not finite", atom.id));
     }
-    const Atom& first = system.atoms.front();
     if (system.box.dimension == 2 && atom.position[2] != first.position[2]) {
       throw Error(
           fmt::format("the atoms of a two-dimensional system must share one z, but atom {} has {} and atom {} has {}",
@@ -65,7 +65,15 @@ void check_atoms(const System& system) {
 
 }  // namespace
 
-Problem::Problem(const System& system, Precision precision) : precision(precision), box(system.box) {
+Problem Problem::constants_of(const System& system, Precision precision) {
+  Problem problem;
+  problem.precision = precision;
+  problem.box = system.box;
+  problem.compile_constants(system);
+  return problem;
+}
+
+void Problem::compile_constants(const System& system) {
   check_box(box);
   masses = list_masses(system);
   check_atoms(system);
@@ -80,13 +88,18 @@ Problem::Problem(const System& system, Precision precision) : precision(precisio
   }
   const std::string pair_warning = compile_pairs(system, terms, units, precision);
   if (warning.empty()) warning = pair_warning;
-  shunning = list_shunning(system);
-  compile_links(system, units, precision, shunning, has_coulomb());
-  refuse_weighted_metals(weighted.pull);
+  tabulate_all_links(system, units, precision, has_coulomb());
 
   const Tails tail = tails(system, system.force_field.pair);
   tail_energy = tail.energy;
   tail_pressure = tail.pressure;
+}
+
+void Problem::list_by_atom(const System& system, std::size_t listed) {
+  scale_charges(system.atoms);
+  shunning = list_shunning(system);
+  list_links(system, listed, shunning, has_coulomb());
+  refuse_weighted_metals(weighted.pull);
 }
 
 }  // namespace lockstep

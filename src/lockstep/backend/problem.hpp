@@ -25,7 +25,15 @@ struct Problem : LinkProblem, PairProblem {
   Problem() = default;
 
   /// Throws Error if the system is incomplete or inconsistent.
-  Problem(const System& system, Precision precision);
+  Problem(const System& system, Precision precision) : Problem(constants_of(system, precision)) {
+    list_by_atom(system, system.atoms.size());
+  }
+
+  /// All but the lists that have entries for each atom. It collects nothing.
+  static Problem constants_of(const System& system, Precision precision);
+
+  /// Adds those. Only the first `listed` atoms get their special pairs.
+  void list_by_atom(const System& system, std::size_t listed);
 
   Precision precision = Precision::mixed;
   Box box;
@@ -59,6 +67,8 @@ struct Problem : LinkProblem, PairProblem {
   }
 
  private:
+  void compile_constants(const System& system);
+
   /// Sets the units, the cutoff and the warning.
   void choose_scales(const System& system, const PairTerms& terms);
 };

@@ -87,7 +87,7 @@ std::uint32_t group_by_atom(std::size_t atoms, std::vector<std::uint32_t>& begin
 PartnerLists list_all_bonds(const System& system) {
   PartnerLists lists;
   const auto for_each = [&](const auto& add) {
-    for (const std::vector<Bond>* bonds : {&system.bonds, &system.idle_bonds}) {
+    for (const LongList<Bond>* bonds : {&system.bonds, &system.idle_bonds}) {
       for (const Bond& bond : *bonds) {
         const auto ends = ends_of(system, bond, 0);
         for (int side = 0; side < 2; ++side) add(ends[side], ends[1 - side]);
@@ -111,13 +111,13 @@ class BondWalker {
     const auto admit = [&](int level, std::uint32_t a, std::uint32_t b) {
       if (is_limited_[level]) admitted_[level].emplace_back(std::minmax(a, b));
     };
-    for (const std::vector<Angle>* angles : {&system.angles, &system.idle_angles}) {
+    for (const LongList<Angle>* angles : {&system.angles, &system.idle_angles}) {
       for (const Angle& angle : *angles) {
         const auto atoms = atoms_of(system, angle, 0);
         admit(1, atoms[0], atoms[2]);
       }
     }
-    for (const std::vector<Dihedral>* dihedrals : {&system.dihedrals, &system.idle_dihedrals}) {
+    for (const LongList<Dihedral>* dihedrals : {&system.dihedrals, &system.idle_dihedrals}) {
       for (const Dihedral& dihedral : *dihedrals) {
         const auto atoms = atoms_of(system, LinkKind::dihedral, dihedral, 0);
         admit(1, atoms[0], atoms[2]);
@@ -176,6 +176,10 @@ class BondWalker {
   std::vector<std::uint32_t> behind_;
   std::uint32_t fronts_ = 0;
 };
+
+bool is_plain(const LinkFields& field, int level, bool has_coulomb) {
+  return field.special_weights[level] == 1 && (!has_coulomb || field.coulomb_weights[level] == 1);
+}
 
 bool has_force(const BondField& field) { return !field.style.empty() && field.style != Zero::kName; }
 
@@ -257,17 +261,15 @@ PartnerLists list_bonds(const System& system, std::vector<std::uint32_t>& types)
   return lists;
 }
 
-SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded, bool has_coulomb) {
-  const std::array<double, 3>& weights = system.force_field.special_weights;
-  const auto is_plain = [&](int level) {
-    return weights[level] == 1 && (!has_coulomb || system.force_field.coulomb_weights[level] == 1);
-  };
-  int depth = 0;
-  for (int level = 0; level < 3; ++level) {
-    if (!(weights[level] >= 0 && weights[level] <= 1))
-      throw Error(fmt::format("a special_bonds weight must be from 0 to 1, not {}", weights[level]));
-    if (!is_plain(level)) depth = level + 1;
-  }
+int special_depth(const LinkFields& field, bool has_coulomb) {
+  int depth = 3;
+  while (depth > 0 && is_plain(field, depth - 1, has_coulomb)) --depth;
+  return depth;
+}
+
+SpecialPairs list_special_pairs(const System& system, std::size_t listed, const PartnerLists& bonded,
+                                bool has_coulomb) {
+  const int depth = special_depth(system.force_field, has_coulomb);
   if (depth == 0 || (system.bonds.empty() && system.idle_bonds.empty())) return {};
 
   SpecialPairs special;
@@ -276,8 +278,8 @@ SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded
   BondWalker walker(system, system.idle_bonds.empty() ? bonded : with_idle);
   lists.begin.push_back(0);
   for (std::uint32_t atom = 0; atom < system.atoms.size(); ++atom) {
-    walker.walk(atom, depth, [&](std::uint32_t other, int level) {
-      if (is_plain(level)) return;
+    walker.walk(atom, atom < listed ? depth : 0, [&](std::uint32_t other, int level) {
+      if (is_plain(system.force_field, level, has_coulomb)) return;
       lists.partner.push_back(other);
       special.level.push_back(static_cast<std::uint8_t>(level));
     });

@@ -16,8 +16,11 @@ struct SpecialPairs {
   std::vector<std::uint8_t> level;  ///< beside lists.partner: the index of the weight
 };
 
-/// With `has_coulomb`, a pair is special if either of its weights is not 1.
-SpecialPairs list_special_pairs(const System& system, const PartnerLists& bonded, bool has_coulomb = false);
+/// The most bonds between the atoms of such a pair. With `has_coulomb`, a pair is special if either weight is not 1.
+int special_depth(const LinkFields& field, bool has_coulomb);
+
+/// Those of the first `listed` atoms.
+SpecialPairs list_special_pairs(const System& system, std::size_t listed, const PartnerLists& bonded, bool has_coulomb);
 
 /// Empty unless groups or molecules are excluded.
 std::vector<Shunning> list_shunning(const System& system);

@@ -91,11 +91,7 @@ PhiloxKey FixCompiler::noise_key(std::uint32_t seed) const {
   return {seed, hash};
 }
 
-double FixCompiler::count(GroupMask group) const {
-  if (group == kGroupAll) return static_cast<double>(system_.atoms.size());
-  return static_cast<double>(
-      std::ranges::count_if(system_.atoms, [=](const Atom& atom) { return (atom.groups & group) != 0; }));
-}
+double FixCompiler::count(GroupMask group) const { return static_cast<double>(count_members(system_, group)); }
 
 Triple FixCompiler::first_positions() const {
   return triple([&](int axis) { return F::column(fix_.column(axis)); });

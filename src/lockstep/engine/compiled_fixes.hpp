@@ -64,7 +64,7 @@ struct CompiledFix {
 void check_fix(const Fix& fix);
 
 /// Throws Error if `bath`, a Gjf among the fixes, would move an atom that the others keep still.
-void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const Atoms& atoms);
+void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const LongList<Atom>& atoms);
 
 /// Adds the fixes to a plan, in their order.
 std::vector<CompiledFix> compile_fixes(PlanBuilder& plan, const System& system, const std::vector<Fix>& fixes,

@@ -61,13 +61,18 @@ bool prefers_gpu(const Options& options, const Problem& problem, std::size_t ato
          problem.images == Vec3<int>{} && options.gpu < gpu_count();
 }
 
-std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const Atoms& atoms,
+Depot* depot_for(const Options& options) {
+  return options.spans_ranks && options.device != Device::reference ? parallel::depot() : nullptr;
+}
+
+std::unique_ptr<Backend> make_backend(const Options& options, const Problem& problem, const System& system,
                                       const ListSettings& lists, bool is_long_run) {
+  const LongList<Atom>& atoms = system.atoms;
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
-  if (options.spans_ranks && parallel::rank_count() > 1) {
+  if (depot_for(options) != nullptr) {
     if (options.device == Device::cpu || gpu_count() == 0)
       require_room_on_cpu(lists.geometry, atoms.size(), parallel::rank_count());
-    return parallel::make_backend(problem, atoms, lists,
+    return parallel::make_backend(problem, system, lists,
                                   {.needs_gpu = options.device == Device::gpu,
                                    .may_use_gpu = options.device != Device::cpu,
                                    .gpu = options.gpu,

@@ -143,13 +143,14 @@ void require_finite_atoms(const System& system, std::int64_t step) {
   for (const auto& [name, vector] :
        {std::pair{"position", &Atom::position}, {"force", &Atom::force}, {"velocity", &Atom::velocity}}) {
     const auto is_unsound = [member = vector](const Atom& atom) { return !math::all_finite((atom.*member).component); };
-    const auto first = std::ranges::find_if(system.atoms, is_unsound);
-    if (first == system.atoms.end()) continue;
-    const auto others = std::ranges::count_if(system.atoms, is_unsound) - 1;
+    Tour atoms = system.atoms.each();
+    const auto first = std::ranges::find_if(atoms, is_unsound);
+    if (first == atoms.end()) continue;
+    const auto others = std::ranges::count_if(system.atoms.each(), is_unsound) - 1;
     throw BlowUp(
         fmt::format("the run blew up at step {}: the {} of atom {}{} is not finite. Look at the fixes that act "
                     "on it, and at their variables",
-                    step, name, first->id, others > 0 ? fmt::format(" and {} others", others) : ""),
+                    step, name, (*first).id, others > 0 ? fmt::format(" and {} others", others) : ""),
         step);
   }
 }

@@ -18,9 +18,10 @@ std::string kind_of(const Fix& fix) {
 void keep_positions(const Fix& fix, LiveSystem& live) {
   const System& system = live.current();
   for (int axis = 0; axis < 3; ++axis) {
-    std::vector<double> values;
+    auto values = LongList<double>::in(system.atoms.depot());
     values.reserve(system.atoms.size());
-    for (const Atom& atom : system.atoms) values.push_back(system.box.unwrapped(atom.position, atom.image)[axis]);
+    for (const Atom& atom : system.atoms.each())
+      values.push_back(system.box.unwrapped(atom.position, atom.image)[axis]);
     live.set_column(fix.column(axis), std::move(values));
   }
 }
@@ -76,8 +77,9 @@ void FixSet::begin_run(LiveSystem& live) {
     const System& system = live.definition();
     const auto kept = system.columns.find(fix.column(0));
     const std::size_t known = kept == system.columns.end() ? 0 : std::min(kept->second.size(), system.atoms.size());
-    for (const Atom& atom : std::span(system.atoms).subspan(known)) {
-      if ((atom.groups & fix.group) == 0) continue;
+    if (known == system.atoms.size()) continue;
+    for (std::size_t index = 0; const Atom& atom : system.atoms.each()) {
+      if (index++ < known || (atom.groups & fix.group) == 0) continue;
       throw Error(fmt::format(
           "atom {} was added to the group of fix {} ({}), which has no first position for it; define the fix again",
           atom.id, fix.id, fix.style_name()));

@@ -16,9 +16,9 @@ namespace lockstep {
 std::vector<TypeMass> inertial_masses(const System& system);
 
 /// A value for every atom; zeros if there is no such column.
-std::vector<double> column_values(const System& system, const std::string& name);
+LongList<double> column_values(const System& system, const std::string& name);
 
 /// Goes once through a plan whose inputs are in their cells. Returns its columns afterwards, in its own order.
-std::vector<std::vector<double>> run_on_host(const System& system, Plan& plan, Clock clock);
+std::vector<LongList<double>> run_on_host(const System& system, Plan& plan, Clock clock);
 
 }  // namespace lockstep

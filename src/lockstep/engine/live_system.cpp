@@ -39,14 +39,27 @@ bool is_far_outside(const Box& box, const Vec3<double>& position) {
 }  // namespace
 
 const System& LiveSystem::current() {
-  if (std::exchange(is_ahead_, false)) backend_->store(system_.atoms);
+  if (std::exchange(is_ahead_, false)) {
+    const bool stays_stowed = on_ranks() != nullptr && system_.atoms.depot() != nullptr;
+    stays_stowed ? on_ranks()->store_stowed(system_.atoms) : backend_->store(system_.atoms);
+  }
   for (auto& [name, column] : columns_) {
-    if (!std::exchange(column.is_ahead, false)) continue;
-    std::vector<double>& values = system_.columns[name];
-    values.resize(system_.atoms.size());
-    column.storage->read(std::as_writable_bytes(std::span(values)));
+    if (std::exchange(column.is_ahead, false)) system_.columns[name] = values_of(column);
   }
   return system_;
+}
+
+LongList<double> LiveSystem::values_of(const Column& column) {
+  if (on_ranks() != nullptr) return on_ranks()->values_of(*column.storage);
+  std::vector<double> values(system_.atoms.size());
+  column.storage->read(std::as_writable_bytes(std::span(values)));
+  return values;
+}
+
+const Problem& LiveSystem::whole_problem() {
+  if (lacks_lists_) problem_->list_by_atom(system_, system_.atoms.size());
+  lacks_lists_ = false;
+  return *problem_;
 }
 
 std::unique_ptr<Problem> LiveSystem::make_problem(Precision precision) {
@@ -56,12 +69,15 @@ std::unique_ptr<Problem> LiveSystem::make_problem(Precision precision) {
   std::unique_ptr<Problem> problem;
   swap_fields();
   try {
-    problem = std::make_unique<Problem>(system_, precision);
+    problem = std::make_unique<Problem>(Problem::constants_of(system_, precision));
   } catch (...) {
     swap_fields();
     throw;
   }
   swap_fields();
+  // Ranks make their own.
+  lacks_lists_ = depot_for(options_) != nullptr;
+  if (!lacks_lists_) problem->list_by_atom(system_, system_.atoms.size());
   problem->masses = inertial_masses(system_);
   return problem;
 }
@@ -72,7 +88,7 @@ void LiveSystem::start(Precision precision, std::optional<ForceField> for_units)
   for_units_ = std::move(for_units);
   problem_ = make_problem(precision);
   Spans positions;
-  for (Atom& atom : system_.atoms) {
+  for (Atom& atom : system_.atoms.change_each()) {
     if (!system_.box.is_loose || is_far_outside(system_.box, atom.position))
       system_.box.wrap(atom.position, atom.image);
     if (system_.box.dimension == 2) atom.velocity[2] = 0;
@@ -82,7 +98,7 @@ void LiveSystem::start(Precision precision, std::optional<ForceField> for_units)
   system_.box.open_reach = problem_->box.open_reach;
   geometry_ = list_geometry(*problem_, positions);
   tuner_ = SkinTuner(first_skin_, problem_->cutoff, options_.tune);
-  backend_ = make_backend(options_, *problem_, system_.atoms, {geometry_, tuner_.skin()}, is_long_run_);
+  backend_ = make_backend(options_, *problem_, system_, {geometry_, tuner_.skin()}, is_long_run_);
 }
 
 System& LiveSystem::stop() {
@@ -103,13 +119,15 @@ void LiveSystem::abandon() {
 
 void LiveSystem::retie() {
   const Precision precision = problem_->precision;
-  std::unique_ptr<Problem> problem = make_problem(precision);
-  const bool has_same_units =
-      problem->units.length == problem_->units.length && problem->units.force == problem_->units.force;
-  if (has_same_units && backend_->retie(*problem, system_.atoms)) {
-    problem_ = std::move(problem);
-    tail_of_unit_volume_.reset();
-    return;
+  if (on_ranks() == nullptr) {
+    std::unique_ptr<Problem> problem = make_problem(precision);
+    const bool has_same_units =
+        problem->units.length == problem_->units.length && problem->units.force == problem_->units.force;
+    if (has_same_units && backend_->retie(*problem, system_.atoms)) {
+      problem_ = std::move(problem);
+      tail_of_unit_volume_.reset();
+      return;
+    }
   }
   stop();
   start(precision, for_units_);
@@ -117,10 +135,13 @@ void LiveSystem::retie() {
 
 LiveSystem::Column& LiveSystem::attached(const std::string& name) {
   Column& column = columns_[name];
-  if (!column.storage) {
-    std::vector<double> values = column_values(system_, name);
+  if (column.storage) return column;
+  LongList<double> values = column_values(system_, name);
+  if (on_ranks() != nullptr) {
+    column.storage = on_ranks()->keep_column(std::move(values));
+  } else {
     values.resize(values.size() + kColumnSlack);
-    column.storage = backend_->keep(std::as_bytes(std::span(values)));
+    column.storage = backend_->keep(std::as_bytes(std::span(values.whole())));
   }
   return column;
 }
@@ -201,14 +222,14 @@ BackendTimes LiveSystem::times() const {
   return {earlier_times_.forces + costs.pairs, earlier_times_.lists + costs.building};
 }
 
-void LiveSystem::set_column(const std::string& name, std::vector<double> values) {
+void LiveSystem::set_column(const std::string& name, LongList<double> values) {
   columns_.erase(name);
+  values.stow(system_.atoms.depot());
   system_.columns[name] = std::move(values);
 }
 
-std::vector<double> LiveSystem::take_column(const std::string& name) {
-  std::vector<double> values(system_.atoms.size());
-  columns_.at(name).storage->read(std::as_writable_bytes(std::span(values)));
+LongList<double> LiveSystem::take_column(const std::string& name) {
+  LongList<double> values = values_of(columns_.at(name));
   columns_.erase(name);
   return values;
 }

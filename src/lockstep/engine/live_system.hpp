@@ -13,6 +13,7 @@
 #include "lockstep/engine/plan.hpp"
 #include "lockstep/engine/simulation.hpp"
 #include "lockstep/engine/skin_tuner.hpp"
+#include "lockstep/parallel/leader.hpp"
 
 namespace lockstep {
 
@@ -42,7 +43,9 @@ class LiveSystem {
 
   // These need it started.
 
+  /// On ranks it may lack the lists by atom.
   const Problem& problem() const { return *problem_; }
+  const Problem& whole_problem();
   Backend& backend() const { return *backend_; }
 
   /// `changes_atoms` is false for a plan that only takes sums.
@@ -75,11 +78,11 @@ class LiveSystem {
   std::int64_t list_builds() const { return earlier_builds_ + (backend_ ? backend_->costs().list_builds : 0); }
   BackendTimes times() const;
 
-  void set_column(const std::string& name, std::vector<double> values);
+  void set_column(const std::string& name, LongList<double> values);
   void remove_column(const std::string& name);
 
   /// Removes a column that a plan has written, and returns it.
-  std::vector<double> take_column(const std::string& name);
+  LongList<double> take_column(const std::string& name);
 
  private:
   struct Column {
@@ -89,6 +92,8 @@ class LiveSystem {
 
   std::unique_ptr<Problem> make_problem(Precision precision);
   Column& attached(const std::string& name);
+  LongList<double> values_of(const Column& column);
+  parallel::ShelvingBackend* on_ranks() const { return dynamic_cast<parallel::ShelvingBackend*>(backend_.get()); }
   void attach_columns(Plan& plan);
   void give_box(Plan& plan);
   void take_box(const Plan& plan);
@@ -110,6 +115,7 @@ class LiveSystem {
   std::optional<double> tail_of_unit_volume_;
   Box box_of_atoms_;  // when they were last taken from the back end
   bool is_ahead_ = false;
+  bool lacks_lists_ = false;  // in the problem
 };
 
 }  // namespace lockstep

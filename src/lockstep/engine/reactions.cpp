@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lockstep/backend/sampler.hpp"
+#include "lockstep/engine/host_formulas.hpp"
 #include "lockstep/engine/reaction.hpp"
 #include "lockstep/engine/stepper.hpp"
 #include "lockstep/numerics/error.hpp"
@@ -32,7 +33,7 @@ std::vector<IndexPair> eligible_pairs(LiveSystem& live, const Reaction& reaction
   const auto is_switched_off = [&field = system.force_field](int level) {
     return field.special_weights[level] == 0 && field.coulomb_weights[level] == 0;
   };
-  const PairingRule rule{
+  PairingRule rule{
       .grid = PairingRule::grid_for(box, system.atoms.size(), std::min(reaction.distance, span)),
       .group = reaction.group,
       .bond_type = static_cast<std::uint32_t>(reaction.bond_type - 1),
@@ -43,7 +44,12 @@ std::vector<IndexPair> eligible_pairs(LiveSystem& live, const Reaction& reaction
       .molecules = reaction.between == Reaction::Between::any_atoms ? nullptr : live.column_address(kMoleculeColumn),
       .joins_molecules = reaction.between == Reaction::Between::two_molecules};
   std::optional<std::vector<IndexPair>> pairs = live.backend().sampler().choose_pairs(rule);
-  if (!pairs) pairs = choose_pairs(rule, Ties::of(live.problem()), live.current().atoms);
+  if (!pairs) {
+    const std::vector<double> molecules =
+        rule.molecules != nullptr ? column_values(system, kMoleculeColumn).released() : std::vector<double>();
+    if (rule.molecules != nullptr) rule.molecules = molecules.data();
+    pairs = choose_pairs(rule, Ties::of(live.whole_problem()), live.current().atoms);
+  }
   std::sort(pairs->begin(), pairs->end(), [](IndexPair a, IndexPair b) { return a.first < b.first; });
   return std::move(*pairs);
 }

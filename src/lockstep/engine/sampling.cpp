@@ -17,7 +17,7 @@ class SampledColumns {
   SampledColumns(Stepper& stepper, GroupMask group, std::span<const AtomFormula> formulas) {
     if (stepper.live.is_started() && write_on_backend(stepper, group, formulas)) return;
     for (const AtomFormula& formula : formulas)
-      addresses_.push_back(lists_.emplace_back(stepper.evaluate(formula)).data());
+      addresses_.push_back(lists_.emplace_back(stepper.evaluate(formula).released()).data());
   }
 
   Sampler& sampler() { return on_backend_ != nullptr ? *on_backend_ : on_host_; }

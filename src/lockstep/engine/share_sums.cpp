@@ -96,7 +96,7 @@ std::vector<double> Simulation::sum_with_shares(const TermKinds& kinds, GroupMas
 void Simulation::assign_column(const std::string& name, const AtomFormula& formula) {
   const auto kept = definition().columns.find(name);
   const bool has_every_atom = kept != definition().columns.end() && kept->second.size() == definition().atoms.size();
-  if (!stepper_->live.is_started() || !has_every_atom) return set_column(name, evaluate(formula));
+  if (!stepper_->live.is_started() || !has_every_atom) return set_column(name, stepper_->evaluate(formula));
   PlanBuilder builder(definition());
   builder.assign(kGroupAll, {{name, formula.at_step(step())}});
   Plan plan = builder.finish();

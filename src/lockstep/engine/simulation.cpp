@@ -24,6 +24,10 @@ const System& Simulation::system() const { return stepper_->live.current(); }
 
 const System& Simulation::definition() const { return stepper_->live.definition(); }
 
+Depot* Simulation::depot() const { return depot_for(options()); }
+
+void Simulation::stow() { lockstep::stow(stepper_->live.definition(), depot()); }
+
 System& Simulation::edit() {
   stepper_->has_new_members = true;
   stepper_->discard_forces();
@@ -32,8 +36,8 @@ System& Simulation::edit() {
 
 void Simulation::set_groups(std::span<const GroupMask> groups) {
   GroupMask changed = 0;
-  for (std::size_t index = 0; index < groups.size(); ++index)
-    changed |= definition().atoms[index].groups ^ groups[index];
+  for (auto mask = groups.begin(); const GroupMask present : definition().atoms.each(&Atom::groups))
+    changed |= present ^ *mask++;
   if (changed == 0) return;
   LiveSystem& live = stepper_->live;
   const GroupMask in_exclusions = changed & definition().force_field.exclusions.groups_named();
@@ -43,10 +47,10 @@ void Simulation::set_groups(std::span<const GroupMask> groups) {
   const bool is_in_plan = (changed & stepper_->plan.groups) != 0;
   stepper_->has_new_members |= is_in_plan;
   if (is_in_plan || in_exclusions != 0 || is_intervening()) discard_forces();
-  for (std::size_t index = 0; index < groups.size(); ++index) system.atoms[index].groups = groups[index];
+  for (auto mask = groups.begin(); Atom & atom : system.atoms.change_each()) atom.groups = *mask++;
 }
 
-void Simulation::set_column(const std::string& name, std::vector<double> values) {
+void Simulation::set_column(const std::string& name, LongList<double> values) {
   stepper_->live.set_column(name, std::move(values));
 }
 
@@ -140,7 +144,7 @@ std::vector<double> Simulation::sum(const AtomSelection& selection, std::span<co
   return {first, first + std::ssize(terms)};
 }
 
-std::vector<double> Simulation::evaluate(const AtomFormula& formula) { return stepper_->evaluate(formula); }
+std::vector<double> Simulation::evaluate(const AtomFormula& formula) { return stepper_->evaluate(formula).released(); }
 
 std::vector<double> Simulation::fix_shares(std::optional<int> component) {
   std::vector<double> shares(definition().atoms.size());
@@ -148,9 +152,9 @@ std::vector<double> Simulation::fix_shares(std::optional<int> component) {
     for (const CompiledFix::Share& share : one.shares) {
       if (component ? share.terms.size() == 1 : !one.fix.counts_energy) continue;
       const AtomFormula& term = component ? share.terms[*component] : share.terms.back();
-      const std::vector<double> values = stepper_->evaluate(
+      const LongList<double> values = stepper_->evaluate(
           AtomFormula::choose(AtomFormula::in_group(one.fix.group), term, 0), stepper_->plan.steps.cells);
-      for (std::size_t index = 0; index < shares.size(); ++index) shares[index] += values[index];
+      for (auto sum = shares.begin(); const double value : values.each()) *sum++ += value;
     }
   }
   return shares;

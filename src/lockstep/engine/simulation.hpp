@@ -68,11 +68,17 @@ class Simulation {
   /// The system, to change. The next run starts from new forces, so do not call this only to read.
   System& edit();
 
+  /// Where the system's long lists belong. Null unless there are several ranks.
+  Depot* depot() const;
+
+  /// Takes them back there, if they have been collected. It ends all references to their items.
+  void stow();
+
   /// Gives each atom, in id order, its groups. The forces stay, unless they depend on a group that changed.
   void set_groups(std::span<const GroupMask> groups);
 
   /// These change System::columns, and keep the forces.
-  void set_column(const std::string& name, std::vector<double> values);
+  void set_column(const std::string& name, LongList<double> values);
   void remove_column(std::string_view name);
 
   void set_on_loss(OnLoss response);

@@ -27,10 +27,10 @@ bool takes_force_formulas(const CompiledFix& one) {
   return !one.guards.empty() && one.fix.is_one_of<AddForce, SetForce>();
 }
 
-std::vector<Vec3<double>> forces_of(const Atoms& atoms) {
-  std::vector<Vec3<double>> forces;
+LongList<Vec3<double>> forces_of(const LongList<Atom>& atoms) {
+  auto forces = LongList<Vec3<double>>::in(atoms.depot());
   forces.reserve(atoms.size());
-  for (const Atom& atom : atoms) forces.push_back(atom.force);
+  for (const Vec3<double>& force : atoms.each(&Atom::force)) forces.push_back(force);
   return forces;
 }
 
@@ -64,6 +64,16 @@ std::string describe_loss(const Box& box, const Atom& atom, std::int64_t step) {
   while (!is_beyond(0) && !is_beyond(1)) ++axis;
   return fmt::format("atom {} is lost at step {}: at {} = {:.6g} it is beyond the fixed face {}{}", atom.id, step,
                      "xyz"[axis], atom.position[axis], "xyz"[axis], is_beyond(0) ? "lo" : "hi");
+}
+
+/// The cause takes the whole system, which one of many ranks may not hold.
+std::string explain(Fault fault, std::int64_t step, LiveSystem& live) {
+  try {
+    return describe_fault(fault, step, live.current(), live.whole_problem());
+  } catch (const Error& error) {
+    return fmt::format("the run blew up at atom {} in step {}. The cause is unknown: {}", fault.id(), step,
+                       error.what());
+  }
 }
 
 }  // namespace
@@ -110,17 +120,16 @@ void Stepper::compile() {
 
 void Stepper::remove_lost_atoms() {
   System& system = live.definition();
-  const auto is_lost = [&](const Atom& atom) { return system.box.has_lost(atom.position); };
-  const auto first = std::ranges::find_if(system.atoms, is_lost);
-  if (first == system.atoms.end()) return;
-  const std::string loss = describe_loss(system.box, *first, clock.step);
+  std::vector<bool> lost;
+  for (const Vec3<double>& position : system.atoms.each(&Atom::position)) lost.push_back(system.box.has_lost(position));
+  const auto first = std::find(lost.begin(), lost.end(), true);
+  if (first == lost.end()) return;
+  const std::string loss = describe_loss(system.box, system.atoms.get(first - lost.begin()), clock.step);
   if (on_loss == OnLoss::error)
     throw BlowUp(loss + ". Add a wall, make the face `s`, or let atoms go with `thermo_modify lost ignore`", clock.step,
                  true);
   if (on_loss == OnLoss::warn && !std::exchange(has_warned_of_loss_, true))
     warnings.push_back(loss + " (said once a run)");
-  std::vector<bool> lost(system.atoms.size());
-  for (std::size_t index = 0; index < lost.size(); ++index) lost[index] = is_lost(system.atoms[index]);
   erase_atoms(system, lost);
 }
 
@@ -131,13 +140,14 @@ void Stepper::start() {
   if (warning != std::exchange(last_problem_warning_, warning) && !warning.empty()) warnings.push_back(warning);
 }
 
-void Stepper::load_forces(std::span<const Vec3<double>> forces) {
+void Stepper::load_forces(const LongList<Vec3<double>>& forces) {
   PlanBuilder builder(live.definition());
   std::vector<Assignment> assignments;
   const auto name = [](int axis) { return fmt::format("(force {})", axis); };
   for (int axis = 0; axis < 3; ++axis) {
-    std::vector<double> values(forces.size());
-    std::ranges::transform(forces, values.begin(), [=](const Vec3<double>& force) { return force[axis]; });
+    auto values = LongList<double>::in(forces.depot());
+    values.reserve(forces.size());
+    for (const Vec3<double>& force : forces.each()) values.push_back(force[axis]);
     live.set_column(name(axis), std::move(values));
     assignments.push_back({along(AtomProperty::fx, axis), AtomFormula::column(name(axis))});
   }
@@ -155,13 +165,13 @@ void Stepper::resume() {
                     : "there are no forces: something has changed since the last run, or there was none");
   }
   if (live.is_started()) return;
-  const std::vector<Vec3<double>> forces = forces_of(live.definition().atoms);
+  const LongList<Vec3<double>> forces = forces_of(live.definition().atoms);
   start();
   build_lists(forces);
 }
 
 /// Computing forces is what builds them, so the atoms get these back.
-void Stepper::build_lists(std::span<const Vec3<double>> forces) {
+void Stepper::build_lists(const LongList<Vec3<double>>& forces) {
   are_lists_behind_ = false;
   Plan nothing;
   nothing.steps.pair_run = plan.steps.pair_run;
@@ -195,7 +205,7 @@ void Stepper::make_long_shifts() {
       const double now = measuring.steps.cells[centre.value[axis].term().cell];
       const double shift = style->place[axis].value_or(now) - now;
       if (!box.is_periodic(axis) || std::abs(shift) < 0.25 * box.length(axis)) continue;
-      for (Atom& atom : stop().atoms)
+      for (Atom& atom : stop().atoms.change_each())
         atom.position[axis] += (atom.groups & style->shifted.value_or(fix.group)) != 0 ? shift : 0;
     }
   }
@@ -410,7 +420,7 @@ void Stepper::execute(PassSequence sequence, bool then_observe, const Interventi
     }
     if (outcome.fault) {
       check_guards();
-      std::string message = describe_fault(outcome.fault, clock.step, live.current(), live.problem());
+      std::string message = explain(outcome.fault, clock.step, live);
       if (outcome.fault.kind() == Fault::Kind::jump && std::ranges::any_of(fixes.all(), &Fix::is_one_of<Move>)) {
         message += ". `fix move` counts from its first step, so define it again after `reset_timestep` or `timestep`";
       }
@@ -450,12 +460,14 @@ void Stepper::follow_leavers() {
 void Stepper::check_guards() {
   for (const CompiledFix& one : fixes.compiled()) {
     for (const CompiledFix::Guard& guard : one.guards) {
-      const std::vector<double> is_broken = evaluate(guard.is_broken, plan.steps.cells);
-      const Atoms& atoms = live.current().atoms;
-      for (std::size_t index = 0; index < atoms.size(); ++index) {
-        if (is_broken[index] == 0 || (atoms[index].groups & one.fix.group) == 0) continue;
+      const LongList<double> is_broken = evaluate(guard.is_broken, plan.steps.cells);
+      Tour flags = is_broken.each();
+      for (auto flag = flags.begin(); const Atom& atom : live.current().atoms.each()) {
+        const bool is_fault = *flag != 0 && (atom.groups & one.fix.group) != 0;
+        ++flag;
+        if (!is_fault) continue;
         const std::string message =
-            fmt::format("fix {}: atom {} {} at step {}", one.fix.id, atoms[index].id, guard.cause, clock.step);
+            fmt::format("fix {}: atom {} {} at step {}", one.fix.id, atom.id, guard.cause, clock.step);
         live.stop();
         throw BlowUp(message, clock.step, true);
       }
@@ -491,7 +503,7 @@ void Stepper::run_once(Plan& other, bool changes_atoms) {
   live.run(other, sequence, false, changes_atoms);
 }
 
-std::vector<double> Stepper::evaluate(const AtomFormula& formula, const std::vector<double>& cells) {
+LongList<double> Stepper::evaluate(const AtomFormula& formula, const std::vector<double>& cells) {
   PlanBuilder builder(live.definition(), cells);
   const std::string name = "(result)";
   builder.assign(kGroupAll, {{name, formula.at_step(clock.step)}});
@@ -500,15 +512,15 @@ std::vector<double> Stepper::evaluate(const AtomFormula& formula, const std::vec
     run_once(evaluation);
     return live.take_column(name);
   }
-  std::vector<std::vector<double>> columns = run_on_host(live.current(), evaluation, clock);
+  std::vector<LongList<double>> columns = run_on_host(live.current(), evaluation, clock);
   return std::move(
       columns[std::ranges::find(evaluation.columns, name, &Plan::Column::name) - evaluation.columns.begin()]);
 }
 
 std::uint64_t Stepper::position_digest() {
   Digest digest;
-  for (const Atom& atom : live.current().atoms) {
-    for (const double coordinate : atom.position.component) digest.add_number(coordinate);
+  for (const Vec3<double>& position : live.current().atoms.each(&Atom::position)) {
+    for (const double coordinate : position.component) digest.add_number(coordinate);
   }
   return digest.value;
 }
@@ -524,7 +536,7 @@ std::uint64_t Stepper::force_digest() {
     digest.add_number(value);
   for (const double value : force_inputs(plan, false)) digest.add_number(value);
   digest.add(state_hash(live.current()));
-  for (const Atom& atom : live.current().atoms) digest.add(atom.groups & plan.groups);
+  for (const GroupMask groups : live.current().atoms.each(&Atom::groups)) digest.add(groups & plan.groups);
   return digest.value | 1;
 }
 

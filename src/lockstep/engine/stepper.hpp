@@ -65,7 +65,7 @@ class Stepper {
 
   /// Goes once through a plan of formulas, on the back end if there is one. Only there can it change the atoms.
   void run_once(Plan& other, bool changes_atoms = false);
-  std::vector<double> evaluate(const AtomFormula& formula, const std::vector<double>& cells = {});
+  LongList<double> evaluate(const AtomFormula& formula, const std::vector<double>& cells = {});
 
   Memory memory();
   void recall(const Memory& memory);
@@ -84,7 +84,7 @@ class Stepper {
   /// The forces of a restart file, until steps are taken.
   struct Recalled {
     std::uint64_t digest;
-    std::vector<Vec3<double>> forces;
+    LongList<Vec3<double>> forces;
     std::vector<double> pairs;
   };
 
@@ -93,14 +93,14 @@ class Stepper {
   void compile();
   void start();
   void resume();
-  void build_lists(std::span<const Vec3<double>> forces);
+  void build_lists(const LongList<Vec3<double>>& forces);
   void close_step(bool is_seen);
   const Observables& observe(const Totals& totals);
   void set_up();
   void make_long_shifts();
   void leave_minimum();
   void prepare_to_move();
-  void load_forces(std::span<const Vec3<double>> forces);
+  void load_forces(const LongList<Vec3<double>>& forces);
   void execute(PassSequence sequence, bool then_observe, const Intervention* intervention = nullptr);
   void intervene(const Intervention& intervention);
   Outcome run(PassSequence& sequence, bool then_observe);

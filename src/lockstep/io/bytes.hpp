@@ -14,7 +14,9 @@
 #include <utility>
 #include <vector>
 
+#include <functional>
 #include "lockstep/io/text.hpp"
+#include "lockstep/model/long_list.hpp"
 #include "lockstep/numerics/error.hpp"
 
 namespace lockstep::io {
@@ -48,12 +50,33 @@ class ByteWriter {
     for (const auto& item : items) each(*this, item);
   }
 
+  template <class Item, class Each = PlainItem>
+  void list(const LongList<Item>& items, Each each = {}) {
+    put(std::uint64_t{items.size()});
+    for_each_of(items, each);
+  }
+
+  /// Without the count. The bytes of a stowed list are stowed too.
+  template <class Item, class Each>
+  void for_each_of(const LongList<Item>& items, Each each) {
+    constexpr std::size_t kBytesAtOnce = std::size_t{1} << 16;
+    if (!items.empty()) stowed.stow(items.depot());
+    const bool stows = stowed.depot() != nullptr;
+    for (const Item& item : items.each()) {
+      each(*this, item);
+      if (!stows || bytes.size() < kBytesAtOnce) continue;
+      stowed.append(bytes);
+      bytes.clear();
+    }
+  }
+
   /// An enumerator, by its name.
   template <class Enum>
   void choice(Enum value, std::span<const std::string_view> names) {
     put(std::string(names[static_cast<std::size_t>(value)]));
   }
 
+  LongList<char> stowed;  ///< those that come before `bytes`
   std::string bytes;
 
  private:
@@ -75,6 +98,14 @@ class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
+  /// Of `size` bytes, of which `fill` gives the next. It stows the long lists that it reads, if there is a depot.
+  ByteReader(std::uint64_t size, std::function<void(std::span<char>)> fill, Depot* depot = nullptr)
+      : unread_(size), fill_(std::move(fill)), depot_(depot) {}
+
+  ByteReader(const ByteReader&) = delete;
+  ByteReader& operator=(const ByteReader&) = delete;
+  ~ByteReader() = default;
+
   template <class... Values>
   void operator()(Values&... values) {
     (get(values), ...);
@@ -86,6 +117,32 @@ class ByteReader {
     items.clear();
     items.reserve(std::min<std::uint64_t>(count, 2 * rest_.size() / sizeof(Item)));
     while (items.size() < count) each(*this, items.emplace_back());
+  }
+
+  template <class Item, class Each = PlainItem>
+  void list(LongList<Item>& items, Each each = {}) {
+    const std::uint64_t count = take_count();
+    items = LongList<Item>::in(depot_);
+    items.reserve(std::min<std::uint64_t>(count, 2 * rest_.size() / sizeof(Item)));
+    for (std::uint64_t read = 0; read < count; ++read) {
+      Item item{};
+      each(*this, item);
+      items.push_back(item);
+    }
+  }
+
+  template <class Item, class Each>
+  void for_each_of(LongList<Item>& items, Each each) {
+    for (Item& item : items.change_each()) each(*this, item);
+  }
+
+  /// A string, in pieces.
+  void pass_string(const std::function<void(std::string_view)>& take_piece) {
+    for (std::uint64_t left = take_count(); left > 0;) {
+      const std::string_view piece = take(std::min(left, kBytesAtOnce));
+      take_piece(piece);
+      left -= piece.size();
+    }
   }
 
   template <class Map, class Each = PlainItem, class Key = typename Map::key_type>
@@ -105,12 +162,26 @@ class ByteReader {
   }
 
   void finish() const {
-    if (!rest_.empty()) throw Error("it has bytes left over");
+    if (!rest_.empty() || unread_ > 0) throw Error("it has bytes left over");
   }
 
  private:
+  static constexpr std::uint64_t kBytesAtOnce = std::uint64_t{1} << 20;
+
+  [[gnu::noinline]] void refill(std::uint64_t count) {
+    if (count > rest_.size() + unread_) throw Error("it ends early");
+    buffer_.erase(0, buffer_.size() - rest_.size());
+    while (buffer_.size() < count) {
+      const std::size_t more = std::min(unread_, kBytesAtOnce);
+      buffer_.resize(buffer_.size() + more);
+      unread_ -= more;
+      fill_(std::span(buffer_).last(more));
+    }
+    rest_ = buffer_;
+  }
+
   std::string_view take(std::uint64_t count) {
-    if (count > rest_.size()) throw Error("it ends early");
+    if (count > rest_.size()) refill(count);
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return taken;
@@ -119,7 +190,7 @@ class ByteReader {
   std::uint64_t take_count() {
     std::uint64_t count = 0;
     get(count);
-    if (count > rest_.size()) throw Error("it counts more than it holds");
+    if (count > rest_.size() + unread_) throw Error("it counts more than it holds");
     return count;
   }
 
@@ -139,6 +210,10 @@ class ByteReader {
   }
 
   std::string_view rest_;
+  std::uint64_t unread_ = 0;  // after those
+  std::function<void(std::span<char>)> fill_;
+  std::string buffer_;
+  Depot* depot_ = nullptr;
 };
 
 }  // namespace lockstep::io

@@ -24,8 +24,8 @@ constexpr auto kTables = [] {
 
 }  // namespace
 
-std::uint32_t crc32(std::string_view bytes) {
-  std::uint32_t remainder = ~0U;
+std::uint32_t crc32(std::string_view bytes, std::uint32_t before) {
+  std::uint32_t remainder = ~before;
   for (; bytes.size() >= kStride; bytes.remove_prefix(kStride)) {
     const std::uint64_t carried = remainder;
     remainder = 0;

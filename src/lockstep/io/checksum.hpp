@@ -5,7 +5,7 @@
 
 namespace lockstep::io {
 
-/// The CRC-32 of zlib, gzip and PNG.
-std::uint32_t crc32(std::string_view bytes);
+/// The CRC-32 of zlib, gzip and PNG. It goes on from that of the bytes before.
+std::uint32_t crc32(std::string_view bytes, std::uint32_t before = 0);
 
 }  // namespace lockstep::io

@@ -45,7 +45,11 @@ void check_atom_style_hint(std::string_view hint, AtomStyle style) {
 class DataReader {
  public:
   DataReader(const std::string& path, const DataReading& how, System& system)
-      : lines_(path), how_(how), system_(system), atom_columns_(columns_of(how.atom_style)) {}
+      : lines_(path),
+        how_(how),
+        system_(system),
+        atom_columns_(columns_of(how.atom_style)),
+        ids_(IdIndex::of(system.atoms)) {}
 
   std::vector<std::string> read() {
     try {
@@ -219,35 +223,35 @@ class DataReader {
   void read_atoms() {
     check_atom_style_hint(lines_.style_hint(), how_.atom_style);
     require_room_for_atoms(static_cast<double>(std::ssize(system_.atoms) + header_.atoms));
-    Atoms atoms;
-    std::vector<std::pair<AtomId, std::size_t>> lines_by_id;
+    const std::size_t earlier = system_.atoms.size();
+    auto line_numbers = LongList<std::size_t>::in(system_.atoms.depot());
     std::size_t columns = 0;
-    atoms.reserve(system_.atoms.size() + header_.atoms);
-    atoms.assign(system_.atoms.begin(), system_.atoms.end());
-    lines_by_id.reserve(header_.atoms);
+    system_.atoms.reserve(earlier + header_.atoms);
     lines_.read_rows("Atoms", header_.atoms, [&] {
-      const AtomId id = atoms.emplace_back(atom_from_row()).id;
-      if (find_atom(system_.atoms, id)) throw Error(fmt::format("there is an atom {} already; use `add append`", id));
-      lines_by_id.emplace_back(id, lines_.reader().line_number());
+      const Atom atom = atom_from_row();
+      if (ids_.find(atom.id)) throw Error(fmt::format("there is an atom {} already; use `add append`", atom.id));
+      system_.atoms.push_back(atom);
+      line_numbers.push_back(lines_.reader().line_number());
       if (columns != 0 && columns != lines_.words().size())
         throw Error("some atoms have image flags and some have none");
       columns = lines_.words().size();
     });
-
-    if (!std::ranges::is_sorted(lines_by_id)) std::ranges::sort(lines_by_id);
-    const auto twice = std::ranges::adjacent_find(lines_by_id, {}, &std::pair<AtomId, std::size_t>::first);
-    if (twice != lines_by_id.end()) {
+    if (const std::optional<AtomId> twin = sort_atoms(system_)) {
+      std::vector<std::size_t> lines;
+      for (std::size_t index = 0; const AtomId id : system_.atoms.each(&Atom::id)) {
+        if (id == twin && lines.size() < 2) lines.push_back(line_numbers.get(index - earlier));
+        ++index;
+      }
       throw PlacedError(fmt::format("{}:{}: atom id {} is used on line {} too; give each atom its own",
-                                    lines_.reader().name(), twice[1].second, twice->first - how_.id_offset,
-                                    twice->second));
+                                    lines_.reader().name(), lines[1], *twin - how_.id_offset, lines[0]));
     }
-    system_.atoms = std::move(atoms);
-    sort_atoms(system_);
+    ids_ = IdIndex::of(system_.atoms);
   }
 
-  Atom& atom_in_column(std::size_t column) const {
+  /// Its id and its index.
+  std::pair<AtomId, std::size_t> atom_in_column(std::size_t column) const {
     const AtomId id = offset_number(column, "the atom id", how_.id_offset, kLargestAtomId);
-    if (const auto index = find_atom(system_.atoms, id)) return system_.atoms[*index];
+    if (const auto index = ids_.find(id)) return {id, *index};
     throw Error(fmt::format("there is no atom {} in the Atoms section", id - how_.id_offset));
   }
 
@@ -255,20 +259,30 @@ class DataReader {
     require_atoms_before("Velocities");
     const bool with_spin = how_.atom_style == AtomStyle::sphere;
     std::vector<bool> given(system_.atoms.size());
+    std::vector<std::size_t> indices;
+    std::vector<Vec3<double>> velocities;
+    const auto hand_out = [&] {
+      auto velocity = velocities.begin();
+      system_.atoms.change_at(indices, [&](std::size_t /*index*/, Atom& atom) { atom.velocity = *velocity++; });
+      indices.clear();
+      velocities.clear();
+    };
     lines_.read_rows("Velocities", header_.atoms, [&] {
       lines_.require_columns(with_spin ? 7 : 4, with_spin ? "id vx vy vz wx wy wz" : "id vx vy vz");
       for (std::size_t column = 4; column < lines_.words().size(); ++column) {
         if (lines_.real(column, "an angular velocity") != 0)
           lines_.warn("spheres do not rotate, so every angular velocity is read as 0");
       }
-      Atom& atom = atom_in_column(0);
-      auto is_given = given[&atom - system_.atoms.data()];
+      auto is_given = given[indices.emplace_back(atom_in_column(0).second)];
       if (is_given) throw Error("this atom has a velocity already");
       is_given = true;
-      for (int axis = 0; axis < 3; ++axis) atom.velocity[axis] = lines_.real(1 + axis, "a velocity");
-      if (system_.box.dimension == 3 || std::exchange(atom.velocity[2], 0) == 0) return;
-      lines_.warn("in two dimensions, every velocity along z is read as 0");
+      Vec3<double>& velocity = velocities.emplace_back();
+      for (int axis = 0; axis < 3; ++axis) velocity[axis] = lines_.real(1 + axis, "a velocity");
+      if (system_.box.dimension == 2 && std::exchange(velocity[2], 0) != 0)
+        lines_.warn("in two dimensions, every velocity along z is read as 0");
+      if (indices.size() == system_.atoms.batch_size()) hand_out();
     });
+    hand_out();
   }
 
   void read_links(std::string_view section, LinkKind kind) {
@@ -282,7 +296,7 @@ class DataReader {
       to_integer(lines_.words()[0], id, 0, std::numeric_limits<std::int64_t>::max());
       const int type = offset_number(1, what_type, how_.type_offsets.of(kind), system_.types_of(kind));
       LinkAtoms atoms{};
-      for (int end = 0; end < atoms_in(kind); ++end) atoms[end] = atom_in_column(2 + end).id;
+      for (int end = 0; end < atoms_in(kind); ++end) atoms[end] = atom_in_column(2 + end).first;
       require_distinct(kind, atoms);
       add_link(system_, kind, type, atoms);
     });
@@ -331,6 +345,7 @@ class DataReader {
   const DataReading& how_;
   System& system_;
   std::string atom_columns_;
+  IdIndex ids_;  // of the atoms before the Atoms section, and then of all
   DataHeader header_;
   std::set<std::string> seen_;
 };

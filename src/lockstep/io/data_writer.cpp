@@ -63,16 +63,6 @@ class DataWriter {
     file_.write(fmt::format("\n{}{}{}\n\n", name, style.empty() ? "" : " # ", style));
   }
 
-  /// The atoms may have been edited since the faces last followed them.
-  Box shrunk_box() const {
-    if (!system_.box.follows_atoms()) return system_.box;
-    System bare;
-    bare.box = system_.box;
-    bare.atoms = system_.atoms;
-    shrink_box(bare);
-    return bare.box;
-  }
-
   void write_header() {
     file_.write(
         fmt::format("LAMMPS data file via lockstep write_data, timestep = {}, units = {}\n\n{} atoms\n{} atom types\n",
@@ -83,7 +73,8 @@ class DataWriter {
           fmt::format("{1} {0}s\n{2} {0} types\n", name_of(kind), count_links(system_, kind), system_.types_of(kind)));
     }
     file_.write("\n");
-    const Box box = shrunk_box();
+    // The atoms may have been edited since the faces last followed them.
+    const Box box = shrunk_box(system_);
     for (int axis = 0; axis < 3; ++axis) {
       file_.write(fmt::format("{0} {1} {2}lo {2}hi\n", box.lo[axis], box.hi[axis], "xyz"[axis]));
     }
@@ -134,7 +125,7 @@ class DataWriter {
   void write_atoms() {
     if (system_.atoms.empty()) return;
     begin_section("Atoms", name_of(how_.atom_style));
-    for (Atom atom : system_.atoms) {
+    for (Atom atom : system_.atoms.each()) {
       system_.box.wrap(atom.position, atom.image);
       append(atom.id);
       if (has_molecules(how_.atom_style)) append(atom.molecule);
@@ -148,7 +139,7 @@ class DataWriter {
     }
     begin_section("Velocities");
     const std::vector<int> spin(system_.spheres.empty() ? 0 : 3);
-    for (const Atom& atom : system_.atoms) write_row(atom.id, atom.velocity.component, spin);
+    for (const Atom& atom : system_.atoms.each()) write_row(atom.id, atom.velocity.component, spin);
   }
 
   /// The format cannot say that a link is switched off.
@@ -158,7 +149,7 @@ class DataWriter {
     std::int64_t number = 0;
     visit_links(system_, kind, [&](const auto& active, const auto& idle) {
       for (const auto* const links : {&active, &idle}) {
-        for (const auto& link : *links) {
+        for (const auto& link : links->each()) {
           if (link.type == 0) continue;
           append(++number);
           append(link.type);

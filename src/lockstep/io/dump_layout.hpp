@@ -44,6 +44,9 @@ struct DumpLayout {
   bool with_header = true;
   bool with_time = false;
   bool with_units = false;
+
+  /// Whether the first rows of a frame can be written before the last are known.
+  bool allows_parts() const { return format != DumpFormat::dcd && sort_column == 0; }
 };
 
 /// What a frame holds besides its rows.

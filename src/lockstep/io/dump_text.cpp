@@ -74,9 +74,8 @@ std::vector<std::size_t> RowWriter::row_order(std::span<const double> values) co
   return rows;
 }
 
-void RowWriter::write(std::span<const double> values, OutputFile& file) const {
+void RowWriter::write(std::span<const double> values, std::string& text, OutputFile& file) const {
   constexpr std::size_t kChunk = std::size_t{1} << 18;
-  std::string text;
   for (const std::size_t row : row_order(values)) {
     const double* value = values.data() + row * columns_.size();
     for (const Column& column : columns_) {
@@ -92,7 +91,6 @@ void RowWriter::write(std::span<const double> values, OutputFile& file) const {
     file.write(text);
     text.clear();
   }
-  file.write(text);
 }
 
 }  // namespace lockstep::io

@@ -20,8 +20,8 @@ class RowWriter {
   /// Throws Error if the formats or the sorting do not suit the columns.
   explicit RowWriter(const DumpLayout& layout);
 
-  /// The values go row by row.
-  void write(std::span<const double> values, OutputFile& file) const;
+  /// The values go row by row. `text` goes before them, and is left with the last rows, which are not yet written.
+  void write(std::span<const double> values, std::string& text, OutputFile& file) const;
 
  private:
   struct Column {

@@ -24,8 +24,11 @@ constexpr std::size_t kFewestValuesForThread = 2000;
 struct DumpWriter::State {
   std::optional<OutputFile> file;
   bool file_has_frames = false;
+  bool is_in_frame = false;
   std::deque<std::string> frame_files;  ///< those that count towards DumpLayout::most_files, oldest first
   std::vector<double> values;           ///< kept from frame to frame, since fresh pages cost more than filling them
+  std::size_t rows_left = 0;            ///< of a frame that comes in parts
+  std::string text;  ///< of that frame, held back so that a compressor gets the same pieces either way
   DcdWriter dcd;
   GsdWriter gsd;
   FilePlaces::Memo memo;
@@ -47,13 +50,14 @@ struct DumpWriter::State {
     return file.emplace(layout.places.open(path, layout.append ? OutputFile::Mode::append : OutputFile::Mode::replace));
   }
 
-  /// `job` writes one frame to the file, on another thread if the frame is large.
+  /// `job` writes a frame or a part of one to the file, on another thread if the frame is large.
   void start(const DumpLayout& layout, OutputFile& target, bool is_large, std::function<void()> job) {
     if (layout.places.discards) return;
     // Only here, since `dump_modify` may come after a resumed file has been opened.
-    target = layout.compression.applied_to(std::move(target));
-    auto whole = [job = std::move(job), &target, is_own_file = has_step_in_name(layout.path)] {
+    if (!std::exchange(is_in_frame, rows_left > 0)) target = layout.compression.applied_to(std::move(target));
+    auto whole = [job = std::move(job), &target, is_own_file = has_step_in_name(layout.path), goes_on = rows_left > 0] {
       job();
+      if (goes_on) return;
       target.flush();
       if (is_own_file) target.close();
     };
@@ -114,23 +118,28 @@ std::span<double> DumpWriter::room_for(const DumpLayout& layout, std::size_t row
   return state_->values;
 }
 
-void DumpWriter::write(const DumpLayout& layout, const FrameHeading& heading) {
-  const std::span<const double> values = state_->values;
-  OutputFile& file = state_->file_for(layout, heading.step);
-  const bool is_first = !std::exchange(state_->file_has_frames, true);
+void DumpWriter::write(const DumpLayout& layout, const FrameHeading& heading, std::optional<std::size_t> rows) {
+  State& state = *state_;
+  const std::span<const double> values = state.values;
+  const std::size_t rows_here = values.size() / layout.columns.size();
+  const bool begins = state.rows_left == 0;
+  OutputFile& file = begins ? state.file_for(layout, heading.step) : state.file.value();
+  const bool is_first = !std::exchange(state.file_has_frames, true);
   const bool is_large = values.size() >= kFewestValuesForThread;
   if (layout.format == DumpFormat::dcd) {
-    return state_->start(layout, file, is_large,
-                         [&dcd = state_->dcd, &file, heading, interval = layout.interval, values] {
-                           dcd.write_frame(file, heading, interval, values);
-                         });
+    return state.start(layout, file, is_large, [&dcd = state.dcd, &file, heading, interval = layout.interval, values] {
+      dcd.write_frame(file, heading, interval, values);
+    });
   }
-  state_->start(layout, file, is_large,
-                [header = frame_header(layout, heading, values.size() / layout.columns.size(), is_first),
-                 rows = RowWriter(layout), values, &file] {
-                  file.write(header);
-                  rows.write(values, file);
-                });
+  const std::size_t all_rows = rows.value_or(rows_here);
+  state.rows_left = (begins ? all_rows : state.rows_left) - rows_here;
+  state.start(layout, file, is_large,
+              [header = begins ? frame_header(layout, heading, all_rows, is_first) : "", writer = RowWriter(layout),
+               values, &text = state.text, &file, ends = state.rows_left == 0] {
+                file.write(header);
+                writer.write(values, text, file);
+                if (ends) file.write(std::exchange(text, {}));
+              });
 }
 
 void DumpWriter::write_chunks(const DumpLayout& layout, std::int64_t step, std::vector<GsdChunk> chunks) {

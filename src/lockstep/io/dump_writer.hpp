@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "lockstep/io/dump_layout.hpp"
 #include "lockstep/io/paths.hpp"
 
@@ -33,8 +34,9 @@ class DumpWriter {
   /// Room for the values of the next frame, row by row. Asking early spares a run the wait for fresh memory.
   std::span<double> room_for(const DumpLayout& layout, std::size_t rows);
 
-  /// Starts writing what has been put in that room.
-  void write(const DumpLayout& layout, const FrameHeading& heading);
+  /// Starts writing what has been put in that room. If those are fewer than the frame's `rows`, the next calls go on
+  /// with that frame, for which the layout must allow parts.
+  void write(const DumpLayout& layout, const FrameHeading& heading, std::optional<std::size_t> rows = {});
 
   /// Starts writing a frame whose bytes another thread gets from `make`.
   void write_made(const DumpLayout& layout, std::int64_t step, std::function<std::string()> make);

@@ -41,6 +41,15 @@ std::optional<std::string> latest_in(const std::string& folder, std::string_view
   return latest ? std::optional(latest->second) : std::nullopt;
 }
 
+/// Empty for a device or a pipe.
+std::string draft_for(const std::string& path) {
+  static std::atomic<int> files_begun = 0;
+  std::error_code error;
+  if (const fs::file_status status = fs::status(path, error); fs::exists(status) && !fs::is_regular_file(status))
+    return "";
+  return fmt::format("{}.{}-{}.partial", behind_link(path), getpid(), files_begun++);
+}
+
 }  // namespace
 
 std::string path_for_step(const std::string& path, std::int64_t step, int digits) {
@@ -66,29 +75,30 @@ void require_writable_folder(const FilePlaces& places, const std::string& path) 
   throw Error(fmt::format("cannot write `{}`: the folder `{}` is missing or read-only", path, folder));
 }
 
-void replace_file(const std::string& path, std::string_view bytes) {
+Replacement::Replacement(const std::string& path)
+    : path_(path), draft_(draft_for(path)), file_(draft_.empty() ? path : draft_) {}
+
+Replacement::~Replacement() {
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void Replacement::commit() {
+  if (draft_.empty()) return file_.close();
+  file_.sync();
+  file_.close();
+  const fs::path target = behind_link(path_);
   std::error_code error;
-  if (const fs::file_status status = fs::status(path, error); fs::exists(status) && !fs::is_regular_file(status)) {
-    OutputFile device(path);
-    device.write(bytes);
-    device.close();
-    return;
-  }
-  const fs::path target = behind_link(path);
-  static std::atomic<int> files_begun = 0;
-  const std::string partial = fmt::format("{}.{}-{}.partial", target.string(), getpid(), files_begun++);
-  try {
-    OutputFile file(partial);
-    file.write(bytes);
-    file.sync();
-    file.close();
-    fs::rename(partial, target, error);
-    if (error) throw Error(fmt::format("cannot write `{}`: {}", path, error.message()));
-  } catch (const Error&) {
-    fs::remove(partial, error);
-    throw;
-  }
+  fs::rename(draft_, target, error);
+  if (error) throw Error(fmt::format("cannot write `{}`: {}", path_, error.message()));
+  draft_.clear();
   sync_path(target.parent_path());
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  Replacement file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 void remove_drafts_of(const std::string& path) {

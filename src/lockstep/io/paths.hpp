@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "lockstep/io/file_places.hpp"
+#include "lockstep/io/output_file.hpp"
 
 namespace lockstep::io {
 
@@ -22,9 +23,27 @@ std::string latest_path(const FilePlaces& places, const std::string& path);
 void require_writable_folder(const FilePlaces& places, const std::string& path);
 
 /// After a failure or a crash, the file is either as it was or whole and new. A device or a pipe is simply written.
+class Replacement {
+ public:
+  explicit Replacement(const std::string& path);
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+  ~Replacement();
+
+  void write(std::string_view bytes) { file_.write(bytes); }
+
+  /// Returns once it is on the disk.
+  void commit();
+
+ private:
+  std::string path_;
+  std::string draft_;  // empty if there is none
+  OutputFile file_;
+};
+
 void replace_file(const std::string& path, std::string_view bytes);
 
-/// Removes what a killed replace_file has left beside the file.
+/// Removes what a killed Replacement has left beside the file.
 void remove_drafts_of(const std::string& path);
 
 /// Where a symbolic link leads, or the path as it is.

@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <exception>
+#include <memory>
 #include <system_error>
+#include <utility>
 
 #include "lockstep/io/bytes.hpp"
 #include "lockstep/io/checksum.hpp"
@@ -17,18 +22,44 @@ constexpr std::string_view kLammpsMagic = "LammpS RestartT";
 constexpr std::size_t kHeaderSize = kMagic.size() + sizeof(std::uint32_t) + sizeof(std::uint64_t);
 constexpr std::size_t kChecksumSize = sizeof(std::uint32_t);
 
-/// Appends until there are `size` bytes or the file ends. Memory grows with what is there, not with what is asked.
-void read_up_to(std::uint64_t size, std::FILE* file, const std::string& path, std::string& bytes) {
-  constexpr std::uint64_t kChunk = std::uint64_t{1} << 20;
-  while (bytes.size() < size && std::feof(file) == 0) {
-    const std::size_t start = bytes.size();
-    bytes.resize(start + std::min(kChunk, size - start));
-    bytes.resize(start + std::fread(bytes.data() + start, 1, bytes.size() - start, file));
-    if (std::ferror(file) != 0) {
-      throw Error(fmt::format("cannot read `{}`: {}", path, std::generic_category().message(errno)));
+constexpr std::array<std::string_view, 7> kLongSections{"atoms",  "spheres",   "columns",  "bonds",
+                                                        "angles", "dihedrals", "impropers"};
+
+/// A file that is read once, from its start.
+class SummedInput {
+ public:
+  explicit SummedInput(const std::string& path) : path_(path), file_(std::fopen(path.c_str(), "rb")) {
+    if (!file_) fail();
+  }
+
+  /// Returns how many there were.
+  std::size_t read(std::span<char> bytes) {
+    const std::size_t found = std::fread(bytes.data(), 1, bytes.size(), file_.get());
+    if (std::ferror(file_.get()) != 0) fail();
+    checksum = crc32({bytes.data(), found}, checksum);
+    count += found;
+    return found;
+  }
+
+  /// Or to its end.
+  void skip_to(std::uint64_t place) {
+    std::array<char, 1 << 16> bytes{};
+    while (count < place && read(std::span(bytes).first(std::min<std::uint64_t>(bytes.size(), place - count))) > 0) {
     }
   }
-}
+
+  // Of the bytes so far.
+  std::uint64_t count = 0;
+  std::uint32_t checksum = 0;
+
+ private:
+  [[noreturn]] void fail() const {
+    throw Error(fmt::format("cannot read `{}`: {}", path_, std::generic_category().message(errno)));
+  }
+
+  const std::string& path_;
+  std::unique_ptr<std::FILE, FileCloser> file_;
+};
 
 /// The size that the header states for the whole file.
 std::uint64_t check_header(std::string_view header, const std::string& path) {
@@ -52,46 +83,104 @@ std::uint64_t check_header(std::string_view header, const std::string& path) {
   return size;
 }
 
-}  // namespace
+/// Memory grows with what is there, not with what the file claims.
+Sections read_list(SummedInput& input, std::uint64_t size, Depot* depot) {
+  ByteReader reader(size, [&](std::span<char> bytes) {
+    if (input.read(bytes) < bytes.size()) throw Error("it ends early");
+  });
+  Sections sections;
+  std::uint64_t count = 0;
+  for (reader(count); count > 0; --count) {
+    std::string name;
+    std::string bytes;
+    reader(name);
+    auto stowed = LongList<char>::in(std::ranges::count(kLongSections, name) > 0 ? depot : nullptr);
+    reader.pass_string(
+        [&](std::string_view piece) { stowed.depot() != nullptr ? stowed.append(piece) : void(bytes += piece); });
+    if (sections.emplace(name, std::move(bytes)).second && !stowed.empty()) sections.stowed[name] = std::move(stowed);
+  }
+  reader.finish();
+  return sections;
+}
 
-void write_sections(const std::string& path, const Sections& sections) {
+void write_list(const Sections& sections, Replacement& file) {
   constexpr std::size_t kCountSize = sizeof(std::uint64_t);
   std::uint64_t size = kHeaderSize + kCountSize + kChecksumSize;
   for (const auto& [name, bytes] : sections) size += 2 * kCountSize + name.size() + bytes.size();
-  ByteWriter file;
-  file.bytes.reserve(size);
-  file.bytes = kMagic;
-  file(kRestartFormatVersion, size);
-  file.list(sections);
-  file(crc32(file.bytes));
-  replace_file(path, file.bytes);
+  for (const auto& [name, bytes] : sections.stowed) size += bytes.size();
+  std::uint32_t checksum = 0;
+  const auto write = [&](std::string_view bytes) {
+    checksum = crc32(bytes, checksum);
+    file.write(bytes);
+  };
+  const auto write_values = [&](const auto&... values) {
+    ByteWriter writer;
+    writer(values...);
+    write(writer.bytes);
+  };
+  write(kMagic);
+  write_values(kRestartFormatVersion, size, std::uint64_t{sections.size()});
+  for (const auto& [name, bytes] : sections) {
+    const auto stowed = sections.stowed.find(name);
+    write_values(name, std::uint64_t{stowed != sections.stowed.end() ? stowed->second.size() : bytes.size()});
+    write(bytes);
+    if (stowed == sections.stowed.end()) continue;
+    Tour tour = stowed->second.each();
+    for (std::span<const char> batch; !(batch = tour.next_batch()).empty();) write({batch.data(), batch.size()});
+  }
+  write_values(checksum);
 }
 
-Sections read_sections(const std::string& path) {
-  const std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw Error(fmt::format("cannot read `{}`: {}", path, std::generic_category().message(errno)));
-  std::string bytes;
-  read_up_to(kHeaderSize, file.get(), path, bytes);
-  const std::uint64_t size = check_header(bytes, path);
-  read_up_to(size, file.get(), path, bytes);
-  if (bytes.size() < size) {
-    throw Error(fmt::format("`{}` is torn: it has {} of its {} bytes; use an earlier one", path, bytes.size(), size));
+}  // namespace
+
+void Sections::collect() {
+  for (const auto& [name, bytes] : std::exchange(stowed, {})) at(name).assign(bytes.begin(), bytes.end());
+}
+
+void write_sections(const std::string& path, const Sections& sections) {
+  Replacement file(path);
+  write_list(sections, file);
+  file.commit();
+}
+
+std::function<void()> job_of_writing(const std::string& path, Sections sections) {
+  if (sections.stowed.empty())
+    return [path, kept = std::make_shared<Sections>(std::move(sections))] { write_sections(path, *kept); };
+  try {
+    auto file = std::make_shared<Replacement>(path);
+    write_list(sections, *file);
+    return [file] { file->commit(); };
+  } catch (const Error&) {
+    return [fault = std::current_exception()] { std::rethrow_exception(fault); };
   }
-  const std::string_view checked = std::string_view(bytes).substr(0, bytes.size() - kChecksumSize);
-  std::uint32_t checksum = 0;
-  ByteReader(std::string_view(bytes).substr(checked.size()))(checksum);
-  if (size < kHeaderSize + kChecksumSize || checksum != crc32(checked) || std::fgetc(file.get()) != EOF) {
+}
+
+Sections read_sections(const std::string& path, Depot* depot) {
+  SummedInput input(path);
+  std::array<char, kHeaderSize> header{};
+  const std::uint64_t size = check_header({header.data(), input.read(header)}, path);
+  const std::uint64_t summed = std::max<std::uint64_t>(size, kHeaderSize + kChecksumSize) - kChecksumSize;
+  // A fault in the list counts only if the file is whole.
+  Sections sections;
+  std::string fault;
+  try {
+    sections = read_list(input, summed - kHeaderSize, depot);
+  } catch (const Error& error) {
+    fault = error.what();
+  }
+  input.skip_to(summed);
+  ByteWriter expected;
+  expected(input.checksum);
+  std::array<char, kChecksumSize + 1> end{};
+  const std::string_view found(end.data(), input.read(end));
+  if (input.count < size) {
+    throw Error(fmt::format("`{}` is torn: it has {} of its {} bytes; use an earlier one", path, input.count, size));
+  }
+  if (input.count > size || found != expected.bytes) {
     throw Error(fmt::format("`{}` has been altered: its checksum does not match; use an earlier one", path));
   }
-  try {
-    Sections sections;
-    ByteReader reader(checked.substr(kHeaderSize));
-    reader.list(sections);
-    reader.finish();
-    return sections;
-  } catch (const Error& error) {
-    throw Error(fmt::format("the list of sections of `{}` is faulty: {}", path, error.what()));
-  }
+  if (!fault.empty()) throw Error(fmt::format("the list of sections of `{}` is faulty: {}", path, fault));
+  return sections;
 }
 
 }  // namespace lockstep::io

@@ -37,7 +37,7 @@ void check_atoms(const System& system) {
   require(is_type(system.atom_types(), kMostAtomTypes), "number of atom types");
   require(std::ranges::all_of(system.masses, [](double mass) { return mass >= 0; }), "masses");
   AtomId previous = 0;
-  for (const Atom& atom : system.atoms) {
+  for (const Atom& atom : system.atoms.each()) {
     require(atom.id > previous, "atom ids");
     require(is_type(atom.type, system.atom_types()), "atom types");
     require((atom.groups & kGroupAll) != 0, "groups");
@@ -48,7 +48,7 @@ void check_atoms(const System& system) {
   for (const auto& [name, column] : system.columns) require(column.size() <= system.atoms.size(), "columns");
 }
 
-void check_links(const System& system, LinkKind kind) {
+void check_links(const System& system, const IdIndex& ids, LinkKind kind) {
   const int types = system.types_of(kind);
   const std::string what = fmt::format("{}s", name_of(kind));
   require(types >= 0 && types <= kMostBondTypes, what);
@@ -57,14 +57,14 @@ void check_links(const System& system, LinkKind kind) {
     LinkAtoms atoms{};
     AtomId* id = atoms.data();
     for (const auto end : listed_ends_of(link)) {
-      require(find_atom(system.atoms, link.*end).has_value(), what);
+      require(ids.find(link.*end).has_value(), what);
       *id++ = link.*end;
     }
     require_distinct(kind, atoms);
   };
   visit_links(system, kind, [&](const auto& active, const auto& idle) {
-    for (const auto& link : active) check(link, false);
-    for (const auto& link : idle) check(link, kind == LinkKind::bond);
+    for (const auto& link : active.each()) check(link, false);
+    for (const auto& link : idle.each()) check(link, kind == LinkKind::bond);
   });
   check_link_field(kind, system.force_field.of(kind), types);
 }
@@ -83,7 +83,8 @@ void check_force_field(const System& system) {
 void check_system(const System& system) {
   check_box(system.box);
   check_atoms(system);
-  for (const LinkKind kind : kLinkKinds) check_links(system, kind);
+  const IdIndex ids = IdIndex::of(system.atoms);
+  for (const LinkKind kind : kLinkKinds) check_links(system, ids, kind);
   check_force_field(system);
 }
 

@@ -116,7 +116,7 @@ void visit_sections(const Visitor& section, AnySystem& system, std::string& unit
   section.optional("spheres", [&](auto& bytes) {
     bytes.list(system.spheres, [](auto& sphere_bytes, auto& sphere) { sphere_bytes(sphere.radius, sphere.mass); });
     if (system.spheres.empty()) return;
-    for (auto& atom : system.atoms) bytes(atom.sphere);
+    bytes.for_each_of(system.atoms, [](auto& atom_bytes, auto& atom) { atom_bytes(atom.sphere); });
   });
   section("columns", [&](auto& bytes) { bytes.list(system.columns, kKeyAndNumbers); });
   section("bonds", [&](auto& bytes) {

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <utility>
 #include "lockstep/io/bytes.hpp"
 #include "lockstep/io/section_file.hpp"
 #include "lockstep/model/system.hpp"
@@ -17,6 +18,10 @@ struct SectionWriter {
   void operator()(std::string_view name, const Layout& layout) const {
     ByteWriter writer;
     layout(writer);
+    if (writer.stowed.depot() != nullptr) {
+      writer.stowed.append(std::exchange(writer.bytes, {}));
+      sections.stowed[std::string(name)] = std::move(writer.stowed);
+    }
     sections[std::string(name)] = std::move(writer.bytes);
   }
 
@@ -27,6 +32,13 @@ struct SectionWriter {
   }
 };
 
+inline ByteReader reader_of(const LongList<char>& bytes) {
+  const auto fill = [&bytes, first = std::size_t{0}](std::span<char> next) mutable {
+    bytes.read({std::exchange(first, first + next.size()), next.size()}, next.data());
+  };
+  return {bytes.size(), fill, bytes.depot()};
+}
+
 struct SectionReader {
   const Sections& sections;
 
@@ -35,7 +47,8 @@ struct SectionReader {
     try {
       const auto found = sections.find(name);
       if (found == sections.end()) throw Error("it is missing");
-      ByteReader reader(found->second);
+      const auto stowed = sections.stowed.find(name);
+      ByteReader reader = stowed != sections.stowed.end() ? reader_of(stowed->second) : ByteReader(found->second);
       layout(reader);
       reader.finish();
     } catch (const Error& error) {

@@ -75,7 +75,7 @@ void add_dihedrals_about(System& system, const BondedAtoms& partners, const Matc
 }  // namespace
 
 void form_bonds(System& system, std::span<const Bond> bonds, const InducedTypes& induced) {
-  system.bonds.insert(system.bonds.end(), bonds.begin(), bonds.end());
+  system.bonds.append(bonds);
   if (induced.angle == 0 && induced.dihedral == 0 && induced.improper == 0) return;
   const Matching formed(system.atoms, bonds);
   const BondedAtoms partners = partners_near(system, formed);
@@ -91,18 +91,18 @@ void form_bonds(System& system, std::span<const Bond> bonds, const InducedTypes&
 void break_bonds(System& system, std::span<const Bond> bonds) {
   if (bonds.empty()) return;
   const Matching broken(system.atoms, bonds);
-  std::erase_if(system.bonds, [&, type = bonds.front().type](const Bond& bond) {
+  system.bonds.erase_if([&, type = bonds.front().type](const Bond& bond) {
     return bond.type == type && broken.has(bond.first, bond.second);
   });
-  std::erase_if(system.angles, [&](const Angle& angle) {
+  system.angles.erase_if([&](const Angle& angle) {
     return broken.has(angle.vertex, angle.first) || broken.has(angle.vertex, angle.last);
   });
-  std::erase_if(system.dihedrals, [&](const Dihedral& link) {
+  system.dihedrals.erase_if([&](const Dihedral& link) {
     return broken.has(link.first, link.second) || broken.has(link.second, link.third) ||
            broken.has(link.third, link.fourth);
   });
   // Which atom of an improper is its centre depends on the style.
-  std::erase_if(system.impropers, [&](const Dihedral& link) {
+  system.impropers.erase_if([&](const Dihedral& link) {
     const auto is_in = [&](AtomId atom) { return atom == link.second || atom == link.third || atom == link.fourth; };
     return is_in(broken.partner_of(link.first)) || is_in(broken.partner_of(link.second)) ||
            is_in(broken.partner_of(link.third));

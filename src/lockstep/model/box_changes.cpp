@@ -55,7 +55,7 @@ void ready_for_search(System& system) {
 }
 
 void wrap_atoms(System& system) {
-  for (Atom& atom : system.atoms) system.box.wrap(atom.position, atom.image);
+  for (Atom& atom : system.atoms.change_each()) system.box.wrap(atom.position, atom.image);
   system.box.is_loose = false;
 }
 

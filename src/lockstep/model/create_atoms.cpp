@@ -5,6 +5,7 @@
 
 #include "lockstep/model/box_shape.hpp"
 #include "lockstep/model/coarse_grid.hpp"
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/setup_random.hpp"
 #include "lockstep/model/spheres.hpp"
@@ -28,9 +29,9 @@ bool is_empty(const Region& block) {
   return block.lo[0] > block.hi[0] || block.lo[1] > block.hi[1] || block.lo[2] > block.hi[2];
 }
 
-std::vector<Site> room_for_sites(const System& system, double count) {
+LongList<Site> room_for_sites(const System& system, double count) {
   require_room_for_atoms(static_cast<double>(system.atoms.size()) + count);
-  std::vector<Site> sites;
+  auto sites = LongList<Site>::in(system.atoms.depot());
   sites.reserve(static_cast<std::size_t>(count));
   return sites;
 }
@@ -43,7 +44,7 @@ class Crowd {
         clearance_(clearance),
         grid_(box_, clearance, system.atoms.size() + newcomers),
         cells_(grid_.size()) {
-    for (const Atom& atom : system.atoms) add(atom.position);
+    for (const Vec3<double>& position : system.atoms.each(&Atom::position)) add(position);
   }
 
   void add(const Vec3<double>& place) {
@@ -134,23 +135,23 @@ bool is_inside(const Box& box, const Vec3<double>& position) {
   return true;
 }
 
-void add_atoms(System& system, std::span<const Site> sites) {
-  Atoms& atoms = system.atoms;
-  AtomId id = atoms.empty() ? 0 : atoms.back().id;
+void add_atoms(System& system, const LongList<Site>& sites) {
+  LongList<Atom>& atoms = system.atoms;
+  AtomId id = last_id(atoms);
   if (std::ssize(sites) > kLargestAtomId - id)
     throw Error("there is no id left for a new atom; number the atoms from 1");
   if (sites.size() > atoms.size()) atoms.reserve(atoms.size() + sites.size());
-  for (const Site& site : sites) atoms.push_back({.id = ++id, .type = site.type, .position = site.position});
+  for (const Site& site : sites.each()) atoms.push_back({.id = ++id, .type = site.type, .position = site.position});
   settle_masses(system);
 }
 
-std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, const Room& room,
-                                std::span<const int> basis_types) {
+LongList<Site> lattice_sites(const System& system, const Lattice& lattice, const Room& room,
+                             std::span<const int> basis_types) {
   const Box& box = system.box;
   const Region block = overlap(box, room.region);
   if (is_empty(block)) return {};
   const double volume = std::min(box.volume(), Box{box.dimension, block.lo, block.hi}.volume());
-  std::vector<Site> sites = room_for_sites(system, std::ceil(volume * lattice.density() * (1 - 1e-12)));
+  LongList<Site> sites = room_for_sites(system, std::ceil(volume * lattice.density() * (1 - 1e-12)));
 
   const auto [first, last] = cells_covering(block, lattice, box.dimension);
   for (std::int64_t z = first[2]; z <= last[2]; ++z) {
@@ -167,11 +168,11 @@ std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, co
   return sites;
 }
 
-std::vector<Site> random_sites(const System& system, const Scattering& request, const Room& room) {
+LongList<Site> random_sites(const System& system, const Scattering& request, const Room& room) {
   constexpr int kMostTries = 10'000'000;
   const Region block = overlap(system.box, room.region);
   if (is_empty(block)) throw Error("the region lies outside the box");
-  std::vector<Site> sites = room_for_sites(system, static_cast<double>(request.count));
+  LongList<Site> sites = room_for_sites(system, static_cast<double>(request.count));
   std::optional<Crowd> crowd;
   if (request.clearance > 0) crowd.emplace(system, request.clearance, request.count);
 

@@ -30,12 +30,12 @@ struct Room {
 bool is_inside(const Box& box, const Vec3<double>& position);
 
 /// Appends atoms at rest, with the next ids.
-void add_atoms(System& system, std::span<const Site> sites);
+void add_atoms(System& system, const LongList<Site>& sites);
 
 /// `basis_types` has a type for each basis point. Of the points on two opposite periodic faces only the lower counts,
 /// which rounding may leave just outside until the next run wraps it.
-std::vector<Site> lattice_sites(const System& system, const Lattice& lattice, const Room& room,
-                                std::span<const int> basis_types);
+LongList<Site> lattice_sites(const System& system, const Lattice& lattice, const Room& room,
+                             std::span<const int> basis_types);
 
 struct Scattering {
   int type = 1;
@@ -49,6 +49,6 @@ struct Scattering {
 };
 
 /// Uniformly random points.
-std::vector<Site> random_sites(const System& system, const Scattering& request, const Room& room);
+LongList<Site> random_sites(const System& system, const Scattering& request, const Room& room);
 
 }  // namespace lockstep

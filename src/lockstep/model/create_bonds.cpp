@@ -21,7 +21,7 @@ void bond_near_pairs(System& system, const BondRule& rule) {
     made.push_back({rule.type, system.atoms[i].id, system.atoms[j].id});
   };
   for_each_pair_between(system, rule.first_group, rule.second_group, rule.longest, join);
-  system.bonds.insert(system.bonds.end(), made.begin(), made.end());
+  system.bonds.append(made);
 }
 
 }  // namespace lockstep

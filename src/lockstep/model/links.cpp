@@ -11,7 +11,7 @@ namespace lockstep {
 std::size_t count_links(const System& system, LinkKind kind) {
   return visit_links(system, kind, [](const auto& active, const auto& idle) {
     std::size_t count = active.size();
-    for (const auto& link : idle) count += link.type != 0 ? 1 : 0;
+    for (const auto& link : idle.each()) count += link.type != 0 ? 1 : 0;
     return count;
   });
 }
@@ -27,10 +27,11 @@ void require_distinct(LinkKind kind, const LinkAtoms& atoms) {
 
 void add_link(System& system, LinkKind kind, int type, const LinkAtoms& atoms) {
   visit_links(system, kind, [&](auto& active, auto& /*idle*/) {
-    auto& link = active.emplace_back();
+    std::ranges::range_value_t<decltype(active)> link;
     link.type = type;
     const AtomId* id = atoms.data();
     for (const auto end : listed_ends_of(link)) link.*end = *id++;
+    active.push_back(link);
   });
 }
 

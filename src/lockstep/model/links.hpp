@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/model/system.hpp"
 
 namespace lockstep {
@@ -53,18 +54,18 @@ void add_link(System& system, LinkKind kind, int type, const LinkAtoms& atoms);
 
 /// How many of its atoms pass `test(index)`.
 template <class Link, class Test>
-std::size_t count_ends(const Atoms& atoms, const Link& link, const Test& test) {
+std::size_t count_ends(const IdIndex& ids, const Link& link, const Test& test) {
   std::size_t count = 0;
   for (const auto end : ends_of(link)) {
-    const auto index = find_atom(atoms, link.*end);
+    const auto index = ids.find(link.*end);
     if (index && test(*index)) ++count;
   }
   return count;
 }
 
 /// Visits each list of links, those that are switched off too.
-template <class Visit>
-void for_each_link_list(System& system, const Visit& visit) {
+template <class AnySystem, class Visit>
+void for_each_link_list(AnySystem& system, const Visit& visit) {
   visit(system.bonds);
   visit(system.idle_bonds);
   visit(system.angles);
@@ -77,7 +78,7 @@ void for_each_link_list(System& system, const Visit& visit) {
 
 /// Ends the exclusions that removed bonds have left behind.
 inline void forget_removed_bonds(System& system) {
-  std::erase_if(system.idle_bonds, [](const Bond& bond) { return bond.type == 0; });
+  system.idle_bonds.erase_if([](const Bond& bond) { return bond.type == 0; });
 }
 
 /// How many bonds apart two atoms are, for up to three. Bonds that are switched off count.

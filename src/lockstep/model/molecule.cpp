@@ -14,7 +14,7 @@ namespace lockstep {
 namespace {
 
 template <class Link>
-void append_renumbered(std::vector<Link>& to, const std::vector<Link>& pattern, AtomId offset) {
+void append_renumbered(LongList<Link>& to, const std::vector<Link>& pattern, AtomId offset) {
   for (Link link : pattern) {
     for (const auto end : ends_of(link)) link.*end += offset;
     to.push_back(link);
@@ -43,19 +43,20 @@ Matrix3 rotation_about(const Vec3<double>& axis, double angle) {
   return rows;
 }
 
-void LastIds::cover(const Atoms& atoms) {
-  if (!atoms.empty()) atom = std::max(atom, atoms.back().id);
-  for (const Atom& one : atoms) molecule = std::max(molecule, one.molecule);
+void LastIds::cover(const LongList<Atom>& atoms) {
+  atom = std::max(atom, last_id(atoms));
+  for (const std::int32_t own : atoms.each(&Atom::molecule)) molecule = std::max(molecule, own);
 }
 
-void add_molecules(System& system, const Molecule& molecule, std::span<const Vec3<double>> positions,
+void add_molecules(System& system, const Molecule& molecule, const LongList<Vec3<double>>& positions,
                    const Stamp& stamp, LastIds& last) {
   LastIds own;
   own.cover(molecule.atoms);
   const std::int64_t copies = std::ssize(positions) / own.atom;
   if (std::ssize(positions) > kLargestAtomId - last.atom || copies * own.molecule > kLargestAtomId - last.molecule)
     throw Error("there is no id left for a new atom or molecule; number them from 1");
-  for (auto position = positions.begin(); position != positions.end();) {
+  Tour tour = positions.each();
+  for (auto position = tour.begin(); position != tour.end();) {
     for (Atom atom : molecule.atoms) {
       atom.id += last.atom;
       atom.type += stamp.type_offset;
@@ -63,7 +64,8 @@ void add_molecules(System& system, const Molecule& molecule, std::span<const Vec
       atom.charge = stamp.has_charges ? atom.charge : 0;
       atom.groups = stamp.groups;
       atom.velocity = stamp.velocity;
-      atom.position = *position++;
+      atom.position = *position;
+      ++position;
       system.box.wrap(atom.position, atom.image);
       system.atoms.push_back(atom);
     }

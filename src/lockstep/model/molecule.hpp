@@ -40,12 +40,12 @@ struct LastIds {
   std::int32_t molecule = 0;
 
   /// Raises them to those of the atoms.
-  void cover(const Atoms& atoms);
+  void cover(const LongList<Atom>& atoms);
 };
 
 /// Appends one copy for each `molecule.atoms.size()` positions, wrapped into the box, and numbers them on from `last`,
 /// which must cover the system. Throws Error, before any change, if the numbers run out.
-void add_molecules(System& system, const Molecule& molecule, std::span<const Vec3<double>> positions,
+void add_molecules(System& system, const Molecule& molecule, const LongList<Vec3<double>>& positions,
                    const Stamp& stamp, LastIds& last);
 
 }  // namespace lockstep

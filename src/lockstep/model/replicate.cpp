@@ -34,35 +34,58 @@ struct Tiling {
 };
 
 /// How many copies away from the first atom's own the nearest image of the second lies.
-Vec3<int> copies_spanned(const System& system, AtomId from, AtomId to, const Vec3<int>& copies) {
-  const auto unwrapped = [&](AtomId id) {
-    const auto index = find_atom(system.atoms, id);
-    if (!index) throw Error("a bond, angle, dihedral or improper names an atom that does not exist");
-    return system.box.unwrapped(system.atoms[*index].position, system.atoms[*index].image);
-  };
-  Vec3<double> apart = minus(unwrapped(from), unwrapped(to));
+Vec3<int> copies_spanned(const Box& box, const Vec3<double>& from, const Vec3<double>& to, const Vec3<int>& copies) {
+  Vec3<double> apart = minus(from, to);
   Vec3<int> spanned{};
   for (int axis = 2; axis >= 0; --axis) {
-    if (!system.box.is_periodic(axis)) continue;
-    const auto periods = static_cast<std::int64_t>(std::round(apart[axis] / system.box.length(axis)));
-    apart = minus(apart, scaled(edge_of(system.box, axis), static_cast<double>(periods)));
+    if (!box.is_periodic(axis)) continue;
+    const auto periods = static_cast<std::int64_t>(std::round(apart[axis] / box.length(axis)));
+    apart = minus(apart, scaled(edge_of(box, axis), static_cast<double>(periods)));
     spanned[axis] = static_cast<int>((periods % copies[axis] + copies[axis]) % copies[axis]);
   }
   return spanned;
 }
 
+/// For each end of each link.
 template <class Link>
-std::vector<Link> tiled_links(const System& system, const std::vector<Link>& links, const Tiling& tiling) {
-  std::vector<Link> tiled(links.size() * tiling.count);
-  for (std::size_t index = 0; index < links.size(); ++index) {
-    const Link& link = links[index];
-    for (const auto end : ends_of(link)) {
-      const Vec3<int> span = copies_spanned(system, link.*ends_of(link)[0], link.*end, tiling.copies);
-      for (int copy = 0; copy < tiling.count; ++copy) {
-        Link& made = tiled[copy * links.size() + index];
-        made.type = link.type;
-        made.*end = link.*end + tiling.copy_beyond(copy, span) * tiling.id_stride;
+LongList<Vec3<int>> spans_of_links(const System& system, const LongList<Link>& links, const Vec3<int>& copies) {
+  const IdIndex ids = IdIndex::of(system.atoms);
+  auto spans = LongList<Vec3<int>>::in(links.depot());
+  Tour tour = links.each();
+  for (std::span<const Link> batch; !(batch = tour.next_batch()).empty();) {
+    std::vector<std::size_t> indices;
+    for (const Link& link : batch) {
+      for (const auto end : ends_of(link)) {
+        const auto index = ids.find(link.*end);
+        if (!index) throw Error("a bond, angle, dihedral or improper names an atom that does not exist");
+        indices.push_back(*index);
       }
+    }
+    Vec3<double> first{};
+    std::size_t seen = 0;
+    system.atoms.visit_at(indices, [&](std::size_t /*index*/, const Atom& atom) {
+      const Vec3<double> place = system.box.unwrapped(atom.position, atom.image);
+      if (seen++ % ends_of(Link{}).size() == 0) first = place;
+      spans.push_back(copies_spanned(system.box, first, place, copies));
+    });
+  }
+  return spans;
+}
+
+template <class Link>
+LongList<Link> tiled_links(const System& system, const LongList<Link>& links, const Tiling& tiling) {
+  const LongList<Vec3<int>> spans = spans_of_links(system, links, tiling.copies);
+  auto tiled = LongList<Link>::in(links.depot());
+  tiled.reserve(links.size() * tiling.count);
+  for (int copy = 0; copy < tiling.count && !links.empty(); ++copy) {
+    Tour tour = spans.each();
+    auto span = tour.begin();
+    for (Link link : links.each()) {
+      for (const auto end : ends_of(link)) {
+        link.*end += tiling.copy_beyond(copy, *span) * tiling.id_stride;
+        ++span;
+      }
+      tiled.push_back(link);
     }
   }
   return tiled;
@@ -71,9 +94,9 @@ std::vector<Link> tiled_links(const System& system, const std::vector<Link>& lin
 }  // namespace
 
 void replicate(System& system, const Vec3<int>& copies) {
-  const AtomId largest_id = system.atoms.empty() ? 0 : system.atoms.back().id;
+  const AtomId largest_id = last_id(system.atoms);
   std::int32_t largest_molecule = 0;
-  for (const Atom& atom : system.atoms) largest_molecule = std::max(largest_molecule, atom.molecule);
+  for (const std::int32_t own : system.atoms.each(&Atom::molecule)) largest_molecule = std::max(largest_molecule, own);
   const double total = static_cast<double>(copies[0]) * copies[1] * copies[2];
   require_room_for_atoms(total * static_cast<double>(system.atoms.size()));
   for_each_link_list(system,
@@ -90,12 +113,12 @@ void replicate(System& system, const Vec3<int>& copies) {
   open_box(box);
 
   const Tiling tiling{copies, system.atoms.empty() ? 0 : static_cast<int>(total), largest_id};
-  Atoms atoms;
+  auto atoms = LongList<Atom>::in(system.atoms.depot());
   atoms.reserve(system.atoms.size() * tiling.count);
   for (int copy = 0; copy < tiling.count; ++copy) {
     const Vec3<int> place = tiling.place_of(copy);
     const Vec3<double> shift = system.box.unwrapped({}, place);
-    for (Atom atom : system.atoms) {
+    for (Atom atom : system.atoms.each()) {
       atom.id += copy * largest_id;
       if (atom.molecule > 0) atom.molecule += copy * largest_molecule;
       atom.position = plus(system.box.unwrapped(atom.position, std::exchange(atom.image, {})), shift);

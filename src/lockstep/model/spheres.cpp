@@ -48,13 +48,14 @@ void give_sphere(System& system, Atom& atom, const Sphere& sphere) {
 std::vector<Sphere> spheres_by_atom(const System& system) {
   std::vector<Sphere> by_atom;
   by_atom.reserve(system.atoms.size());
-  for (const Atom& atom : system.atoms) by_atom.push_back(system.spheres[atom.sphere]);
+  for (const Atom& atom : system.atoms.each()) by_atom.push_back(system.spheres[atom.sphere]);
   return by_atom;
 }
 
 void set_spheres(System& system, std::span<const Sphere> by_atom) {
   system.spheres.resize(1);
-  for (std::size_t index = 0; index < by_atom.size(); ++index) give_sphere(system, system.atoms[index], by_atom[index]);
+  auto sphere = by_atom.begin();
+  for (Atom& atom : system.atoms.change_each()) give_sphere(system, atom, *sphere++);
   settle_masses(system);
 }
 
@@ -62,7 +63,7 @@ void settle_masses(System& system) {
   if (system.spheres.empty()) return;
   system.masses.assign(system.masses.size(), Sphere{}.mass);
   std::vector<bool> is_seen(system.masses.size());
-  for (const Atom& atom : system.atoms) {
+  for (const Atom& atom : system.atoms.each()) {
     double& mass = system.masses[atom.type - 1];
     if (!is_seen[atom.type - 1]) mass = system.mass_of(atom);
     if (!masses_agree(mass, system.mass_of(atom))) mass = 0;

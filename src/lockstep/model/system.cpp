@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/model/links.hpp"
 #include "lockstep/numerics/digest.hpp"
 
@@ -9,42 +10,52 @@ namespace lockstep {
 namespace {
 
 template <class T>
-void erase_flagged(std::vector<T>& values, const std::vector<bool>& is_erased) {
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    if (!is_erased[index]) values[kept++] = values[index];
-  }
-  values.resize(kept);
+void erase_flagged(LongList<T>& values, const std::vector<bool>& is_erased) {
+  values.erase_if([flag = is_erased.begin()](const T& /*value*/) mutable -> bool { return *flag++; });
 }
 
 }  // namespace
 
+void stow(System& system, Depot* depot) {
+  system.atoms.stow(depot);
+  for_each_link_list(system, [&](auto& links) { links.stow(depot); });
+  for (auto& [name, column] : system.columns) column.stow(depot);
+}
+
+std::size_t count_members(const System& system, GroupMask group) {
+  if (group == kGroupAll) return system.atoms.size();
+  return std::ranges::count_if(system.atoms.each(&Atom::groups), [=](GroupMask own) { return (own & group) != 0; });
+}
+
 void erase_atoms(System& system, const std::vector<bool>& is_erased) {
   erase_flagged(system.atoms, is_erased);
   for (auto& [name, column] : system.columns) erase_flagged(column, is_erased);
+  const IdIndex ids = IdIndex::of(system.atoms);
   for_each_link_list(system, [&](auto& links) {
-    std::erase_if(links, [&](const auto& link) {
-      return count_ends(system.atoms, link, [](std::size_t /*index*/) { return true; }) < ends_of(link).size();
+    links.erase_if([&](const auto& link) {
+      return count_ends(ids, link, [](std::size_t /*index*/) { return true; }) < ends_of(link).size();
     });
   });
 }
 
-void shrink_box(System& system) {
-  if (system.atoms.empty() || !system.box.follows_atoms()) return;
-  Vec3<double> least = system.atoms.front().position;
+Box shrunk_box(const System& system) {
+  Box box = system.box;
+  if (system.atoms.empty() || !box.follows_atoms()) return box;
+  Vec3<double> least = system.atoms.get(0).position;
   Vec3<double> largest = least;
-  for (const Atom& atom : system.atoms) {
+  for (const Vec3<double>& position : system.atoms.each(&Atom::position)) {
     for (int axis = 0; axis < 3; ++axis) {
-      least[axis] = std::min(least[axis], atom.position[axis]);
-      largest[axis] = std::max(largest[axis], atom.position[axis]);
+      least[axis] = std::min(least[axis], position[axis]);
+      largest[axis] = std::max(largest[axis], position[axis]);
     }
   }
-  system.box.shrink_to(least, largest);
+  box.shrink_to(least, largest);
+  return box;
 }
 
 std::uint64_t state_hash(const System& system) {
   Digest digest{system.atoms.size()};
-  for (const Atom& atom : system.atoms) {
+  for (const Atom& atom : system.atoms.each()) {
     digest.add(static_cast<std::uint32_t>(atom.id));
     for (int axis = 0; axis < 3; ++axis) {
       digest.add_number(atom.position[axis]);

@@ -9,6 +9,7 @@
 #include "lockstep/model/atoms.hpp"
 #include "lockstep/model/box.hpp"
 #include "lockstep/model/force_field.hpp"
+#include "lockstep/model/long_list.hpp"
 #include "lockstep/model/units.hpp"
 
 namespace lockstep {
@@ -39,28 +40,28 @@ struct Dihedral {
 struct System {
   Units units;
   Box box;
-  Atoms atoms;
+  LongList<Atom> atoms;         ///< in ascending order of id
   std::vector<double> masses;   ///< by atom type - 1, so its size is the number of types; 0 where not yet set
   std::vector<Sphere> spheres;  ///< none, or that of new atoms and then others; see model/spheres.hpp
-  std::vector<Bond> bonds;
+  LongList<Bond> bonds;
   int bond_types = 0;
-  std::vector<Angle> angles;
+  LongList<Angle> angles;
   int angle_types = 0;
-  std::vector<Dihedral> dihedrals;
+  LongList<Dihedral> dihedrals;
   int dihedral_types = 0;
-  std::vector<Dihedral> impropers;
+  LongList<Dihedral> impropers;
   int improper_types = 0;
 
   /// These are switched off. An idle bond pulls on nothing, but still counts for the special weights.
-  std::vector<Bond> idle_bonds;
-  std::vector<Angle> idle_angles;
-  std::vector<Dihedral> idle_dihedrals;
-  std::vector<Dihedral> idle_impropers;
+  LongList<Bond> idle_bonds;
+  LongList<Angle> idle_angles;
+  LongList<Dihedral> idle_dihedrals;
+  LongList<Dihedral> idle_impropers;
 
   ForceField force_field;
 
   /// Numbers that fixes and computes keep beside the atoms, by name. Atoms past a column's end have 0.
-  std::map<std::string, std::vector<double>, std::less<>> columns;
+  std::map<std::string, LongList<double>, std::less<>> columns;
 
   int atom_types() const { return static_cast<int>(masses.size()); }
   int types_of(LinkKind kind) const {
@@ -69,11 +70,17 @@ struct System {
   double mass_of(const Atom& atom) const { return spheres.empty() ? masses[atom.type - 1] : spheres[atom.sphere].mass; }
 };
 
+/// Moves its long lists there, unless the depot is null.
+void stow(System& system, Depot* depot);
+
+std::size_t count_members(const System& system, GroupMask group);
+
 /// Removes the atoms whose flag is set, with their links and their entries in the columns.
 void erase_atoms(System& system, const std::vector<bool>& is_erased);
 
-/// Moves the faces that follow the atoms to where those are now.
-void shrink_box(System& system);
+/// With the faces that follow the atoms where those are now.
+Box shrunk_box(const System& system);
+inline void shrink_box(System& system) { system.box = shrunk_box(system); }
 
 /// A digest of the bits of every id, position, image count and velocity.
 std::uint64_t state_hash(const System& system);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include <type_traits>
 #include "lockstep/model/matrix3.hpp"
 #include "lockstep/model/setup_random.hpp"
 #include "lockstep/model/vector_sums.hpp"
@@ -26,14 +27,23 @@ class VectorSum {
   std::array<reduce::Accumulator, 3> sums_{};
 };
 
-/// Calls visit(atom, mass).
-template <class Visit>
-void for_each_member(System& system, const AtomSelection& members, const Visit& visit) {
-  for (Atom& atom : system.atoms) {
+template <class Each, class Visit>
+void visit_members(const System& system, Each&& atoms, const AtomSelection& members, const Visit& visit) {
+  for (auto& atom : atoms) {
     if (!members.contains(atom)) continue;
     const double mass = system.mass_of(atom);
     if (mass == 0) throw Error(fmt::format("atom type {0} has no mass; put `mass {0} VALUE` first", atom.type));
     visit(atom, mass);
+  }
+}
+
+/// Calls visit(atom, mass), which changes the atom unless it takes a constant one.
+template <class Visit>
+void for_each_member(System& system, const AtomSelection& members, const Visit& visit) {
+  if constexpr (std::is_invocable_v<Visit, const Atom&, double>) {
+    visit_members(system, system.atoms.each(), members, visit);
+  } else {
+    visit_members(system, system.atoms.change_each(), members, visit);
   }
 }
 
@@ -54,7 +64,7 @@ void draw_velocities(System& system, GroupMask group, const ThermalVelocities& r
   SetupRandom random(request.seed);
   if (request.order == DrawOrder::group_only) random.discard(100);
   const auto draw = [&] { return request.gaussian ? random.gaussian() : random.uniform() - 0.5; };
-  for (Atom& atom : system.atoms) {
+  for (Atom& atom : system.atoms.change_each()) {
     const bool member = (atom.groups & group) != 0;
     if (!member && request.order != DrawOrder::every_atom) continue;
     if (request.order == DrawOrder::by_position) random = SetupRandom::at(request.seed, atom.position);
@@ -114,10 +124,21 @@ double factor_for(System& system, const Thermometer& thermometer, double tempera
 
 /// What `value_of` gives for each member.
 template <class Value>
-std::vector<Vec3<double>> collect(System& system, GroupMask group, const Value& value_of) {
-  std::vector<Vec3<double>> values;
+LongList<Vec3<double>> collect(System& system, GroupMask group, const Value& value_of) {
+  auto values = LongList<Vec3<double>>::in(system.atoms.depot());
   for_each_member(system, {group}, [&](const Atom& atom, double) { values.push_back(value_of(atom)); });
   return values;
+}
+
+/// The reverse: calls give(atom, value).
+template <class Give>
+void hand_out(System& system, GroupMask group, const LongList<Vec3<double>>& values, const Give& give) {
+  Tour tour = values.each();
+  auto value = tour.begin();
+  for_each_member(system, {group}, [&](Atom& atom, double) {
+    give(atom, *value);
+    ++value;
+  });
 }
 
 void create_afresh(System& system, GroupMask group, const ThermalVelocities& request) {
@@ -139,22 +160,22 @@ void create_afresh(System& system, GroupMask group, const ThermalVelocities& req
 
 void create_velocities(System& system, GroupMask group, const ThermalVelocities& request) {
   const auto present = collect(system, group, [](const Atom& atom) { return atom.velocity; });
-  std::vector<Vec3<double>> kept;
+  LongList<Vec3<double>> kept;
   if (request.add_to_present) {
     kept = present;
   } else if (request.goal.keeps_bias && request.goal.thermometer) {
     const Bias bias(system, *request.goal.thermometer);
     kept = collect(system, group, [&](const Atom& atom) { return bias.of(atom); });
   }
-  std::size_t next = 0;
   try {
     create_afresh(system, group, request);
   } catch (const Error&) {
-    for_each_member(system, {group}, [&](Atom& atom, double) { atom.velocity = present[next++]; });
+    hand_out(system, group, present, [](Atom& atom, const Vec3<double>& velocity) { atom.velocity = velocity; });
     throw;
   }
   if (kept.empty()) return;
-  for_each_member(system, {group}, [&](Atom& atom, double) { atom.velocity = plus(atom.velocity, kept[next++]); });
+  hand_out(system, group, kept,
+           [](Atom& atom, const Vec3<double>& more) { atom.velocity = plus(atom.velocity, more); });
 }
 
 void scale_to_temperature(System& system, GroupMask group, const TemperatureGoal& goal) {

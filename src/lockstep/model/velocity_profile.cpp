@@ -13,7 +13,7 @@ VelocityProfile::VelocityProfile(const System& system, const Thermometer& thermo
   flows_.resize(bins.size());
   std::vector<double> masses(bins.size());
   // The atoms are in id order, so plain sums have the same bits everywhere.
-  for (const Atom& atom : system.atoms) {
+  for (const Atom& atom : system.atoms.each()) {
     if (!thermometer.atoms.contains(atom)) continue;
     const std::size_t bin = bin_of(bins, atom.position);
     const double mass = system.mass_of(atom);

@@ -12,17 +12,17 @@
 
 namespace lockstep::parallel {
 
-Domain::Domain(Ranks& ranks, const Founding& founding)
+Domain::Domain(Ranks& ranks, Stock& stock, const Founding& founding)
     : ranks_(ranks),
-      all_atoms_(founding.all_atoms),
-      population_(ranks, unpack_constants(founding.constants)),
+      all_atoms_(stock.part(founding.atoms).count),
+      population_(ranks, stock, unpack_constants(founding.constants)),
       placement_(ranks, founding.wishes, population_.problem, all_atoms_),
       territory_(ranks, population_.problem, founding.lists, placement_.is_on_gpu(), founding.wishes.tunes) {
   const Timer::time_point began = Timer::now();
-  territory_.divide(ranks.leads() ? std::span(*founding.atoms) : std::span<const Atom>());
-  population_.deal(founding.whole, founding.atoms, territory_.lay_out({}));
+  territory_.divide(stock.part(founding.atoms).items<Atom>());
+  population_.deal(founding, territory_.lay_out({}));
   load_backend();
-  territory_.note_migration(std::chrono::duration<double>(Timer::now() - began).count() / (2 * ranks.size()));
+  territory_.note_migration(std::chrono::duration<double>(Timer::now() - began).count() / 4);
 }
 
 void Domain::load_backend() {

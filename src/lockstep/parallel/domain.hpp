@@ -9,55 +9,45 @@
 
 #include "lockstep/backend/domain_backend.hpp"
 #include "lockstep/backend/sampler.hpp"
+#include "lockstep/parallel/founding.hpp"
 #include "lockstep/parallel/placement.hpp"
 #include "lockstep/parallel/shared_problem.hpp"
 #include "lockstep/parallel/territory.hpp"
 
 namespace lockstep::parallel {
 
-/// What all domains of a system begin with.
-struct Founding {
-  Bytes constants;
-  std::size_t all_atoms = 0;
-  ListSettings lists{};
-  DeviceWishes wishes{};
-  const Problem* whole = nullptr;
-  const Atoms* atoms = nullptr;
-
-  template <class Parcel>
-  friend void transfer(Parcel& parcel, Founding& founding) {
-    parcel(founding.constants, founding.all_atoms, founding.lists, founding.wishes);
-  }
-};
-
 struct RunResult {
   Outcome outcome;
   RunOrder order;  ///< as the run has left it
 };
 
-/// One rank's part of a system. All ranks call each public function together, but for the last two. Pointers are to the
-/// leader's arrays for the whole system, and are null elsewhere.
+/// One rank's part of a system. All ranks call each public function together, but for the last two. The shelves
+/// have an item for each atom.
 class Domain {
  public:
-  Domain(Ranks& ranks, const Founding& founding);
+  Domain(Ranks& ranks, Stock& stock, const Founding& founding);
 
   // As in Backend. The cells of a plan's columns hold their keys.
   RunResult run(const RunOrder& given);
   Totals observe();
-  void store(Atoms* all);
-  std::vector<double> pair_memory();
-  void recall_pairs(const std::vector<double>& baths, const double* velocities);
+  void store(ShelfKey atoms);
+  std::vector<double> pair_memory(ShelfKey velocities);  ///< returns that of the baths
+  void recall_pairs(const std::vector<double>& baths, ShelfKey velocities);
   Spans spans(AtomVector vector);
+  void regroup(ShelfKey groups);
   void set_lists(const ListSettings& lists);
 
-  /// Of zeros unless it `has_values`.
-  void add_column(ColumnKey key, bool has_values, const double* values);
-  void read_column(ColumnKey key, double* values);
+  /// Of zeros if the shelf is empty.
+  void add_column(ColumnKey key, ShelfKey values);
+  void read_column(ColumnKey key, ShelfKey values);
   void remove_column(ColumnKey key);
 
   // As in Sampler.
   BinSums sum_by_bin(ColumnKey bins, std::size_t count, const std::vector<ColumnKey>& terms);
   Extremes extremes(ColumnKey flags, ColumnKey values);
+
+  /// Into new columns, one for each part, in units of `request.columns.unit`. Returns false if the halo is too thin.
+  bool shares(const ShareRequest& request, const std::vector<ColumnKey>& parts, const Box& box, Vec3<int> images);
 
   BackendStatistics statistics() const;
   Costs costs() const;

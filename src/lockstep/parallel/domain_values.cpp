@@ -3,26 +3,27 @@
 #include <algorithm>
 #include <utility>
 
+#include <cmath>
+#include "lockstep/backend/host_shares.hpp"
 #include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/parallel/domain.hpp"
 
 namespace lockstep::parallel {
 
-void Domain::store(Atoms* all) {
+void Domain::store(ShelfKey atoms) {
   backend_->local().store(population_.atoms);
-  population_.hand_in_atoms(all);
+  population_.hand_in_atoms(atoms);
 }
 
-std::vector<double> Domain::pair_memory() {
-  const std::vector<double> own = backend_->local().pair_memory();
+std::vector<double> Domain::pair_memory(ShelfKey velocities) {
+  std::vector<double> memory = backend_->local().pair_memory();
   const std::size_t of_baths = kNumbersPerBath * population_.problem.baths.size();
-  std::vector<double> memory(own.begin(), own.begin() + static_cast<std::ptrdiff_t>(of_baths));
-  if (ranks_.leads()) memory.resize(of_baths + 3 * all_atoms_);
-  population_.hand_in(std::span(own).subspan(of_baths), 3, memory.data() + of_baths);
+  population_.hand_in(std::span(memory).subspan(of_baths), 3, velocities);
+  memory.resize(of_baths);
   return memory;
 }
 
-void Domain::recall_pairs(const std::vector<double>& baths, const double* velocities) {
+void Domain::recall_pairs(const std::vector<double>& baths, ShelfKey velocities) {
   std::vector<double> memory = population_.fetch(velocities, 3, population_.atoms.size());
   memory.insert(memory.begin(), baths.begin(), baths.end());
   backend_->local().recall_pairs(memory);
@@ -34,9 +35,17 @@ Spans Domain::spans(AtomVector vector) {
   return all;
 }
 
-void Domain::add_column(ColumnKey key, bool has_values, const double* values) {
+void Domain::regroup(ShelfKey groups) {
+  const std::vector<double> own = population_.fetch(groups, 1, population_.owned);
+  std::vector<GroupMask> masks(population_.atoms.size());
+  for (std::size_t index = 0; index < own.size(); ++index)
+    population_.atoms[index].groups = masks[index] = static_cast<GroupMask>(own[index]);
+  backend_->local().regroup(masks);
+}
+
+void Domain::add_column(ColumnKey key, ShelfKey values) {
   population_.columns[key] = {};
-  keep_column(key, has_values ? population_.fetch(values, 1, population_.owned) : std::vector<double>());
+  keep_column(key, population_.fetch(values, 1, population_.owned));
 }
 
 void Domain::keep_column(ColumnKey key, std::vector<double> values) {
@@ -50,7 +59,7 @@ std::vector<double> Domain::own_values(ColumnKey key) {
   return values;
 }
 
-void Domain::read_column(ColumnKey key, double* values) { population_.hand_in(own_values(key), 1, values); }
+void Domain::read_column(ColumnKey key, ShelfKey values) { population_.hand_in(own_values(key), 1, values); }
 
 void Domain::remove_column(ColumnKey key) {
   columns_.erase(key);
@@ -71,6 +80,32 @@ BinSums Domain::sum_by_bin(ColumnKey bins, std::size_t count, const std::vector<
   BinSums rounded(terms.size());
   for (std::size_t at = 0; at < sums.size(); ++at) rounded[at / count].push_back(sums[at].round() + 0.0);
   return rounded;
+}
+
+bool Domain::shares(const ShareRequest& request, const std::vector<ColumnKey>& parts, const Box& box,
+                    Vec3<int> images) {
+  if (!territory_.covers_pairs(backend_->drift())) return false;
+  backend_->local().store(population_.atoms);
+  Atoms atoms = population_.atoms;
+  for (Atom& atom : atoms) atom.groups = kGroupAll;
+  const std::vector<double> memory = backend_->local().pair_memory();
+  population_.problem.images = images;
+  // The grid is that of the whole box, so it has more cells than a domain needs.
+  constexpr std::size_t kMostCellsPerAtom = 16;
+  ShareRequest own = request;
+  own.grid = PairGrid::make(box, std::min(all_atoms_, kMostCellsPerAtom * atoms.size()),
+                            std::sqrt(request.grid.cutoff_squared));
+  const std::vector<AtomShare> shares = share_on_host(
+      {box, atoms, memory, population_.owned, [&](std::span<double> values) { population_.tell_ghosts(values); }},
+      population_.problem, own, placement_.threads());
+  for (int part = 0; part < AtomShare::kParts; ++part) {
+    std::vector<double> values(shares.size());
+    for (std::size_t index = 0; index < shares.size(); ++index)
+      values[index] = request.columns.unit * shares[index].part[part];
+    population_.columns[parts[part]] = {};
+    keep_column(parts[part], std::move(values));
+  }
+  return true;
 }
 
 Extremes Domain::extremes(ColumnKey flags, ColumnKey values) {

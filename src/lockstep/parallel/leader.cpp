@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "lockstep/model/limits.hpp"
 #include "lockstep/parallel/spread_backend.hpp"
 
 namespace lockstep::parallel {
@@ -11,12 +12,18 @@ namespace {
 
 // No destructor may wait for other ranks when the process exits by itself.
 Ranks* world = nullptr;
+RankDepot* world_depot = nullptr;
 
 }  // namespace
 
 bool join_ranks() {
   world = Ranks::join().release();
-  if (world == nullptr || world->leads()) return true;
+  if (world == nullptr) return true;
+  if (world->leads()) {
+    world_depot = new RankDepot(*world);
+    share_room_among(world->size());
+    return true;
+  }
   // A queue signals every process. The leader answers, and needs the others to save a checkpoint.
   for (const int number : {SIGTERM, SIGINT, SIGUSR1}) std::signal(number, SIG_IGN);
   follow_orders(*world);
@@ -33,14 +40,19 @@ void dismiss_ranks() {
   }
   std::fflush(nullptr);
   if (!world->failure().empty()) world->begin().abort();
+  delete std::exchange(world_depot, nullptr);
   delete std::exchange(world, nullptr);
 }
 
 int rank_count() { return world != nullptr ? world->size() : 1; }
 
-std::unique_ptr<Backend> make_backend(const Problem& problem, const Atoms& atoms, const ListSettings& lists,
-                                      const DeviceWishes& wishes) {
-  return make_spread_backend(*world, {pack_constants(problem), atoms.size(), lists, wishes, &problem, &atoms});
+Depot* depot() { return world_depot; }
+
+std::size_t take_collected() { return world_depot != nullptr ? world_depot->take_collected() : 0; }
+
+std::unique_ptr<ShelvingBackend> make_backend(const Problem& problem, const System& system, const ListSettings& lists,
+                                              const DeviceWishes& wishes) {
+  return make_spread_backend(*world_depot, problem, system, lists, wishes);
 }
 
 }  // namespace lockstep::parallel

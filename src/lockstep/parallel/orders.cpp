@@ -11,16 +11,16 @@ std::uint64_t systems_founded = 0;
 
 }  // namespace
 
-Command::Command(Ranks& ranks, const Founding& founding) : ranks_(ranks), number_(++systems_founded) {
+Command::Command(Ranks& ranks, Stock& stock, const Founding& founding) : ranks_(ranks), number_(++systems_founded) {
   Bytes order = heading(Code::found);
   Packer{order}(founding);
-  domain_ = together(order, [&] { return std::make_unique<Domain>(ranks, founding); });
+  domain_ = together(ranks_, order, [&] { return std::make_unique<Domain>(ranks, stock, founding); });
 }
 
 Command::~Command() {
   try {
     Bytes order = heading(Code::dissolve);
-    together(order, [] {});
+    together(ranks_, order, [] {});
   } catch (const std::exception&) {
     // Messages may still be on their way into its buffers. The next order throws again.
     domain_.release();  // NOLINT(bugprone-unused-return-value)
@@ -34,6 +34,7 @@ Bytes Command::heading(Code code) const {
 }
 
 void follow_orders(Ranks& ranks) {
+  Stock stock(ranks);
   std::map<std::uint64_t, std::unique_ptr<Domain>> domains;
   try {
     for (Bytes order;;) {
@@ -41,13 +42,17 @@ void follow_orders(Ranks& ranks) {
       Unpacker unpacker(order);
       const auto code = unpacker.next<Code>();
       if (code == Code::quit) return void(ranks.gather_everywhere(0));
+      if (code == Code::stock) {
+        StockCalls::carry_out(stock, unpacker);
+        continue;
+      }
       const auto number = unpacker.next<std::uint64_t>();
       if (code == Code::found) {
-        domains[number] = std::make_unique<Domain>(ranks, unpacker.next<Founding>());
+        domains[number] = std::make_unique<Domain>(ranks, stock, unpacker.next<Founding>());
       } else if (code == Code::dissolve) {
         domains.erase(number);
       } else {
-        Calls::carry_out(code, *domains.at(number), unpacker);
+        DomainCalls::carry_out(*domains.at(number), unpacker);
       }
     }
   } catch (const std::bad_alloc&) {

@@ -33,6 +33,7 @@ class Placement {
     return !card_ ? "" : sends_from_card_ ? ", from card to card" : ", through pinned memory";
   }
 
+  int threads() const { return threads_; }
   bool is_on_gpu() const { return card_.has_value(); }
   std::unique_ptr<DomainBackend> make_backend(const Problem& problem, const Atoms& atoms, std::uint32_t owned) const;
 

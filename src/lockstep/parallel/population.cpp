@@ -1,8 +1,10 @@
 #include "lockstep/parallel/population.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cstring>
 #include <utility>
+
+#include "lockstep/parallel/neighbourhood.hpp"
 
 namespace lockstep::parallel {
 namespace {
@@ -12,15 +14,6 @@ struct Ghost {
   double charge;
   AtomId id;
   std::int32_t type;
-  std::uint32_t number;
-};
-
-/// What a run changes of an atom.
-struct Motion {
-  Vec3<double> position;
-  Vec3<double> velocity;
-  Vec3<double> force;
-  Vec3<std::int32_t> image;
   std::uint32_t number;
 };
 
@@ -36,49 +29,37 @@ std::vector<int> owners_of(std::span<const Atom> atoms, const Layout& layout, in
 
 }  // namespace
 
-Population::Population(Ranks& ranks, Problem constants)
-    : problem(std::move(constants)),
-      ranks_(ranks),
-      has_links_(has_links(problem)),
-      has_charges_(!problem.charges.empty()),
-      has_shunning_(!problem.shunning.empty()),
-      excluded_(problem.excluded),
-      outgoing_(ranks.size()) {}
+Population::Population(Ranks& ranks, Stock& stock, Problem constants)
+    : problem(std::move(constants)), ranks_(ranks), stock_(stock), outgoing_(ranks.size()) {}
 
-void Population::deal(const Problem* whole, const Atoms* all, const Layout& layout) {
+void Population::deal(const Founding& founding, const Layout& layout) {
+  Neighbourhood near = fetch_neighbourhood(
+      ranks_, stock_, founding, owners_of(stock_.part(founding.atoms).items<Atom>(), layout, ranks_.rank()), problem);
+  atoms = std::move(near.atoms);
+  numbers = std::move(near.numbers);
+  has_links_ = has_links(problem);
+  has_shunning_ = std::ranges::max(ranks_.gather_everywhere(problem.shunning.size())) > 0;
+  excluded_ = problem.excluded;
+  for (std::uint32_t& partner : excluded_.partner) partner = numbers[partner];
+
+  const std::vector<int> owners = owners_of(atoms, layout, ranks_.rank());
   begin_arrivals();
-  Bytes bytes;
-  if (!ranks_.leads()) {
-    ranks_.receive(0, bytes);
-    unpack(std::exchange(bytes, {}));
-    return settle(layout);
-  }
-  Words all_numbers(all->size());
-  std::iota(all_numbers.begin(), all_numbers.end(), 0);
-  const Source source{*whole, whole->excluded, *all, all_numbers};
-  const std::vector<int> owners = owners_of(*all, layout, 0);
-  std::vector<Words> shares(ranks_.size());
-  for (const std::uint32_t index : all_numbers) shares[owners[index]].push_back(index);
-  for (int rank = ranks_.size() - 1; rank >= 0; --rank) {
-    bytes.clear();
-    for (const std::uint32_t index : shares[rank]) {
-      describe_links(source, index, owners);
-      rank == 0 ? keep(source, index) : pack(source, index, bytes);
-    }
-    if (rank != 0) ranks_.send(rank, bytes);
+  next_.atoms.reserve(near.owned);
+  for (std::uint32_t index = 0; index < near.owned; ++index) {
+    describe_links(index, owners);
+    keep(index);
   }
   settle(layout);
 }
 
 void Population::migrate(const Words& order, const Layout& layout) {
   const int rank = ranks_.rank();
-  const Source source{problem, excluded_, atoms, numbers};
   const std::vector<int> owners = owners_of(std::span(atoms).first(has_links_ ? atoms.size() : owned), layout, rank);
   begin_arrivals();
   for (Bytes& bytes : outgoing_) bytes.clear();
   for (const std::uint32_t index : order) {
-    describe_links(source, index, owners);
-    owners[index] == rank ? keep(source, index) : pack(source, index, outgoing_[owners[index]]);
+    describe_links(index, owners);
+    owners[index] == rank ? keep(index) : pack(index, outgoing_[owners[index]]);
   }
   ranks_.exchange(outgoing_, incoming_);
   for (const Bytes& bytes : incoming_) unpack(bytes);
@@ -86,29 +67,29 @@ void Population::migrate(const Words& order, const Layout& layout) {
 }
 
 /// A rank sees every atom that its own are tied to, so it knows who will need them however long the links are.
-void Population::describe_links(const Source& source, std::uint32_t index, const std::vector<int>& owners) {
+void Population::describe_links(std::uint32_t index, const std::vector<int>& owners) {
   if (!has_links_) return;
   row_.clear();
-  write_row(source.problem, source.excluded, index, source.numbers, row_);
+  write_row(problem, excluded_, index, numbers, row_);
   needs_.clear();
-  list_tied(source.problem, index, needs_);
+  list_tied(problem, index, needs_);
   for (std::uint32_t& other : needs_) other = owners[other];
   std::erase(needs_, owners[index]);
 }
 
-void Population::keep(const Source& source, std::uint32_t index) {
-  next_.atoms.push_back(source.atoms[index]);
-  next_.numbers.push_back(source.numbers[index]);
-  if (has_shunning_) next_.shunning.push_back(source.problem.shunning[index]);
+void Population::keep(std::uint32_t index) {
+  next_.atoms.push_back(atoms[index]);
+  next_.numbers.push_back(numbers[index]);
+  if (has_shunning_) next_.shunning.push_back(problem.shunning[index]);
   auto column = next_.columns.begin();
   for (const auto& [key, values] : columns) (column++)->push_back(values[index]);
   if (has_links_) note_links();
 }
 
-void Population::pack(const Source& source, std::uint32_t index, Bytes& bytes) const {
+void Population::pack(std::uint32_t index, Bytes& bytes) const {
   Packer packer(bytes);
-  packer(source.atoms[index], source.numbers[index]);
-  if (has_shunning_) packer(source.problem.shunning[index]);
+  packer(atoms[index], numbers[index]);
+  if (has_shunning_) packer(problem.shunning[index]);
   for (const auto& [key, values] : columns) packer(values[index]);
   if (has_links_) packer(row_, needs_);
 }
@@ -148,10 +129,7 @@ void Population::settle(const Layout& layout) {
 
   exchange_ghosts(choose_exports(layout));
   if (has_links_) read_rows(next_.rows, owned, numbers, problem, excluded_);
-  problem.atom_count = atoms.size();
-  problem.charges.resize(has_charges_ ? atoms.size() : 0);
-  for (std::size_t index = 0; index < problem.charges.size(); ++index)
-    problem.charges[index] = atoms[index].charge * problem.charge_scale;
+  problem.scale_charges(atoms);
 }
 
 std::vector<Words> Population::choose_exports(const Layout& layout) {
@@ -214,54 +192,44 @@ void Population::exchange_ghosts(const std::vector<Words>& exports) {
   }
 }
 
-std::vector<double> Population::fetch(const double* whole, std::size_t width, std::size_t count) const {
+void Population::tell_ghosts(std::span<double> values) const {
+  std::vector<double> exports;
+  exports.reserve(halo.exports.size());
+  for (const std::uint32_t index : halo.exports) exports.push_back(values[index]);
+  std::size_t sent = 0;
+  std::size_t ghost = owned;
+  for (const HaloPlan::Peer& peer : halo.peers) {
+    ranks_.begin().receive(peer.rank, std::as_writable_bytes(values.subspan(ghost, peer.ghosts)));
+    ranks_.begin().send(peer.rank, std::as_bytes(std::span(exports).subspan(sent, peer.exports)));
+    ghost += peer.ghosts;
+    sent += peer.exports;
+  }
+  ranks_.wait();
+}
+
+std::vector<double> Population::fetch(ShelfKey shelf, std::size_t width, std::size_t count) const {
   std::vector<double> values(width * count);
-  Bytes request;
-  Packer(request).items(std::span(numbers).first(count));
-  if (!ranks_.leads()) ranks_.begin().receive(0, std::as_writable_bytes(std::span(values)));
-  ranks_.collect(request, [&](int rank, std::span<const std::byte> bytes) {
-    std::vector<double> found;
-    for (Unpacker unpacker(bytes); !unpacker.is_empty();) {
-      const double* const first = whole + width * unpacker.next<std::uint32_t>();
-      found.insert(found.end(), first, first + width);
-    }
-    if (rank == 0) return values.swap(found);
-    ranks_.begin().send(rank, std::as_bytes(std::span(found)));
-    ranks_.wait();
-  });
+  const Stock::Part& part = stock_.part(shelf);
+  if (part.count == 0) return values;
+  stock_.ask(
+      part.striping, std::span(numbers).first(count),
+      [&](std::size_t place, Packer& packer) { packer.items(part.items<double>().subspan(width * place, width)); },
+      [&](std::size_t index, Unpacker& unpacker) { unpacker.items(std::span(values).subspan(width * index, width)); });
   return values;
 }
 
-void Population::hand_in(std::span<const double> values, std::size_t width, double* whole) const {
-  Bytes own;
-  Packer packer(own);
-  for (std::uint32_t index = 0; index < owned; ++index) {
-    packer(numbers[index]);
-    packer.items(values.subspan(width * index, width));
-  }
-  ranks_.collect(own, [&](int /*rank*/, std::span<const std::byte> bytes) {
-    for (Unpacker unpacker(bytes); !unpacker.is_empty();)
-      unpacker.items(std::span(whole + width * unpacker.next<std::uint32_t>(), width));
-  });
+void Population::hand_in(std::span<const double> values, std::size_t width, ShelfKey shelf) const {
+  stock_.deliver(
+      shelf, std::span(numbers).first(owned),
+      [&](std::size_t index, Packer& packer) { packer.items(values.subspan(width * index, width)); },
+      [&](std::byte* item, Unpacker& unpacker) { unpacker.items(std::span(item, width * sizeof(double))); });
 }
 
-void Population::hand_in_atoms(Atoms* all) const {
-  Bytes own(owned * sizeof(Motion));
-  for (std::uint32_t index = 0; index < owned; ++index) {
-    const Atom& atom = atoms[index];
-    const Motion motion{atom.position, atom.velocity, atom.force, atom.image, numbers[index]};
-    std::memcpy(own.data() + index * sizeof motion, &motion, sizeof motion);
-  }
-  ranks_.collect(own, [&](int /*rank*/, std::span<const std::byte> bytes) {
-    for (Unpacker unpacker(bytes); !unpacker.is_empty();) {
-      const auto motion = unpacker.next<Motion>();
-      Atom& atom = (*all)[motion.number];
-      atom.position = motion.position;
-      atom.velocity = motion.velocity;
-      atom.force = motion.force;
-      atom.image = motion.image;
-    }
-  });
+void Population::hand_in_atoms(ShelfKey shelf) const {
+  stock_.deliver(
+      shelf, std::span(numbers).first(owned),
+      [&](std::size_t index, Packer& packer) { packer(AtomMotion::of(atoms[index])); },
+      [](std::byte* item, Unpacker& unpacker) { unpacker.next<AtomMotion>().give_to(*reinterpret_cast<Atom*>(item)); });
 }
 
 }  // namespace lockstep::parallel

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lockstep/backend/problem.hpp"
+#include "lockstep/parallel/founding.hpp"
 #include "lockstep/parallel/link_rows.hpp"
 #include "lockstep/parallel/partition.hpp"
 #include "lockstep/parallel/ranks.hpp"
@@ -27,6 +28,23 @@ struct HaloPlan {
   Words exports;
 };
 
+/// What a run changes of an atom.
+struct AtomMotion {
+  Vec3<double> position;
+  Vec3<double> velocity;
+  Vec3<double> force;
+  Vec3<std::int32_t> image;
+
+  static AtomMotion of(const Atom& atom) { return {atom.position, atom.velocity, atom.force, atom.image}; }
+
+  void give_to(Atom& atom) const {
+    atom.position = position;
+    atom.velocity = velocity;
+    atom.force = force;
+    atom.image = image;
+  }
+};
+
 /// Where atoms belong now.
 struct Layout {
   const Partition& partition;
@@ -38,10 +56,10 @@ struct Layout {
 /// A rank's own atoms and then its ghosts, with their part of the problem, as its back end was last given them.
 class Population {
  public:
-  Population(Ranks& ranks, Problem constants);
+  Population(Ranks& ranks, Stock& stock, Problem constants);
 
-  /// The leader deals out the whole system. The others have none.
-  void deal(const Problem* whole, const Atoms* all, const Layout& layout);
+  /// Takes its atoms from the shelves.
+  void deal(const Founding& founding, const Layout& layout);
 
   /// Sends each atom to its owner, with its links and columns, and finds new ghosts. Those that stay are put in
   /// `order`. The atoms, ghosts too, and the columns must be up to date.
@@ -50,12 +68,17 @@ class Population {
   /// From the first of its own atoms to the last, in places.
   const Place& span() const { return span_; }
 
-  /// `width` numbers for each of its first `count` atoms, from the leader's array for the whole system.
-  std::vector<double> fetch(const double* whole, std::size_t width, std::size_t count) const;
+  /// `width` numbers for each of its first `count` atoms, from a shelf that has an item of them for each, or is empty.
+  std::vector<double> fetch(ShelfKey shelf, std::size_t width, std::size_t count) const;
 
   /// The reverse, for its own atoms.
-  void hand_in(std::span<const double> values, std::size_t width, double* whole) const;
-  void hand_in_atoms(Atoms* all) const;
+  void hand_in(std::span<const double> values, std::size_t width, ShelfKey shelf) const;
+
+  /// Writes what a run changes into a shelf of atoms.
+  void hand_in_atoms(ShelfKey shelf) const;
+
+  /// Given a number for each index, it gives the ghosts those of their owners.
+  void tell_ghosts(std::span<double> values) const;
 
   Problem problem;
   Atoms atoms;
@@ -65,14 +88,6 @@ class Population {
   HaloPlan halo;
 
  private:
-  /// The atoms that a rank gives up or keeps, by index.
-  struct Source {
-    const Problem& problem;
-    const PartnerLists& excluded;
-    const Atoms& atoms;
-    const Words& numbers;
-  };
-
   /// Its own atoms, while they arrive.
   struct Arrivals {
     Atoms atoms;
@@ -83,9 +98,9 @@ class Population {
     std::vector<std::pair<std::uint32_t, int>> wanted;  ///< an index, and a rank whose links need that atom
   };
 
-  void describe_links(const Source& source, std::uint32_t index, const std::vector<int>& owners);
-  void keep(const Source& source, std::uint32_t index);
-  void pack(const Source& source, std::uint32_t index, Bytes& bytes) const;
+  void describe_links(std::uint32_t index, const std::vector<int>& owners);
+  void keep(std::uint32_t index);
+  void pack(std::uint32_t index, Bytes& bytes) const;
   void unpack(std::span<const std::byte> bytes);
   void note_links();
   void begin_arrivals();
@@ -94,9 +109,9 @@ class Population {
   void exchange_ghosts(const std::vector<Words>& exports);
 
   Ranks& ranks_;
-  const bool has_links_;
-  const bool has_charges_;
-  const bool has_shunning_;
+  Stock& stock_;
+  bool has_links_ = false;
+  bool has_shunning_ = false;
   PartnerLists excluded_;  // by number
   Place span_{};
   Arrivals next_;

@@ -19,18 +19,19 @@ void transfer_constants(Parcel& parcel, Problem& problem) {
   parcel(problem.layers, problem.pieces, problem.charge_scale, problem.baths, problem.embeddings,
          problem.embedding_pieces);
   parcel(problem.precision, problem.box, problem.units, problem.cutoff, problem.images, problem.masses);
-  parcel(problem.bonded.most, problem.arms.most, problem.excluded.most, problem.weighted.most, problem.torsions.most);
+}
 
-  const auto presence = [&](auto& list) {
-    bool is_present = !list.empty();
-    parcel(is_present);
-    if (is_present && list.empty()) list.resize(1);
-  };
-  for (auto* begin : {&problem.bonded.begin, &problem.arms.begin, &problem.excluded.begin, &problem.weighted.begin,
-                      &problem.torsions.begin})
-    presence(*begin);
-  presence(problem.charges);
-  presence(problem.shunning);
+template <class Parcel>
+void transfer_link_rules(Parcel& parcel, System& system) {
+  ForceField& field = system.force_field;
+  parcel(system.masses, system.bond_types, system.angle_types, system.dihedral_types, system.improper_types);
+  parcel(field.special_weights, field.coulomb_weights, field.special_needs_angle, field.special_needs_dihedral);
+  for (const LinkKind kind : kLinkKinds) parcel(field.of(kind).style);
+  Exclusions& exclusions = field.exclusions;
+  std::size_t pairs = exclusions.groups.size();
+  parcel(exclusions.within_molecules, exclusions.between_molecules, pairs);
+  exclusions.groups.resize(pairs);
+  for (auto& [first, second] : exclusions.groups) parcel(first, second);
 }
 
 bool is_feed(const Operation& operation) { return operation.kind == Operations::index_of<operation::Feed>(); }
@@ -49,6 +50,20 @@ Problem unpack_constants(const Bytes& bytes) {
   Unpacker unpacker(bytes);
   transfer_constants(unpacker, problem);
   return problem;
+}
+
+Bytes pack_link_rules(const System& system) {
+  Bytes bytes;
+  Packer packer(bytes);
+  transfer_link_rules(packer, const_cast<System&>(system));
+  return bytes;
+}
+
+System unpack_link_rules(const Bytes& bytes) {
+  System system;
+  Unpacker unpacker(bytes);
+  transfer_link_rules(unpacker, system);
+  return system;
 }
 
 RunOrder::RunOrder(const StepPlan& whole, const PassSequence& from) : plan(whole), sequence(from) {

@@ -10,11 +10,13 @@
 
 namespace lockstep::parallel {
 
-/// All but what is by index. Of such lists, only whether the system has them.
+/// What Problem::constants_of gives.
 Bytes pack_constants(const Problem& problem);
-
-/// A kind of list that the system has is not empty here, but covers no atom.
 Problem unpack_constants(const Bytes& bytes);
+
+/// What Problem::list_by_atom reads of a system, beside its atoms and links.
+Bytes pack_link_rules(const System& system);
+System unpack_link_rules(const Bytes& bytes);
 
 /// A plan, with copies of the schedules that it points to.
 struct RunOrder {

@@ -9,26 +9,39 @@
 #include "lockstep/backend/cpu/pages.hpp"
 #include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/pairs/pair_memory.hpp"
+#include "lockstep/model/links.hpp"
 
 namespace lockstep::parallel {
 namespace {
 
-/// Callers know a column by an address on the leader. Once a plan has used it, its values are with the atoms instead.
+/// Callers know a column by an address on the leader, while its values are with the atoms.
 class SpreadColumns {
  public:
-  SpreadColumns(Command& command, std::size_t atoms) : command_(command), atoms_(atoms) {}
+  SpreadColumns(Command& command, Depot& depot, std::size_t atoms) : command_(command), depot_(depot), atoms_(atoms) {}
 
   static ColumnKey key_of(const void* address) { return std::bit_cast<ColumnKey>(address); }
 
-  void spread(const double* address, bool has_values) {
-    if (spread_.insert(key_of(address)).second)
-      command_.call<&Domain::add_column>(key_of(address), has_values, address);
+  /// Unless it is there already. Without values it has zeros.
+  void spread(const void* address, LongList<double> values = {}) {
+    if (!spread_.insert(key_of(address)).second) return;
+    values.stow(&depot_);
+    if (!values.empty()) values.resize(atoms_);
+    command_.call<&Domain::add_column>(key_of(address), RankDepot::key_of(values.shelf()));
   }
 
-  /// Brings the leader's values up to date.
+  /// The domains have made it.
+  void adopt(ColumnKey key) { spread_.insert(key); }
+
+  LongList<double> values(const void* address) {
+    auto values = LongList<double>::in(&depot_);
+    values.resize(atoms_);
+    command_.call<&Domain::read_column>(key_of(address), RankDepot::key_of(values.shelf_to_change()));
+    return values;
+  }
+
+  /// Brings the values to that address.
   void fetch(const double* address) {
-    if (spread_.contains(key_of(address)))
-      command_.call<&Domain::read_column>(key_of(address), const_cast<double*>(address));
+    if (spread_.contains(key_of(address))) std::ranges::copy(values(address).each(), const_cast<double*>(address));
   }
 
   /// Of all that begin in these bytes.
@@ -44,42 +57,53 @@ class SpreadColumns {
 
  private:
   Command& command_;
+  Depot& depot_;
   const std::size_t atoms_;
   std::set<ColumnKey> spread_;
 };
 
-class SpreadStorage final : public Storage {
+class SpreadColumn final : public Storage {
  public:
-  SpreadStorage(SpreadColumns& columns, std::span<const std::byte> bytes)
-      : columns_(columns), bytes_(bytes.begin(), bytes.end()) {}
+  SpreadColumn(SpreadColumns& columns, LongList<double> values) : columns_(columns) {
+    columns_.spread(&mark_, std::move(values));
+  }
 
-  ~SpreadStorage() override {
+  ~SpreadColumn() override {
     try {
-      columns_.forget(bytes_.data(), bytes_.size());
+      columns_.forget(&mark_, 1);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next order throws it again
     }
   }
 
-  std::byte* address() override { return bytes_.data(); }
+  std::byte* address() override { return &mark_; }
 
   void read(std::span<std::byte> to) override {
-    columns_.fetch(reinterpret_cast<const double*>(bytes_.data()));
-    std::copy_n(bytes_.begin(), to.size(), to.begin());
+    const LongList<double> values = columns_.values(&mark_);
+    values.shelf().read({0, to.size() / sizeof(double)}, 0, sizeof(double), to.data());
   }
 
  private:
   SpreadColumns& columns_;
+  std::byte mark_{};
+};
+
+/// A schedule, which each order to run takes along.
+class LeaderStorage final : public Storage {
+ public:
+  explicit LeaderStorage(std::span<const std::byte> bytes) : bytes_(bytes.begin(), bytes.end()) {}
+
+  std::byte* address() override { return bytes_.data(); }
+  void read(std::span<std::byte> to) override { std::copy_n(bytes_.begin(), to.size(), to.begin()); }
+
+ private:
   Bytes bytes_;
 };
 
 /// Its room takes no memory, unless columns must be brought to the leader.
 class SpreadSampler final : public Sampler {
  public:
-  SpreadSampler(Command& command, SpreadColumns& columns) : command_(command), columns_(columns) {}
-
-  bool is_in_room(const void* address) const {
-    return SpreadColumns::key_of(address) - SpreadColumns::key_of(room_.as<void>()) < room_.bytes();
-  }
+  SpreadSampler(Command& command, SpreadColumns& columns, const Problem& problem, const Box& box)
+      : command_(command), columns_(columns), problem_(problem), box_(box) {}
 
   double* room(std::size_t values) override {
     columns_.forget(room_.as<void>(), room_.bytes());
@@ -104,24 +128,44 @@ class SpreadSampler final : public Sampler {
     return command_.call<&Domain::extremes>(SpreadColumns::key_of(flags), SpreadColumns::key_of(values));
   }
 
+  std::optional<std::vector<AtomShare>> shares(const ShareRequest& request) override {
+    const std::size_t stride = columns_.atoms() + kColumnSlack;
+    const ShareColumns columns =
+        request.columns.first != nullptr ? request.columns : ShareColumns{room(AtomShare::kParts * stride), stride};
+    std::vector<ColumnKey> parts(AtomShare::kParts);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+      parts[part] = SpreadColumns::key_of(columns.first + part * columns.stride);
+    if (!command_.call<&Domain::shares>(request, parts, box_, problem_.images)) return std::nullopt;
+    for (const ColumnKey key : parts) columns_.adopt(key);
+    if (request.columns.first != nullptr) return std::vector<AtomShare>();
+    std::vector<AtomShare> shares(columns_.atoms());
+    for (int part = 0; part < AtomShare::kParts; ++part) {
+      const LongList<double> values = columns_.values(columns.first + part * stride);
+      for (auto share = shares.begin(); const double value : values.each()) share++->part[part] = value;
+    }
+    room(0);
+    return shares;
+  }
+
  private:
   Command& command_;
   SpreadColumns& columns_;
+  const Problem& problem_;
+  const Box& box_;
   cpu::Pages room_;
 };
 
-class SpreadBackend final : public Backend {
+class SpreadBackend final : public ShelvingBackend {
  public:
-  SpreadBackend(Ranks& ranks, const Founding& founding)
-      : command_(ranks, founding),
-        columns_(command_, founding.all_atoms),
-        numbers_of_baths_(kNumbersPerBath * founding.whole->baths.size()) {}
+  SpreadBackend(RankDepot& depot, const Founding& founding, const Problem& problem, const System& system)
+      : depot_(depot),
+        command_(depot.ranks(), depot.stock(), founding),
+        columns_(command_, depot, system.atoms.size()),
+        sampler_(command_, columns_, problem, system.box),
+        numbers_of_baths_(kNumbersPerBath * problem.baths.size()) {}
 
   Outcome run(StepPlan& plan, PassSequence& sequence, bool /*then_observe*/) override {
-    for (const Cell cell : plan.column_cells) {
-      const auto* const address = std::bit_cast<const double*>(plan.cells[cell]);
-      columns_.spread(address, !sampler_.is_in_room(address));
-    }
+    for (const Cell cell : plan.column_cells) columns_.spread(std::bit_cast<const void*>(plan.cells[cell]));
     RunResult result = command_.call<&Domain::run>(RunOrder(plan, sequence));
     std::ranges::copy(result.order.plan.operations, plan.operations.begin());
     std::ranges::copy(result.order.plan.cells, plan.cells.begin());
@@ -131,23 +175,57 @@ class SpreadBackend final : public Backend {
   }
 
   Totals observe() override { return command_.call<&Domain::observe>(); }
-  void store(Atoms& atoms) override { command_.call<&Domain::store>(&atoms); }
+
+  void store(Atoms& atoms) override {
+    auto moved = LongList<Atom>::in(&depot_);
+    moved.resize(atoms.size());
+    store_stowed(moved);
+    auto atom = atoms.begin();
+    for (const Atom& one : moved.each()) AtomMotion::of(one).give_to(*atom++);
+  }
+
+  void store_stowed(LongList<Atom>& atoms) override {
+    command_.call<&Domain::store>(RankDepot::key_of(atoms.shelf_to_change()));
+  }
+
+  std::unique_ptr<Storage> keep_column(LongList<double> values) override {
+    return std::make_unique<SpreadColumn>(columns_, std::move(values));
+  }
+
+  LongList<double> values_of(Storage& column) override { return columns_.values(column.address()); }
 
   std::vector<double> pair_memory() override {
-    return numbers_of_baths_ > 0 ? command_.call<&Domain::pair_memory>() : std::vector<double>();
+    if (numbers_of_baths_ == 0) return {};
+    auto velocities = LongList<Vec3<double>>::in(&depot_);
+    velocities.resize(columns_.atoms());
+    std::vector<double> memory = command_.call<&Domain::pair_memory>(RankDepot::key_of(velocities.shelf_to_change()));
+    memory.reserve(memory.size() + 3 * velocities.size());
+    for (const Vec3<double>& velocity : velocities.each())
+      memory.insert(memory.end(), {velocity[0], velocity[1], velocity[2]});
+    return memory;
   }
 
   void recall_pairs(std::span<const double> memory) override {
     if (numbers_of_baths_ == 0 || memory.size() != numbers_of_baths_ + 3 * columns_.atoms()) return;
-    const double* const velocities = memory.data() + numbers_of_baths_;
-    command_.call<&Domain::recall_pairs>(std::vector<double>(memory.data(), velocities), velocities);
+    auto velocities = LongList<Vec3<double>>::in(&depot_);
+    for (std::size_t at = numbers_of_baths_; at < memory.size(); at += 3)
+      velocities.push_back({memory[at], memory[at + 1], memory[at + 2]});
+    command_.call<&Domain::recall_pairs>(std::vector<double>(memory.data(), memory.data() + numbers_of_baths_),
+                                         RankDepot::key_of(velocities.shelf()));
   }
 
   Spans spans(AtomVector vector) override { return command_.call<&Domain::spans>(vector); }
   Sampler& sampler() override { return sampler_; }
 
   std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override {
-    return std::make_unique<SpreadStorage>(columns_, bytes);
+    return std::make_unique<LeaderStorage>(bytes);
+  }
+
+  bool regroup(std::span<const GroupMask> groups) override {
+    auto masks = LongList<double>::in(&depot_);
+    for (const GroupMask mask : groups) masks.push_back(mask);
+    command_.call<&Domain::regroup>(RankDepot::key_of(masks.shelf()));
+    return true;
   }
 
   void set_lists(const ListSettings& settings) override { command_.call<&Domain::set_lists>(settings); }
@@ -155,16 +233,34 @@ class SpreadBackend final : public Backend {
   Costs costs() const override { return command_.own_domain().costs(); }
 
  private:
+  Depot& depot_;
   Command command_;
   SpreadColumns columns_;
-  SpreadSampler sampler_{command_, columns_};
+  SpreadSampler sampler_;
   const std::size_t numbers_of_baths_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_spread_backend(Ranks& ranks, const Founding& founding) {
-  return std::make_unique<SpreadBackend>(ranks, founding);
+std::unique_ptr<ShelvingBackend> make_spread_backend(RankDepot& depot, const Problem& problem, const System& system,
+                                                     const ListSettings& lists, const DeviceWishes& wishes) {
+  // What is on the leader gets a shelf for the time being.
+  std::vector<std::unique_ptr<Shelf>> copies;
+  const auto key_of = [&]<class T>(const LongList<T>& list) {
+    if (list.depot() != nullptr) return RankDepot::key_of(list.shelf());
+    Shelf& copy = *copies.emplace_back(depot.make_shelf(sizeof(T)));
+    copy.resize(list.size());
+    for (std::size_t first = 0; first < list.size(); first += list.batch_size())
+      copy.write({first, std::min(list.batch_size(), list.size() - first)}, &list[first]);
+    return RankDepot::key_of(copy);
+  };
+  Founding founding{pack_constants(problem), pack_link_rules(system), lists, wishes, key_of(system.atoms), {}, {}};
+  auto links_key = founding.links.begin();
+  for_each_link_list(system, [&](const auto& links) {
+    *links_key++ = key_of(links);
+    if (!links.empty() && founding.ids.count == 0) founding.ids = IdIndex::of(system.atoms);
+  });
+  return std::make_unique<SpreadBackend>(depot, founding, problem, system);
 }
 
 }  // namespace lockstep::parallel

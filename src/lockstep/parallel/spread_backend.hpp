@@ -2,11 +2,12 @@
 
 #include <memory>
 
-#include "lockstep/parallel/orders.hpp"
+#include "lockstep/parallel/leader.hpp"
+#include "lockstep/parallel/rank_depot.hpp"
 
 namespace lockstep::parallel {
 
-/// The leader's back end, which turns each call into an order to all domains.
-std::unique_ptr<Backend> make_spread_backend(Ranks& ranks, const Founding& founding);
+std::unique_ptr<ShelvingBackend> make_spread_backend(RankDepot& depot, const Problem& problem, const System& system,
+                                                     const ListSettings& lists, const DeviceWishes& wishes);
 
 }  // namespace lockstep::parallel

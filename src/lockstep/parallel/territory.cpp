@@ -40,12 +40,26 @@ void Territory::divide(std::span<const Atom> atoms) {
   }
   const double halo = cutoff_ > 0 ? reach() + margin_ : lists_.geometry.length_unit;
   partition_ = Partition(ranks_.size(), frame_.dimension, spans, halo, lo, hi);
-  if (tunes_) balance(atoms, kSamplesPerRank * ranks_.size(), 1);
+  if (tunes_) balance(atoms, kSamplesPerRank, static_cast<double>(atoms.size()));
 }
 
 void Territory::note_steps(double seconds, double idle) {
   own_.since_migration += static_cast<float>(seconds);
   own_.busy += static_cast<float>(seconds - idle);
+}
+
+bool Territory::covers(double distance, const Place& drift) const {
+  const Placer placer(frame_, box_);
+  for (int axis = 0; axis < 3 && cutoff_ > 0; ++axis) {
+    if (counts()[axis] == 1 || halo_[axis] >= kPeriod / 2) continue;
+    if (placer.reach(axis, distance) + std::uint64_t{2} * drift[axis] > halo_[axis]) return false;
+  }
+  return true;
+}
+
+bool Territory::covers_pairs(const Place& drift) {
+  const auto is_covered = [&](const Place& of_rank) { return covers(1.001 * cutoff_, of_rank); };
+  return std::ranges::all_of(ranks_.gather_everywhere(drift), is_covered);
 }
 
 bool Territory::needs_migration(const Place& drift) {
@@ -59,12 +73,7 @@ bool Territory::needs_migration(const Place& drift) {
     most.busy = std::max(most.busy, report.busy);
     busy += report.busy / static_cast<double>(ranks_.size());
   }
-  const Placer placer(frame_, box_);
-  bool is_outgrown = false;
-  for (int axis = 0; axis < 3 && cutoff_ > 0; ++axis) {
-    const bool is_covered = counts()[axis] == 1 || halo_[axis] >= kPeriod / 2;
-    is_outgrown |= !is_covered && placer.reach(axis, reach()) + std::uint64_t{2} * most.drift[axis] > halo_[axis];
-  }
+  const bool is_outgrown = !covers(reach(), most.drift);
   if (!tunes_) return is_outgrown;
 
   // Cuts move once waiting for the slowest rank has cost several times as much as moving them.

@@ -17,7 +17,7 @@ class Territory {
  public:
   Territory(Ranks& ranks, const Problem& problem, const ListSettings& lists, bool is_on_gpu, bool tunes);
 
-  /// The leader has all atoms, and the others none.
+  /// Each rank has any part of the atoms.
   void divide(std::span<const Atom> atoms);
 
   void set_box(const BoxShape& box) { box_ = box; }
@@ -29,6 +29,9 @@ class Territory {
 
   /// Before a build of the lists.
   bool needs_migration(const Place& drift);
+
+  /// Whether every pair within the cutoff is still among the ghosts. Only a sudden change of the box can end that.
+  bool covers_pairs(const Place& drift);
 
   /// Moves the cuts if they are due, for the present places of a rank's own atoms.
   Layout lay_out(std::span<const Atom> atoms);
@@ -48,6 +51,7 @@ class Territory {
   };
 
   double reach() const;
+  bool covers(double distance, const Place& drift) const;
   void balance(std::span<const Atom> atoms, std::size_t most_samples, double weight);
 
   Ranks& ranks_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "lockstep/numerics/error.hpp"
@@ -47,26 +46,6 @@ void Groups::remove(GroupMask group) { names_.at(std::countr_zero(group)).clear(
 void Groups::restore(std::vector<std::string> names) {
   if (names.empty() || names.size() > kMostGroups || names[0] != "all") throw Error("the list of groups is damaged");
   names_ = std::move(names);
-}
-
-std::vector<std::size_t> Groups::members(const Atoms& atoms, GroupMask group) {
-  std::vector<std::size_t> indices;
-  if (group == kGroupAll) {
-    // This spares a dump one pass over the atoms.
-    indices.resize(atoms.size());
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
-  }
-  indices.reserve(atoms.size());
-  for (std::size_t index = 0; index < atoms.size(); ++index) {
-    if ((atoms[index].groups & group) != 0) indices.push_back(index);
-  }
-  return indices;
-}
-
-bool Groups::overlap(const Atoms& atoms, GroupMask first, GroupMask second) {
-  return std::ranges::any_of(
-      atoms, [&](const Atom& atom) { return (atom.groups & first) != 0 && (atom.groups & second) != 0; });
 }
 
 }  // namespace lockstep::script

@@ -27,12 +27,6 @@ class Groups {
   /// Takes what names() gave. Throws Error if it cannot have.
   void restore(std::vector<std::string> names);
 
-  /// Indices into `atoms`, ascending.
-  static std::vector<std::size_t> members(const Atoms& atoms, GroupMask group);
-
-  /// True if some atom is in both.
-  static bool overlap(const Atoms& atoms, GroupMask first, GroupMask second);
-
  private:
   std::vector<std::string> names_{"all"};
 };

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "lockstep/engine/blow_up.hpp"
+#include "lockstep/parallel/leader.hpp"
 #include "lockstep/script/check/checker.hpp"
 #include "lockstep/script/checkpoint/checkpointer.hpp"
 #include "lockstep/script/logs.hpp"
@@ -56,6 +57,13 @@ void work_at(Session& session, const ControlFlow::Place& place, const Work& work
   }
 }
 
+void report_collection(Session& session) {
+  if (const std::size_t bytes = parallel::take_collected(); bytes > 0) {
+    session.log.write(fmt::format("The first rank has collected {:.3g} MB of the system for this command\n",
+                                  static_cast<double>(bytes) / 1e6));
+  }
+}
+
 void execute_to_end(Session& session, std::size_t depth) {
   while (!session.quit_status && (session.observer == nullptr || !session.observer->asks_to_stop())) {
     const auto place = session.flow.advance(depth);
@@ -67,6 +75,7 @@ void execute_to_end(Session& session, std::size_t depth) {
       } else if (!run_dynamics(session, *place->run)) {
         session.flow.leave_run();
       }
+      report_collection(session);
     });
   }
 }

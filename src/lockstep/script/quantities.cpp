@@ -123,29 +123,29 @@ double density(Session& s) {
   if (!s.workspace.progress.is_active || s.workspace.progress.total_mass == 0 || may_lose_atoms(s.workspace)) {
     const System& system = s.workspace.definition();
     reduce::Accumulator mass{};
-    for (const Atom& atom : system.atoms) mass.add(system.mass_of(atom));
+    for (const Atom& atom : system.atoms.each()) mass.add(system.mass_of(atom));
     s.workspace.progress.total_mass = mass.round();
   }
   return s.workspace.progress.total_mass * s.workspace.definition().units.density_per_mass / box(s).volume();
 }
 
-const Atoms& atoms_with_forces(Session& s) {
+Tour<const Vec3<double>> each_force(Session& s) {
   s.ensure_forces();
-  return s.workspace.simulation.system().atoms;
+  return s.workspace.simulation.system().atoms.each(&Atom::force);
 }
 
 double largest_force(Session& s) {
   double largest = 0;
-  for (const Atom& atom : atoms_with_forces(s)) {
-    for (const double component : atom.force.component) largest = std::max(largest, std::abs(component));
+  for (const Vec3<double>& force : each_force(s)) {
+    for (const double component : force.component) largest = std::max(largest, std::abs(component));
   }
   return largest;
 }
 
 double force_norm(Session& s) {
   reduce::Accumulator squares{};
-  for (const Atom& atom : atoms_with_forces(s)) {
-    for (const double component : atom.force.component) squares.add(component * component);
+  for (const Vec3<double>& force : each_force(s)) {
+    for (const double component : force.component) squares.add(component * component);
   }
   return squares.round_sqrt();
 }

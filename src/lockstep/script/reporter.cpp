@@ -101,7 +101,9 @@ void Reporter::print_heading() {
   const System& system = session_.workspace.definition();
   const RunStatistics statistics = session_.workspace.simulation.statistics();
   std::vector<std::size_t> bytes = statistics.bytes_of_other_ranks;
-  bytes.push_back(statistics.bytes + system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond));
+  bytes.push_back(statistics.bytes);
+  for (std::size_t& of_rank : bytes)
+    of_rank += (system.atoms.size() * sizeof(Atom) + system.bonds.size() * sizeof(Bond)) / bytes.size();
   const auto megabytes = [](std::size_t count) { return static_cast<double>(count) / (1 << 20); };
   session_.log.write(fmt::format("Per MPI rank memory allocation (min/avg/max) = {:.4g} | {:.4g} | {:.4g} Mbytes\n",
                                  megabytes(std::ranges::min(bytes)),

@@ -119,7 +119,6 @@ const PairLayer* PairProblem::layer_of(PairForm form) const {
 
 std::string PairProblem::compile_pairs(const System& system, const PairTerms& terms, const KernelUnits& units,
                                        Precision precision) {
-  atom_count = system.atoms.size();
   int rows = terms.size() > 1 ? 1 : 0;
   for (const ActingTerm& term : terms) {
     if (term.info().form == PairForm::eam && layer_of(PairForm::eam) != nullptr)
@@ -148,11 +147,15 @@ std::string PairProblem::compile_pairs(const System& system, const PairTerms& te
   pairs = changed_pairs(terms, units, precision);
   for (PairLayer& layer : layers) layer.is_uniform = stays_uniform(pairs, layer);
 
-  if (has_coulomb()) {
+  if (has_coulomb())
     charge_scale = std::sqrt(system.units.coulomb / system.force_field.dielectric / (units.energy() * units.length));
-    for (const Atom& atom : system.atoms) charges.push_back(atom.charge * charge_scale);
-  }
   return warning;
+}
+
+void PairProblem::scale_charges(const Atoms& atoms) {
+  atom_count = atoms.size();
+  charges.resize(has_coulomb() ? atoms.size() : 0);
+  for (std::size_t index = 0; index < charges.size(); ++index) charges[index] = atoms[index].charge * charge_scale;
 }
 
 FieldValues PairProblem::changed_pairs(const PairTerms& terms, const KernelUnits& units, Precision precision) const {

@@ -46,6 +46,9 @@ struct PairProblem {
   std::string compile_pairs(const System& system, const PairTerms& terms, const KernelUnits& units,
                             Precision precision);
 
+  /// Sets `atom_count` too.
+  void scale_charges(const Atoms& atoms);
+
   /// For terms that differ from the compiled ones only in what `fix adapt` can change.
   FieldValues changed_pairs(const PairTerms& terms, const KernelUnits& units, Precision precision) const;
 

@@ -114,7 +114,7 @@ void add_magnitudes(MagnitudeRange& range, const PairTerm& term, const Units& un
 /// Coulomb forces fall so slowly that their magnitudes add up to hundreds of the largest.
 void add_coulomb_magnitudes(MagnitudeRange& range, const System& system, const ActingTerm& term) {
   double charge = 0;
-  for (const Atom& atom : system.atoms) charge = std::max(charge, std::abs(atom.charge));
+  for (const double own : system.atoms.each(&Atom::charge)) charge = std::max(charge, std::abs(own));
   const double reach = *std::max_element(term.reaches.begin(), term.reaches.end());
   const double length = range.largest.length > 0 ? range.largest.length : reach / 4;
   if (!(length > 0)) return;
@@ -185,7 +185,7 @@ TailIntegrals sum_pair_tails(const System& system, const PairField& field) {
   if (!field.tail && std::none_of(field.parts.begin(), field.parts.end(), has_tail)) return {};
   if (system.box.dimension == 2) throw Error("pair_modify tail is for three dimensions only");
   std::vector<double> counts(system.masses.size());
-  for (const Atom& atom : system.atoms) counts[atom.type - 1] += 1;
+  for (const int type : system.atoms.each(&Atom::type)) counts[type - 1] += 1;
   TailIntegrals sum;
   for (const PairTerm& term : pair_terms(field, system.atom_types())) {
     if (!term.field->tail) continue;

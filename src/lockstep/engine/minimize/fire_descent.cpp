@@ -17,7 +17,7 @@ class FireDescent final : public Descent {
       : Descent(stepper, settings), timestep_(stepper.timestep), mixing_(settings.first_mixing) {
     if (!(timestep_ > 0)) throw Error("min_style fire needs a positive time step");
     stepper.discard_forces();
-    for (Atom& atom : stepper.stop().atoms) atom.velocity = {};
+    for (Atom& atom : stepper.stop().atoms.change_each()) atom.velocity = {};
   }
 
   void extend(PlanBuilder& plan) override {

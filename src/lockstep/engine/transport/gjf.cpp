@@ -10,7 +10,7 @@
 
 namespace lockstep {
 
-void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const Atoms& atoms) {
+void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const LongList<Atom>& atoms) {
   if (std::get<Gjf>(bath.style).integrates) return;
   GroupMask integrated = 0;
   GroupMask held = 0;
@@ -18,7 +18,7 @@ void check_gjf_atoms(const std::vector<Fix>& fixes, const Fix& bath, const Atoms
     if (fix.is_one_of<Nve>()) integrated |= fix.group;
     if (fix.is_one_of<SetForce, AverageForce>() && &fix > &bath) held |= fix.group;
   }
-  for (const Atom& atom : atoms) {
+  for (const Atom& atom : atoms.each()) {
     if ((atom.groups & bath.group) == 0) continue;
     if ((atom.groups & integrated) == 0)
       throw Error(

@@ -21,7 +21,7 @@ struct Partner {
 /// Up to `count` atoms of a layer, the most suitable first, and of equals that with the lower id.
 std::vector<Partner> choose_partners(Simulation& simulation, GroupMask group, const Swaps& style, bool is_middle,
                                      std::size_t count) {
-  const Atoms& atoms = simulation.definition().atoms;
+  const LongList<Atom>& atoms = simulation.definition().atoms;
   const F layer = Layers(simulation.definition().box).along_axis(style.axis, style.layers);
   F is_eligible = equal(layer, is_middle ? style.layers / 2 : 0);
   const double sign = is_middle ? -1 : 1;
@@ -38,14 +38,14 @@ std::vector<Partner> choose_partners(Simulation& simulation, GroupMask group, co
     const Extremes found = simulation.extremes({group}, F::choose(is_left, rank, kLast));
     if (found.least_at == Extremes::kNowhere || !found.are_finite || found.least == kLast) break;
     chosen.push_back({found.least_at});
-    is_left = both(is_eligible,
-                   F::choose(equal(rank, found.least), less(atoms[found.least_at].id, id), less(found.least, rank)));
+    is_left = both(is_eligible, F::choose(equal(rank, found.least), less(atoms.get(found.least_at).id, id),
+                                          less(found.least, rank)));
   }
   return chosen;
 }
 
 F is_atom(const Simulation& simulation, const Partner& partner) {
-  return equal(id, simulation.definition().atoms[partner.index].id);
+  return equal(id, simulation.definition().atoms.get(partner.index).id);
 }
 
 using Couple = std::array<Partner, 2>;
@@ -91,7 +91,8 @@ void add_kinetic(const Couple& couple, double sign, SymmetricTensor& tensor) {
 void write_couple(const Simulation& simulation, Stepper& stepper, GroupMask group, const Couple& couple) {
   System& system = stepper.live.definition();
   if (!stepper.live.is_started()) {
-    for (const Partner& partner : couple) system.atoms[partner.index].velocity = partner.velocity;
+    for (const Partner& partner : couple)
+      system.atoms.change_at({&partner.index, 1}, [&](std::size_t, Atom& atom) { atom.velocity = partner.velocity; });
     return;
   }
   Triple velocity = property(vx);

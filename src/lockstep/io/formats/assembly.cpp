@@ -114,10 +114,8 @@ void assemble_unnamed(const AtomBodies& bodies, const ConfigurationReading& how,
   configuration.atom_style = how.atom_style.value_or(least_style(system, bodies));
   fit_to_style(configuration);
   set_bodies(bodies, configuration);
-  sort_atoms(system);
-  if (const auto twin = std::ranges::adjacent_find(system.atoms, {}, &Atom::id); twin != system.atoms.end()) {
-    throw Error(fmt::format("two atoms have the id {}", twin->id));
-  }
+  if (const std::optional<AtomId> twin = sort_atoms(system))
+    throw Error(fmt::format("two atoms have the id {}", *twin));
   system.box.dimension = how.dimension.value_or(system.box.dimension);
   if (system.box.dimension == 2) flatten(system);
   system.box.is_triclinic = system.box.is_triclinic || system.box.is_tilted();

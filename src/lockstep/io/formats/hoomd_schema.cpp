@@ -56,7 +56,9 @@ class HoomdFrame {
   void add_for_each_atom(const std::string& name, const Property& property) {
     std::vector<Number> values;
     values.reserve(members_.size());
-    for (const std::size_t index : members_) values.push_back(static_cast<Number>(property(system_.atoms[index])));
+    system_.atoms.visit_at(members_, [&](std::size_t /*index*/, const Atom& atom) {
+      values.push_back(static_cast<Number>(property(atom)));
+    });
     add(name, values);
   }
 
@@ -93,15 +95,16 @@ class HoomdFrame {
     std::vector<float> positions(3 * members_.size());
     std::vector<float> velocities(positions.size());
     std::vector<std::int32_t> images(positions.size());
-    for (std::size_t row = 0; row < members_.size(); ++row) {
-      Atom atom = system_.atoms[members_[row]];
+    std::size_t row = 0;
+    system_.atoms.visit_at(members_, [&](std::size_t /*index*/, Atom atom) {
       system_.box.wrap(atom.position, atom.image);
       for (int axis = 0; axis < system_.box.dimension; ++axis) {
         positions[3 * row + axis] = static_cast<float>(atom.position[axis] - centre_[axis]);
         velocities[3 * row + axis] = static_cast<float>(atom.velocity[axis]);
         images[3 * row + axis] = atom.image[axis];
       }
-    }
+      ++row;
+    });
     add<std::uint32_t>("particles/N", {static_cast<std::uint32_t>(members_.size())});
     add("particles/position", positions, 3);
     add("particles/velocity", velocities, 3);
@@ -122,13 +125,14 @@ class HoomdFrame {
     constexpr std::uint32_t kNoRow = std::numeric_limits<std::uint32_t>::max();
     std::vector<std::uint32_t> rows(system_.atoms.size(), kNoRow);
     for (std::uint32_t row = 0; row < members_.size(); ++row) rows[members_[row]] = row;
+    const IdIndex ids = IdIndex::of(system_.atoms);
     std::vector<std::uint32_t> types;
     std::vector<std::uint32_t> groups;
     visit_links(system_, kind, [&](const auto& active, const auto& /*idle*/) {
-      for (const auto& link : active) {
+      for (const auto& link : active.each()) {
         const std::size_t start = groups.size();
         for (const auto end : listed_ends_of(link)) {
-          const std::optional<std::size_t> index = find_atom(system_.atoms, link.*end);
+          const std::optional<std::size_t> index = ids.find(link.*end);
           if (index && rows[*index] != kNoRow) groups.push_back(rows[*index]);
         }
         if (groups.size() == start + atoms_in(kind)) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/parallel/leader.hpp"
 #include "lockstep/script/checkpoint/plain_fields.hpp"
 
 namespace lockstep::script {
@@ -82,6 +83,8 @@ Checkpoint make_checkpoint(std::string path, io::Sections sections) {
   return checkpoint;
 }
 
-Checkpoint read_checkpoint(const std::string& path) { return make_checkpoint(path, io::read_sections(path)); }
+Checkpoint read_checkpoint(const std::string& path) {
+  return make_checkpoint(path, io::read_sections(path, parallel::depot()));
+}
 
 }  // namespace lockstep::script

@@ -186,7 +186,9 @@ Field fields_of(const io::Sections& sections, System& system, bool with_checkpoi
   std::vector<std::array<AtomId, 3>> bonds;
   bonds.reserve(system.bonds.size());
   for (const Bond& bond : system.bonds) bonds.push_back({bond.type, bond.first, bond.second});
-  archive("box", system.box)("masses", system.masses)("columns", system.columns)("bonds", bonds);
+  std::map<std::string, std::vector<double>> columns;
+  for (const auto& [name, values] : system.columns) columns[name] = values.copied();
+  archive("box", system.box)("masses", system.masses)("columns", columns)("bonds", bonds);
   list_progress(sections, archive);
   for (const std::string_view name : kSectionsOfFields) {
     const auto found = sections.find(name);
@@ -212,6 +214,8 @@ std::vector<std::string> describe_differences(const io::Sections& first, const i
   io::Sections plain_other;
   io::put_system(one, plain_one);
   io::put_system(other, plain_other);
+  plain_one.collect();
+  plain_other.collect();
   for (const auto& [name, bytes] : plain_one) {
     const std::string section = name == "box_shape" ? "box" : name;
     const auto is_of_section = [&](const std::string& line) {

@@ -28,7 +28,7 @@ Reseeding::Reseeding(Session& session, std::int64_t seed)
 void Reseeding::change_system(Session& session, Memory& memory) const {
   constexpr double kLargestChange = 1e-6;
   memory.noise_step += noise_shift_of(key_);
-  for (Atom& atom : session.workspace.edit().atoms) {
+  for (Atom& atom : session.workspace.edit().atoms.change_each()) {
     for (int axis = 0; axis < 3; ++axis) {
       const std::uint64_t bits = derived_key(derived_key(key_, atom.id), axis);
       atom.velocity[axis] *= 1 + kLargestChange * (static_cast<double>(bits >> 11) * 0x1p-52 - 1);

@@ -15,6 +15,7 @@
 #include "lockstep/io/text.hpp"
 #include "lockstep/numerics/background.hpp"
 #include "lockstep/numerics/error.hpp"
+#include "lockstep/parallel/leader.hpp"
 
 namespace lockstep::script {
 namespace {
@@ -71,7 +72,7 @@ void refuse_taken_path(const std::string& path) {
 Checkpoint read_latest_checkpoint(const std::string& path, std::vector<std::string>& warnings) {
   io::Sections sections;
   try {
-    sections = io::read_sections(path);
+    sections = io::read_sections(path, parallel::depot());
   } catch (const Error& error) {
     const bool is_forbidden = is_on_disk(path) && access(path.c_str(), R_OK) != 0;
     if (is_forbidden || !is_on_disk(previous_of(path))) throw;
@@ -148,7 +149,7 @@ CheckpointStore::CheckpointStore(std::string path) : path_(std::move(path)) {
     throw Error(fmt::format("`{}` is no plain file; a checkpoint needs the name of one", path_));
   }
   lock_ = std::make_shared<Lock>(path_);
-  io::remove_drafts_of(path_ + ".new");
+  io::remove_drafts_of(fresh_path());
 }
 
 void CheckpointStore::return_to(const Checkpoint& checkpoint) const {
@@ -170,32 +171,32 @@ void CheckpointStore::keep(const CheckpointHeading& heading) const {
   if (heading.is_kept) link_checkpoint(path_, path_ + kept_suffix(heading));
 }
 
-void CheckpointStore::commit(const CheckpointHeading& heading, const io::Sections& sections) const {
-  const std::string fresh = path_ + ".new";
-  io::write_sections(fresh, sections);
+void CheckpointStore::commit(const CheckpointHeading& heading) const {
   if (is_on_disk(path_)) link_checkpoint(path_, previous_of(path_));
-  fs::rename(fresh, path_);
+  fs::rename(fresh_path(), path_);
   keep(heading);
   io::sync_path(fs::path(path_).parent_path());
 }
 
 void CheckpointStore::write(const CheckpointHeading& heading, io::Sections sections, io::Ledger::Snapshot files) {
   wait();
-  pending_ = in_background([this, heading, sections = std::move(sections), files = std::move(files)] {
-    const auto fail = [&](std::string_view cause) {
-      throw Error(fmt::format("the checkpoint of step {} was not saved: {}{}", heading.point.step, cause,
-                              is_on_disk(path_) ? fmt::format("; `{}` is still good", path_) : ""));
-    };
-    try {
-      files.sync();
-      commit(heading, sections);
-      files.forget_older();
-    } catch (const fs::filesystem_error& error) {
-      fail(fmt::format("cannot write `{}`: {}", path_, error.code().message()));
-    } catch (const Error& error) {
-      fail(error.what());
-    }
-  });
+  pending_ = in_background(
+      [this, heading, write_fresh = io::job_of_writing(fresh_path(), std::move(sections)), files = std::move(files)] {
+        const auto fail = [&](std::string_view cause) {
+          throw Error(fmt::format("the checkpoint of step {} was not saved: {}{}", heading.point.step, cause,
+                                  is_on_disk(path_) ? fmt::format("; `{}` is still good", path_) : ""));
+        };
+        try {
+          files.sync();
+          write_fresh();
+          commit(heading);
+          files.forget_older();
+        } catch (const fs::filesystem_error& error) {
+          fail(fmt::format("cannot write `{}`: {}", path_, error.code().message()));
+        } catch (const Error& error) {
+          fail(error.what());
+        }
+      });
 }
 
 bool CheckpointStore::is_writing() {

@@ -57,7 +57,8 @@ class CheckpointStore {
   class Lock;
 
   void keep(const CheckpointHeading& heading) const;
-  void commit(const CheckpointHeading& heading, const io::Sections& sections) const;
+  std::string fresh_path() const { return path_ + ".new"; }
+  void commit(const CheckpointHeading& heading) const;
 
   std::string path_;
   std::shared_ptr<Lock> lock_;

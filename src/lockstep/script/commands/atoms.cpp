@@ -38,7 +38,7 @@ Room room_for(Session& session, const AtomRequest& request) {
   return {request.region ? session.workspace.region(*request.region) : Region{}, request.test.bound(session)};
 }
 
-std::vector<Site> single_site(Session& session, const AtomRequest& request) {
+LongList<Site> single_site(Session& session, const AtomRequest& request) {
   const Box& box = session.workspace.definition().box;
   Vec3<double> position = request.units.to_box(session.workspace, request.point);
   Vec3<std::int32_t> image{};
@@ -48,7 +48,7 @@ std::vector<Site> single_site(Session& session, const AtomRequest& request) {
   return {};
 }
 
-std::vector<Site> scattered_sites(Session& session, const AtomRequest& request) {
+LongList<Site> scattered_sites(Session& session, const AtomRequest& request) {
   const Room room = room_for(session, request);
   Scattering scattering = request.scattering;
   scattering.clearance = request.units.to_box(session.workspace, 0, scattering.clearance);
@@ -65,18 +65,19 @@ std::vector<int> types_of_basis(const Workspace& workspace, const AtomRequest& r
   return types;
 }
 
-std::vector<Site> sites_on_lattice(Session& session, const AtomRequest& request) {
+LongList<Site> sites_on_lattice(Session& session, const AtomRequest& request) {
   const Workspace& workspace = session.workspace;
   const Room room = room_for(session, request);
   const std::vector<int> types = types_of_basis(workspace, request);
-  std::vector<Site> sites = lattice_sites(workspace.simulation.system(), workspace.lattice, room, types);
+  LongList<Site> sites = lattice_sites(workspace.simulation.system(), workspace.lattice, room, types);
   if (!request.share) return sites;
-  std::vector<Site> chosen;
-  for (const std::size_t index : request.share->draw(sites.size(), request.share_seed)) chosen.push_back(sites[index]);
+  auto chosen = LongList<Site>::in(sites.depot());
+  sites.visit_at(request.share->draw(sites.size(), request.share_seed),
+                 [&](std::size_t /*index*/, const Site& site) { chosen.push_back(site); });
   return chosen;
 }
 
-std::vector<Site> find_sites(Session& session, const AtomRequest& request) {
+LongList<Site> find_sites(Session& session, const AtomRequest& request) {
   if (request.style == "single") return single_site(session, request);
   if (session.rehearsal != nullptr && !session.rehearsal->has_real_atoms()) {
     room_for(session, request);
@@ -118,15 +119,13 @@ void create_molecules(Session& session, AtomRequest request) {
     return molecule.placed(request.rotation ? *request.rotation : random_rotation(random, dimension), centre);
   };
   require_room(static_cast<double>(request.scattering.count));
-  const std::vector<Site> sites = find_sites(session, request);
+  const LongList<Site> sites = find_sites(session, request);
   // Random sites are atoms already, since `overlap` tests each of them.
   const bool are_atoms = request.style == "random";
   if (!are_atoms) require_room(static_cast<double>(sites.size()));
-  std::vector<Vec3<double>> positions;
-  for (const Site& site : sites) {
-    const auto places = are_atoms ? std::vector{site.position} : request.scattering.spread(site.position);
-    positions.insert(positions.end(), places.begin(), places.end());
-  }
+  auto positions = LongList<Vec3<double>>::in(sites.depot());
+  for (const Site& site : sites.each())
+    positions.append(are_atoms ? std::vector{site.position} : request.scattering.spread(site.position));
   LastIds last;
   last.cover(before.atoms);
   add_molecules(session.workspace.edit(), molecule, positions, stamp, last);
@@ -135,9 +134,10 @@ void create_molecules(Session& session, AtomRequest request) {
 
 void create_atoms(Session& session, const AtomRequest& request) {
   session.workspace.require_box();
+  session.workspace.simulation.stow();
   if (!request.molecules.empty()) return create_molecules(session, request);
   session.workspace.require_atom_type(request.scattering.type);
-  const std::vector<Site> sites = find_sites(session, request);
+  const LongList<Site> sites = find_sites(session, request);
   add_atoms(session.workspace.edit(), sites);
   report_creation(session, request, sites.size(), 1);
 }

@@ -20,7 +20,7 @@ Action parse_single(Arguments& arguments, LinkKind kind) {
   return [=](Session& session) {
     require_link_type(session.workspace, kind, type);
     for (const AtomId id : std::span(atoms).first(atoms_in(kind))) {
-      if (!find_atom(session.workspace.definition().atoms, id)) throw Error(fmt::format("there is no atom {}", id));
+      if (!look_up(session.workspace.definition().atoms, id)) throw Error(fmt::format("there is no atom {}", id));
     }
     System& system = session.workspace.edit();
     add_link(system, kind, type, atoms);
@@ -67,33 +67,46 @@ struct Deletion {
 
   bool has_type(int type) const { return type >= types.first && type <= types.last.value_or(type); }
 
+  /// What it needs to know of the atoms, by index.
+  struct Marks {
+    IdIndex ids;
+    std::vector<bool> is_member;
+    std::vector<bool> has_type;
+  };
+
+  Marks marks_of(const LongList<Atom>& atoms) const {
+    Marks marks{IdIndex::of(atoms), {}, {}};
+    for (const Atom& atom : atoms.each()) {
+      marks.is_member.push_back((atom.groups & group) != 0);
+      marks.has_type.push_back(has_type(atom.type));
+    }
+    return marks;
+  }
+
   template <class Link>
-  bool is_in_group(const Atoms& atoms, const Link& link) const {
-    const std::size_t members =
-        count_ends(atoms, link, [&](std::size_t index) { return (atoms[index].groups & group) != 0; });
+  bool is_in_group(const Marks& atoms, const Link& link) const {
+    const std::size_t members = count_ends(atoms.ids, link, [&](std::size_t index) { return atoms.is_member[index]; });
     return members >= (any ? 1 : ends_of(link).size());
   }
 
   template <class Link>
-  bool switches(const Atoms& atoms, const Link& link, std::string_view kind) const {
+  bool switches(const Marks& atoms, const Link& link, std::string_view kind) const {
     if (link.type == 0 || !is_in_group(atoms, link)) return false;
     if (style == "atom")
-      return count_ends(atoms, link, [&](std::size_t index) { return has_type(atoms[index].type); }) > 0;
+      return count_ends(atoms.ids, link, [&](std::size_t index) { return atoms.has_type[index]; }) > 0;
     return style == "multi" || (style == kind && has_type(link.type));
   }
 
   /// Leaves the removed among the idle, with type 0. Returns a line for the log.
   template <class Link>
-  std::string apply(const Atoms& atoms, std::vector<Link>& active, std::vector<Link>& idle,
-                    std::string_view kind) const {
-    std::vector<Link>& from = undo ? idle : active;
-    std::vector<Link>& to = undo ? active : idle;
-    const auto moved =
-        std::ranges::stable_partition(from, [&](const Link& link) { return !switches(atoms, link, kind); });
-    to.insert(to.end(), moved.begin(), moved.end());
-    from.erase(moved.begin(), moved.end());
+  std::string apply(const Marks& atoms, LongList<Link>& active, LongList<Link>& idle, std::string_view kind) const {
+    (undo ? idle : active).erase_if([&](const Link& link) {
+      if (!switches(atoms, link, kind)) return false;
+      (undo ? active : idle).push_back(link);
+      return true;
+    });
     std::size_t off = 0;
-    for (Link& link : idle) {
+    for (Link& link : idle.change_each()) {
       if (remove && is_in_group(atoms, link)) link.type = 0;
       if (link.type != 0) ++off;
     }
@@ -122,11 +135,12 @@ void delete_bonds(Session& session, const Deletion& deletion) {
   System copy = only_counts ? workspace.definition() : System{};
   System& system = only_counts ? copy : workspace.edit();
   session.log.write("Deleting bonds ...\n");
+  const Deletion::Marks marks = deletion.marks_of(system.atoms);
   for (const LinkKind kind : kLinkKinds) {
     if (!io::has_links(workspace.atom_style, kind)) continue;
     visit_links(system, kind, [&](auto& active, auto& idle) {
-      session.log.write(deletion.apply(system.atoms, active, idle, name_of(kind)));
-      if (kind != LinkKind::bond) std::erase_if(idle, [](const auto& link) { return link.type == 0; });
+      session.log.write(deletion.apply(marks, active, idle, name_of(kind)));
+      if (kind != LinkKind::bond) idle.erase_if([](const auto& link) { return link.type == 0; });
     });
   }
   if (deletion.special) forget_removed_bonds(system);

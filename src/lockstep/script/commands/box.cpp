@@ -103,6 +103,7 @@ Action parse_replicate(Arguments& arguments) {
       session.log.warn(fmt::format("the copies lie along {}, which is not periodic", "xyz"[axis]));
     }
     session.log.write("Replicating atoms ...\n");
+    workspace.simulation.stow();
     replicate(workspace.edit(), copies);
     log_contents(session);
   };

@@ -101,17 +101,21 @@ std::optional<LinkKind> link_kind_in(std::string_view word) {
   return std::nullopt;
 }
 
+Indices members_of(const LongList<Atom>& atoms, GroupMask group) {
+  return indices_where(atoms.each(&Atom::groups), [&](GroupMask own) { return (own & group) != 0; });
+}
+
 Selection select_in_group(const std::string& name) {
   return [=](Session& session) {
-    return Groups::members(session.workspace.definition().atoms, session.workspace.groups.find(name));
+    return members_of(session.workspace.definition().atoms, session.workspace.groups.find(name));
   };
 }
 
 Selection select_in_region(const std::string& name) {
   return [=](Session& session) {
     const Region& region = session.workspace.region(name);
-    const Atoms& atoms = session.workspace.simulation.system().atoms;
-    return indices_where(atoms.size(), [&](std::size_t index) { return region.contains(atoms[index].position); });
+    return indices_where(session.workspace.simulation.system().atoms.each(&Atom::position),
+                         [&](const Vec3<double>& position) { return region.contains(position); });
   };
 }
 
@@ -127,20 +131,20 @@ Selection select_by_value(std::string_view property, const std::vector<Sequence>
     const bool by_molecule = property.starts_with("mol");
     if (by_molecule) io::require_molecules(session.workspace.atom_style);
     const auto member = by_molecule ? &Atom::molecule : (property == "type" ? &Atom::type : &Atom::id);
-    const Atoms& atoms = session.workspace.definition().atoms;
-    return indices_where(atoms.size(), [&](std::size_t index) {
-      return std::ranges::any_of(sequences, [value = atoms[index].*member](const Sequence& s) {
+    return indices_where(session.workspace.definition().atoms.each(member), [&](std::int32_t value) {
+      return std::ranges::any_of(sequences, [value](const Sequence& s) {
         return value >= s.first && value <= s.last && (value - s.first) % s.stride == 0;
       });
     });
   };
 }
 
-Indices with_their_molecules(const Atoms& atoms, const Indices& chosen) {
+Indices with_their_molecules(const LongList<Atom>& atoms, const Indices& chosen) {
   std::unordered_set<std::int32_t> molecules;
-  for (const std::size_t index : chosen) molecules.insert(atoms[index].molecule);
-  return indices_where(atoms.size(), [&](std::size_t index) {
-    const std::int32_t molecule = atoms[index].molecule;
+  atoms.visit_at(chosen, [&](std::size_t /*index*/, const Atom& atom) { molecules.insert(atom.molecule); });
+  std::size_t next = 0;
+  return indices_where(atoms.each(&Atom::molecule), [&](std::int32_t molecule) {
+    const std::size_t index = next++;
     return molecule == 0 ? std::ranges::binary_search(chosen, index) : molecules.contains(molecule);
   });
 }

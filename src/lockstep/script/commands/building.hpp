@@ -57,6 +57,19 @@ Indices indices_where(std::size_t count, const Test& test) {
   return indices;
 }
 
+/// Of the items that pass the test.
+template <class Item, class Test>
+Indices indices_where(Tour<Item>&& items, const Test& test) {
+  Indices indices;
+  for (std::size_t index = 0; const Item& item : items) {
+    if (test(item)) indices.push_back(index);
+    ++index;
+  }
+  return indices;
+}
+
+Indices members_of(const LongList<Atom>& atoms, GroupMask group);
+
 double parse_fraction(Arguments& arguments);
 
 /// For Ranmar.
@@ -100,6 +113,6 @@ Selection select_by_variable(const std::string& name);
 Selection select_by_value(std::string_view property, const std::vector<Sequence>& sequences);
 
 /// The atoms and all others of their molecules. Molecule 0 is no molecule.
-Indices with_their_molecules(const Atoms& atoms, const Indices& chosen);
+Indices with_their_molecules(const LongList<Atom>& atoms, const Indices& chosen);
 
 }  // namespace lockstep::script

@@ -18,7 +18,7 @@ struct Reshaping {
   GroupMask group;
   LengthUnits units;
   Box box;
-  Atoms atoms;
+  LongList<Atom> atoms;
   Box saved = box;    ///< which the atoms fit
   double volume = 0;  ///< before the last change of a length that was not `volume`
 
@@ -72,7 +72,7 @@ Step changing_faces(const Faces& faces) {
     for (int axis = 0; axis < 3; ++axis) {
       if (change.box.is_periodic(axis)) continue;
       bool had_images = false;
-      for (Atom& atom : change.atoms) had_images = std::exchange(atom.image[axis], 0) != 0 || had_images;
+      for (Atom& atom : change.atoms.change_each()) had_images = std::exchange(atom.image[axis], 0) != 0 || had_images;
       if (had_images) change.session.log.warn(fmt::format("the image flags along {} are now 0", "xyz"[axis]));
     }
   };
@@ -100,8 +100,9 @@ void make_orthogonal(Reshaping& change) {
 void save_box(Reshaping& change) { change.saved = change.box; }
 
 void remap_atoms(Reshaping& change) {
-  for (const std::size_t index : Groups::members(change.atoms, change.group)) {
-    Vec3<double>& position = change.atoms[index].position;
+  for (Atom& atom : change.atoms.change_each()) {
+    if ((atom.groups & change.group) == 0) continue;
+    Vec3<double>& position = atom.position;
     Vec3<double> fractions = change.saved.upright(position);
     // Not fractions_in(): the reciprocal rounds as LAMMPS does, and `loop geom` seeds from these bits.
     for (int axis = 0; axis < 3; ++axis)
@@ -164,7 +165,7 @@ Action parse_change_box(Arguments& arguments) {
     const System& present = workspace.simulation.system();
     Reshaping change{session, workspace.groups.find(group), parser.units, present.box, present.atoms};
     for (const Step& step : parser.steps) step(change);
-    for (Atom& atom : change.atoms) change.box.wrap(atom.position, atom.image);
+    for (Atom& atom : change.atoms.change_each()) change.box.wrap(atom.position, atom.image);
     change.box.is_loose = false;
     System& system = workspace.edit();
     system.box = change.box;

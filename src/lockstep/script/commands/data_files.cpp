@@ -6,6 +6,7 @@
 #include "lockstep/io/compression.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/coefficients.hpp"
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/model/limits.hpp"
 #include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/check/rehearsal.hpp"
@@ -55,8 +56,8 @@ io::DataReading reading_for(const Workspace& workspace, const ReadRequest& reque
   }
   if (system.box.dimension == 2 && how.shift[2] != 0) throw Error("in two dimensions the shift along z must be 0");
   if (request.appends && !system.atoms.empty()) {
-    how.id_offset = system.atoms.back().id;
-    how.molecule_offset = std::ranges::max(system.atoms, {}, &Atom::molecule).molecule;
+    how.id_offset = last_id(system.atoms);
+    how.molecule_offset = std::ranges::max(system.atoms.each(&Atom::molecule));
   }
   return how;
 }
@@ -72,6 +73,7 @@ void read_data(Session& session, const ReadRequest& request) {
   io::DataReading how = reading_for(workspace, request);
   how.stops_at_atoms = session.rehearsal != nullptr && session.rehearsal->skims_data_file(request.path);
   session.log.write("Reading data file ...\n");
+  workspace.simulation.stow();
   // Copies, so that a bad file leaves no half-read system behind.
   System system = workspace.simulation.system();
   Groups groups = workspace.groups;

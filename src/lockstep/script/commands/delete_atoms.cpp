@@ -30,8 +30,8 @@ Selection select_in_both(const std::string& group, const std::string& region) {
   return [=](Session& session) {
     const Workspace& workspace = session.workspace;
     const AtomSelection both{workspace.groups.find(group), region == "NULL" ? Region{} : workspace.region(region)};
-    const Atoms& atoms = workspace.simulation.system().atoms;
-    return indices_where(atoms.size(), [&](std::size_t index) { return both.contains(atoms[index]); });
+    return indices_where(workspace.simulation.system().atoms.each(),
+                         [&](const Atom& atom) { return both.contains(atom); });
   };
 }
 

@@ -92,11 +92,13 @@ Action parse_displace_atoms(Arguments& arguments) {
     const Motion move = style(session, group, units);
     session.log.write("Displacing atoms ...\n");
     // A copy, since a position may prove too far to wrap.
-    Atoms atoms = workspace.simulation.system().atoms;
-    for (const std::size_t index : Groups::members(atoms, group)) move(index, atoms[index]);
+    LongList<Atom> atoms = workspace.simulation.system().atoms;
     const Box& box = workspace.definition().box;
-    for (Atom& atom : atoms) {
-      if (!box.is_loose || (atom.groups & group) != 0) box.wrap(atom.position, atom.image);
+    for (std::size_t index = 0; Atom & atom : atoms.change_each()) {
+      const bool is_member = (atom.groups & group) != 0;
+      if (is_member) move(index, atom);
+      if (is_member || !box.is_loose) box.wrap(atom.position, atom.image);
+      ++index;
     }
     System& system = workspace.edit();
     system.atoms = std::move(atoms);

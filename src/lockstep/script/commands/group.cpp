@@ -48,9 +48,7 @@ Selection parse_set_operation(std::string_view style, Arguments& arguments) {
     const GroupMask first = groups.find(names[0]);
     GroupMask others = 0;
     for (std::size_t next = 1; next < names.size(); ++next) others |= groups.find(names[next]);
-    const Atoms& atoms = session.workspace.definition().atoms;
-    return indices_where(atoms.size(), [&](std::size_t index) {
-      const GroupMask own = atoms[index].groups;
+    return indices_where(session.workspace.definition().atoms.each(&Atom::groups), [&](GroupMask own) {
       if (style == "union") return (own & (first | others)) != 0;
       return (own & first) != 0 && (own & others) == (style == "intersect" ? others : 0);
     });
@@ -70,14 +68,10 @@ Selection parse_members(const std::string& name, std::string_view style, Argumen
   };
 }
 
-std::vector<GroupMask> masks_of(const Atoms& atoms) {
+std::vector<GroupMask> masks_of(const LongList<Atom>& atoms) {
   std::vector<GroupMask> masks(atoms.size());
-  std::ranges::transform(atoms, masks.begin(), &Atom::groups);
+  std::ranges::copy(atoms.each(&Atom::groups), masks.begin());
   return masks;
-}
-
-void store(Workspace& workspace, const std::vector<GroupMask>& masks) {
-  if (masks != masks_of(workspace.definition().atoms)) workspace.simulation.set_groups(masks);
 }
 
 void add_members(Session& session, const std::string& name, const Indices& chosen) {
@@ -85,7 +79,7 @@ void add_members(Session& session, const std::string& name, const Indices& chose
   const GroupMask group = workspace.groups.find_or_add(name);
   std::vector<GroupMask> masks = masks_of(workspace.definition().atoms);
   for (const std::size_t index : chosen) masks[index] |= group;
-  store(workspace, masks);
+  workspace.simulation.set_groups(masks);
   const auto size = std::ranges::count_if(masks, [&](GroupMask mask) { return (mask & group) != 0; });
   session.log.write(fmt::format("{} atoms in group {}\n", size, name));
 }
@@ -122,7 +116,7 @@ void empty_group(Session& session, const std::string& name, bool then_delete) {
   if (then_delete) require_unused(workspace, group, name);
   std::vector<GroupMask> masks = masks_of(workspace.definition().atoms);
   for (GroupMask& mask : masks) mask &= ~group;
-  store(workspace, masks);
+  workspace.simulation.set_groups(masks);
   if (!then_delete) return;
   make_group_static(session, name);
   workspace.groups.remove(group);

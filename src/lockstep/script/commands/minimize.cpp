@@ -32,6 +32,7 @@ void minimize(Session& session, const StoppingRule& rule) {
   const std::int64_t first = workspace.simulation.step();
   const std::int64_t last = first + rule.iterations;
   if (session.rehearsal != nullptr) return session.rehearsal->run({first, first, first, last, true});
+  workspace.simulation.stow();
   Reporter reporter(session, {first, last, first, last, true});
   warn_of_uncounted_energy(session);
   workspace.forces_are_provisional = false;

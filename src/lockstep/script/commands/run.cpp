@@ -30,6 +30,7 @@ void run(Session& session, const RunRequest& request) {
   if (const System& system = workspace.definition(); !system.bonds.empty() && system.force_field.bond.style.empty()) {
     session.log.warn("there are bonds but no `bond_style`, so they pull on nothing; `special_bonds` still applies");
   }
+  simulation.stow();
   Reporter reporter(session, span);
   if (last > first) warn_of_integrators(session);
   const bool has_changed = !simulation.has_forces();

@@ -35,8 +35,7 @@ void require_whole(double value, std::string_view what, double least, double mos
 
 std::size_t assign_type(Workspace& workspace, const Indices& chosen, int type) {
   workspace.require_atom_type(type);
-  Atoms& atoms = workspace.edit().atoms;
-  for (const std::size_t index : chosen) atoms[index].type = type;
+  workspace.edit().atoms.change_at(chosen, [&](std::size_t /*index*/, Atom& atom) { atom.type = type; });
   return chosen.size();
 }
 
@@ -44,11 +43,12 @@ Setting parse_type_fraction(Arguments& arguments) {
   const int type = arguments.count("the atom type");
   const double fraction = parse_fraction(arguments);
   const std::int32_t seed = arguments.seed();
-  return [=](Session& session, Indices chosen) {
-    const Atoms& atoms = session.workspace.simulation.system().atoms;
-    std::erase_if(chosen,
-                  [&](std::size_t index) { return SetupRandom::at(seed, atoms[index].position).uniform() > fraction; });
-    return assign_type(session.workspace, chosen, type);
+  return [=](Session& session, const Indices& chosen) {
+    Indices drawn;
+    session.workspace.simulation.system().atoms.visit_at(chosen, [&](std::size_t index, const Atom& atom) {
+      if (SetupRandom::at(seed, atom.position).uniform() <= fraction) drawn.push_back(index);
+    });
+    return assign_type(session.workspace, drawn, type);
   };
 }
 
@@ -68,10 +68,11 @@ Setting parse_link_type(Arguments& arguments, LinkKind kind) {
     require_link_type(session.workspace, kind, type);
     System& system = session.workspace.edit();
     const auto is_chosen = [&](std::size_t index) { return std::ranges::binary_search(chosen, index); };
+    const IdIndex ids = IdIndex::of(system.atoms);
     std::size_t changed = 0;
     visit_links(system, kind, [&](auto& active, auto& /*idle*/) {
-      for (auto& link : active) {
-        if (count_ends(system.atoms, link, is_chosen) < ends_of(link).size()) continue;
+      for (auto& link : active.change_each()) {
+        if (count_ends(ids, link, is_chosen) < ends_of(link).size()) continue;
         link.type = type;
         ++changed;
       }
@@ -167,10 +168,9 @@ Setting parse_properties(std::string_view keyword, Arguments& arguments) {
       }
       for (const std::size_t index : chosen) property.check(workspace, values.back()[index]);
     }
-    Atoms& atoms = workspace.edit().atoms;
-    for (std::size_t part = 0; part < given.size(); ++part) {
-      for (const std::size_t index : chosen) given[part].first.assign(atoms[index], values[part][index]);
-    }
+    workspace.edit().atoms.change_at(chosen, [&](std::size_t index, Atom& atom) {
+      for (std::size_t part = 0; part < given.size(); ++part) given[part].first.assign(atom, values[part][index]);
+    });
     return chosen.size();
   };
 }
@@ -214,7 +214,8 @@ Action parse_set(Arguments& arguments) {
     // Left to the next forces, the wrap would let a `print` of the energy change what later commands see.
     System& system = session.workspace.edit();
     if (system.box.is_loose && !moves) return;
-    for (const std::size_t index : chosen) system.box.wrap(system.atoms[index].position, system.atoms[index].image);
+    system.atoms.change_at(chosen,
+                           [&](std::size_t /*index*/, Atom& atom) { system.box.wrap(atom.position, atom.image); });
   };
 }
 

@@ -71,7 +71,7 @@ Operation parse_set_velocity(Arguments& arguments) {
   }
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
     Workspace& workspace = session.workspace;
-    const Indices members = Groups::members(workspace.definition().atoms, group);
+    const Indices members = members_of(workspace.definition().atoms, group);
     std::vector<std::pair<int, AtomNumbers::Values>> given;
     for (int axis = 0; axis < 3; ++axis) {
       const std::optional<AtomNumbers>& component = components[axis];
@@ -84,10 +84,9 @@ Operation parse_set_velocity(Arguments& arguments) {
       }
       given.emplace_back(axis, std::move(values));
     }
-    Atoms& atoms = workspace.edit().atoms;
-    for (const auto& [axis, values] : given) {
-      for (const std::size_t index : members) keywords.assign(atoms[index].velocity[axis], values[index]);
-    }
+    workspace.edit().atoms.change_at(members, [&](std::size_t index, Atom& atom) {
+      for (const auto& [axis, values] : given) keywords.assign(atom.velocity[axis], values[index]);
+    });
   };
 }
 
@@ -97,7 +96,7 @@ Operation parse_velocity_ramp(Arguments& arguments) {
   return [=](Session& session, GroupMask group, const Keywords& keywords) {
     Workspace& workspace = session.workspace;
     workspace.require_axis_of_motion(component);
-    for (Atom& atom : workspace.edit().atoms) {
+    for (Atom& atom : workspace.edit().atoms.change_each()) {
       if ((atom.groups & group) == 0) continue;
       keywords.assign(atom.velocity[component], ramp.at(workspace, keywords.units, atom.position));
     }

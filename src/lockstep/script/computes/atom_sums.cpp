@@ -52,7 +52,7 @@ Formulas unwrapped_positions(Session& session, GroupMask group, bool is_centred)
   return formulas;
 }
 
-const Atoms& atoms_for(Session& session, const AtomSelection& selection) {
+const LongList<Atom>& atoms_for(Session& session, const AtomSelection& selection) {
   const Simulation& simulation = session.workspace.simulation;
   return (selection.region.is_everywhere() ? simulation.definition() : simulation.system()).atoms;
 }
@@ -90,10 +90,10 @@ Extremes extremes_of(Session& session, const AtomSelection& selection, const Ato
   if (const std::optional<AtomFormula>& formula = values.formula())
     return checked(session.workspace.simulation.extremes(selection, *formula));
   const std::vector<double> list = values.list(session);
-  const Atoms& atoms = atoms_for(session, selection);
   Extremes extremes;
-  for (std::uint32_t index = 0; index < atoms.size(); ++index) {
-    if (selection.contains(atoms[index])) extremes.add(list[index], index);
+  for (std::uint32_t index = 0; const Atom& atom : atoms_for(session, selection).each()) {
+    if (selection.contains(atom)) extremes.add(list[index], index);
+    ++index;
   }
   return checked(extremes);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lockstep/backend/sampler.hpp"
+#include "lockstep/model/long_list.hpp"
 #include "lockstep/script/computes/atom_values.hpp"
 
 namespace lockstep::script {
@@ -22,7 +23,7 @@ Formulas along_axes(AtomProperty first);
 void require_masses(const Session& session);
 
 /// Atoms that are recent enough to tell which are selected. Only a region needs a copy from the device.
-const Atoms& atoms_for(Session& session, const AtomSelection& selection);
+const LongList<Atom>& atoms_for(Session& session, const AtomSelection& selection);
 
 /// The mean of each formula over the selection, weighted by `weight`; 0 if the selection is empty.
 std::vector<double> weighted_means(Session& session, const AtomSelection& selection, const AtomFormula& weight,

@@ -27,7 +27,7 @@ AtomValues property_values(Session& session, std::string_view name) {
   const System& system = session.workspace.simulation.system();
   std::vector<double> list;
   list.reserve(system.atoms.size());
-  for (const Atom& atom : system.atoms) list.push_back(column.value(system, atom));
+  for (const Atom& atom : system.atoms.each()) list.push_back(column.value(system, atom));
   return list;
 }
 
@@ -45,9 +45,9 @@ AtomFormula only_for(const AtomSelection& selection, const AtomFormula& formula)
 }
 
 std::vector<double> only_for(Session& session, const AtomSelection& selection, std::vector<double> list) {
-  const Atoms& atoms = atoms_for(session, selection);
-  for (std::size_t index = 0; index < atoms.size(); ++index) {
-    if (!selection.contains(atoms[index])) list[index] = 0;
+  for (std::size_t index = 0; const Atom& atom : atoms_for(session, selection).each()) {
+    if (!selection.contains(atom)) list[index] = 0;
+    ++index;
   }
   return list;
 }

@@ -21,7 +21,7 @@ bool KeptColumns::exist(const Session& session) const {
 
 std::vector<double> KeptColumns::list(const Session& session, std::size_t column) const {
   const System& system = session.workspace.definition();
-  std::vector<double> list = system.columns.at(names_[column]);
+  std::vector<double> list = system.columns.at(names_[column]).copied();
   list.resize(system.atoms.size());
   return list;
 }
@@ -53,7 +53,7 @@ void KeptColumns::complete(Session& session, std::size_t column, const AtomFormu
   const auto& columns = session.workspace.definition().columns;
   std::vector<double> list = AtomValues(value).list(session);
   if (const auto kept = columns.find(names_[column]); kept != columns.end())
-    std::copy_n(kept->second.begin(), std::min(kept->second.size(), list.size()), list.begin());
+    kept->second.read({0, std::min(kept->second.size(), list.size())}, list.data());
   set(session, column, std::move(list));
 }
 

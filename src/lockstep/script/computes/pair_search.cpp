@@ -43,7 +43,7 @@ PairSearch::PairSearch(const System& system, GroupMask group, double cutoff, boo
       grid_(search_grid(system, cutoff)),
       sorted_(grid_, system.box, system.atoms, group) {
   std::vector<std::uint32_t> bond_types;
-  special_ = list_special_pairs(system, list_bonds(system, bond_types), has_coulomb_);
+  special_ = list_special_pairs(system, system.atoms.size(), list_bonds(system, bond_types), has_coulomb_);
 }
 
 std::optional<int> PairSearch::special_level(std::uint32_t member, const Neighbour& neighbour) const {

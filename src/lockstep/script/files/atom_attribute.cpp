@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/checkpoint/session_state.hpp"
 #include "lockstep/script/session.hpp"
@@ -65,7 +66,7 @@ std::vector<double> AtomAttribute::values(Session& session, GroupMask group) con
   const System& system = session.workspace.simulation.system();
   std::vector<double> all;
   all.reserve(system.atoms.size());
-  for (const Atom& atom : system.atoms) all.push_back(property->value(system, atom));
+  for (const Atom& atom : system.atoms.each()) all.push_back(property->value(system, atom));
   return all;
 }
 
@@ -77,25 +78,25 @@ Threshold::Threshold(Arguments& arguments) : attribute_(AtomAttribute::parse(arg
   if (!arguments.accept("LAST")) limit_ = arguments.real("the threshold, if not LAST,");
 }
 
-void Threshold::filter(Session& session, GroupMask group, std::vector<std::size_t>& members) {
+void Threshold::filter(Session& session, GroupMask group, std::vector<bool>& is_chosen) {
   const std::vector<double> values = attribute_.values(session, group);
-  if (limit_) {
-    std::erase_if(members, [&, limit = *limit_](std::size_t index) { return !holds_(values[index], limit); });
-    return;
+  const std::vector<double> last =
+      limit_ ? std::vector<double>() : exchange_last(session.workspace.definition().atoms, values);
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (!holds_(values[index], limit_ ? *limit_ : last[index])) is_chosen[index] = false;
   }
-  const std::vector<double> last = exchange_last(session.workspace.definition().atoms, values);
-  std::erase_if(members, [&](std::size_t index) { return !holds_(values[index], last[index]); });
 }
 
 void Threshold::archive(Archive& archive) { archive_atom_values(archive, last_); }
 
-std::vector<double> Threshold::exchange_last(const Atoms& atoms, const std::vector<double>& values) {
+std::vector<double> Threshold::exchange_last(const LongList<Atom>& atoms, const std::vector<double>& values) {
+  const IdIndex ids = IdIndex::of(atoms);
   std::vector<double> last = values;
   for (const auto& [id, value] : last_) {
-    if (const std::optional<std::size_t> index = find_atom(atoms, id)) last[*index] = value;
+    if (const std::optional<std::size_t> index = ids.find(id)) last[*index] = value;
   }
-  last_.resize(atoms.size());
-  for (std::size_t index = 0; index < atoms.size(); ++index) last_[index] = {atoms[index].id, values[index]};
+  last_.clear();
+  for (const AtomId id : atoms.each(&Atom::id)) last_.emplace_back(id, values[last_.size()]);
   return last;
 }
 

@@ -38,14 +38,14 @@ class Threshold {
 
   const AtomAttribute& attribute() const { return attribute_; }
 
-  /// Removes the indices of the atoms that fail it, and notes all values for the next LAST.
-  void filter(Session& session, GroupMask group, std::vector<std::size_t>& members);
+  /// Clears the flags of the atoms that fail it, and notes all values for the next LAST.
+  void filter(Session& session, GroupMask group, std::vector<bool>& is_chosen);
 
   void archive(Archive& archive);
 
  private:
   /// An atom that was not there the last time is compared with its present value.
-  std::vector<double> exchange_last(const Atoms& atoms, const std::vector<double>& values);
+  std::vector<double> exchange_last(const LongList<Atom>& atoms, const std::vector<double>& values);
 
   AtomAttribute attribute_;
   bool (*holds_)(double, double) = nullptr;

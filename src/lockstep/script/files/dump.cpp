@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <functional>
 #include "lockstep/engine/blow_up.hpp"
 #include "lockstep/io/formats/extxyz.hpp"
 #include "lockstep/io/formats/hoomd_schema.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
+#include "lockstep/script/commands/building.hpp"
 #include "lockstep/script/local/local_compute.hpp"
 #include "lockstep/script/pictures/image_dump.hpp"
 #include "lockstep/script/session.hpp"
@@ -17,39 +19,74 @@
 namespace lockstep::script {
 namespace {
 
-/// Puts the values of the members into `room`, row by row.
-void gather(Session& session, const Dump& dump, const std::vector<std::size_t>& members, std::span<double> room) {
+double finite_value(const io::AtomColumn& property, const System& system, const Atom& atom, std::int64_t step) {
+  const double value = property.value(system, atom);
+  if (std::isfinite(value)) return value;
+  throw BlowUp(
+      fmt::format("{} of atom {} is not finite at step {}: the run has blown up", property.name, atom.id, step), step);
+}
+
+/// How many rows of a frame are held at once. On ranks that is one's share, if that is large.
+std::size_t rows_at_once(const Dump& dump, const System& system, std::size_t rows) {
+  constexpr std::size_t kLeastValues = std::size_t{1} << 19;
+  const Depot* const depot = system.atoms.depot();
+  if (depot == nullptr || !dump.layout.allows_parts()) return rows;
+  return std::min(rows, std::max(rows / depot->holders() + 1, kLeastValues / dump.layout.columns.size()));
+}
+
+/// Hands the values of the chosen atoms to the writer, row by row.
+void write_rows(Session& session, Dump& dump, const std::vector<bool>& is_chosen,
+                const std::function<io::FrameHeading()>& make_heading) {
   const std::vector<AtomAttribute> attributes = dump.attributes();
   std::vector<std::pair<std::size_t, const io::AtomColumn*>> properties;
+  std::vector<std::pair<std::size_t, std::vector<double>>> lists;
   for (std::size_t column = 0; column < attributes.size(); ++column) {
     if (attributes[column].property != nullptr) {
       properties.emplace_back(column, attributes[column].property);
-      continue;
+    } else {
+      lists.emplace_back(column, attributes[column].values(session, dump.group));
     }
-    const std::vector<double> values = attributes[column].values(session, dump.group);
-    for (std::size_t row = 0; row < members.size(); ++row)
-      room[row * attributes.size() + column] = values[members[row]];
   }
+  const io::FrameHeading heading = make_heading();
   // One pass over the atoms for all their properties, since the run waits for this.
   const System& system = session.workspace.simulation.system();
-  double* row = room.data();
+  const auto rows = static_cast<std::size_t>(std::count(is_chosen.begin(), is_chosen.end(), true));
+  const std::size_t part = rows_at_once(dump, system, rows);
+  if (part < rows) {
+    // A blow-up must not leave half a frame.
+    for (std::size_t index = 0; const Atom& atom : system.atoms.each()) {
+      if (!is_chosen[index++]) continue;
+      for (const auto& [column, property] : properties) finite_value(*property, system, atom, heading.step);
+    }
+  }
+  std::size_t rows_left = rows;
+  std::span<double> room = dump.writer.room_for(dump.layout, part);
   const bool wraps = dump.wraps && system.box.is_loose;
   Atom wrapped;
-  for (const std::size_t index : members) {
+  std::size_t next = 0;
+  for (const Atom& stored : system.atoms.each()) {
+    const std::size_t index = next++;
+    if (!is_chosen[index]) continue;
+    if (room.empty()) {
+      dump.writer.write(dump.layout, heading, rows);
+      room = dump.writer.room_for(dump.layout, std::min(part, rows_left));
+    }
     if (wraps) {
-      wrapped = system.atoms[index];
+      wrapped = stored;
       system.box.wrap(wrapped.position, wrapped.image);
     }
-    const Atom& atom = wraps ? wrapped : system.atoms[index];
-    for (const auto& [column, property] : properties) {
-      row[column] = property->value(system, atom);
-      if (std::isfinite(row[column])) continue;
-      throw BlowUp(fmt::format("{} of atom {} is not finite at step {}: the run has blown up", property->name, atom.id,
-                               session.workspace.simulation.step()),
-                   session.workspace.simulation.step());
-    }
-    row += attributes.size();
+    const Atom& atom = wraps ? wrapped : stored;
+    for (const auto& [column, values] : lists) room[column] = values[index];
+    for (const auto& [column, property] : properties)
+      room[column] = finite_value(*property, system, atom, heading.step);
+    room = room.subspan(attributes.size());
+    --rows_left;
   }
+  dump.writer.write(dump.layout, heading, rows);
+}
+
+std::vector<std::size_t> indices_of(const std::vector<bool>& is_chosen) {
+  return indices_where(is_chosen.size(), [&](std::size_t index) { return is_chosen[index]; });
 }
 
 void gather_local(Session& session, Dump& dump) {
@@ -137,7 +174,9 @@ void Dump::prepare(Session& session) {
   for (const Threshold& threshold : thresholds) threshold.attribute().resolved(session);
   if (image) return image->prepare(*this);
   writer.prepare(layout);
-  if (!last_written) writer.room_for(layout, Groups::members(workspace.definition().atoms, group).size());
+  const System& system = workspace.definition();
+  if (!last_written && !layout.columns.empty())
+    writer.room_for(layout, rows_at_once(*this, system, count_members(system, group)));
 }
 
 void Dump::archive(Archive& archive) {
@@ -151,16 +190,16 @@ void Dump::close() {
   if (image) image->finish(*this);
 }
 
-std::vector<std::size_t> Dump::chosen_atoms(Session& session) {
+std::vector<bool> Dump::chosen_atoms(Session& session) {
   const Workspace& workspace = session.workspace;
-  const Atoms& atoms = workspace.simulation.system().atoms;
-  std::vector<std::size_t> members = Groups::members(atoms, group);
-  if (!region.empty()) {
-    const Region& inside = workspace.region(region);
-    std::erase_if(members, [&](std::size_t index) { return !inside.contains(atoms[index].position); });
+  const LongList<Atom>& atoms = workspace.simulation.system().atoms;
+  std::vector<bool> is_chosen(atoms.size(), true);
+  if (group != kGroupAll || !region.empty()) {
+    const AtomSelection selection{group, region.empty() ? Region{} : workspace.region(region)};
+    for (auto flag = is_chosen.begin(); const Atom& atom : atoms.each()) *flag++ = selection.contains(atom);
   }
-  for (Threshold& threshold : thresholds) threshold.filter(session, group, members);
-  return members;
+  for (Threshold& threshold : thresholds) threshold.filter(session, group, is_chosen);
+  return is_chosen;
 }
 
 io::FrameHeading Dump::heading(Session& session) const {
@@ -181,17 +220,15 @@ void Dump::write_frame(Session& session) {
   if (step < delay || last_written == step) return;
   if (!skip_variable.empty() && variable_number(session, skip_variable) != 0) return;
   if (image) {
-    image->start_frame(session, *this, chosen_atoms(session));
+    image->start_frame(session, *this, indices_of(chosen_atoms(session)));
   } else if (style == DumpStyle::gsd) {
-    const std::vector<std::size_t> members = chosen_atoms(session);
+    const std::vector<std::size_t> members = indices_of(chosen_atoms(session));
     writer.write_chunks(layout, step, io::hoomd_chunks(workspace.simulation.system(), members, {step, elements}));
   } else if (style == DumpStyle::local) {
     gather_local(session, *this);
     writer.write(layout, heading(session));
   } else {
-    const std::vector<std::size_t> members = chosen_atoms(session);
-    gather(session, *this, members, writer.room_for(layout, members.size()));
-    writer.write(layout, heading(session));
+    write_rows(session, *this, chosen_atoms(session), [&] { return heading(session); });
   }
   last_written = step;
 }

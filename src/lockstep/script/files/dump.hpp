@@ -67,7 +67,7 @@ struct Dump {
   void close();
 
  private:
-  std::vector<std::size_t> chosen_atoms(Session& session);
+  std::vector<bool> chosen_atoms(Session& session);
   io::FrameHeading heading(Session& session) const;
 };
 

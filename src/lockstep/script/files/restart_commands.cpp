@@ -49,7 +49,7 @@ void read_restart(Session& session, const std::string& name) {
   session.log.write("Reading restart file ...\n");
   const std::string path =
       io::has_step_in_name(name) ? io::latest_path(session.files, name) : session.files.for_reading(name);
-  const io::Sections sections = io::read_sections(path);
+  const io::Sections sections = io::read_sections(path, session.workspace.simulation.depot());
   try {
     restore_from(session, sections, /*with_exclusions=*/false);
   } catch (const Error& error) {

@@ -154,9 +154,8 @@ void RestartSeries::write(Session& session) {
   const std::string path = paths_.size() == 1 ? io::path_for_step(paths_[0], step) : paths_[turn_];
   turn_ = 1 - turn_;
   wait();
-  pending_ = in_background([file = session.files.for_replacing(path), sections = restart_sections(session)] {
-    io::write_sections(file, sections);
-  });
+  const std::string file = session.files.for_replacing(path);
+  pending_ = in_background(io::job_of_writing(file, restart_sections(session)));
 }
 
 void RestartSeries::archive(Archive& archive) {

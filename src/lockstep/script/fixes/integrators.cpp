@@ -14,10 +14,10 @@ void warn_of_integrators(Session& session) {
   for (const Fix& fix : simulation.fixes()) {
     if (!fix.integrates()) continue;
     for (const Fix* other : earlier) {
-      const auto is_in_both = [&](const Atom& atom) {
-        return (atom.groups & fix.group) != 0 && (atom.groups & other->group) != 0;
+      const auto is_in_both = [&](GroupMask groups) {
+        return (groups & fix.group) != 0 && (groups & other->group) != 0;
       };
-      if (std::ranges::none_of(simulation.definition().atoms, is_in_both)) continue;
+      if (std::ranges::none_of(simulation.definition().atoms.each(&Atom::groups), is_in_both)) continue;
       session.log.warn(fmt::format("fixes `{}` and `{}` both integrate some atoms, which so move twice in each step",
                                    other->id, fix.id));
     }

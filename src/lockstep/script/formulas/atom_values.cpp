@@ -6,6 +6,7 @@
 #include <array>
 
 #include "lockstep/io/atom_columns.hpp"
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/script/session.hpp"
 
 namespace lockstep::script {
@@ -24,15 +25,15 @@ const System& system_with(Session& session, std::string_view property) {
 }  // namespace
 
 std::optional<std::size_t> index_of_atom(const Session& session, std::int64_t id) {
-  const Atoms& atoms = session.workspace.definition().atoms;
-  if (atoms.empty() || id > atoms.back().id) throw Error(fmt::format("there is no atom {}", id));
-  return find_atom(atoms, static_cast<AtomId>(id));
+  const LongList<Atom>& atoms = session.workspace.definition().atoms;
+  if (atoms.empty() || id > last_id(atoms)) throw Error(fmt::format("there is no atom {}", id));
+  return look_up(atoms, static_cast<AtomId>(id));
 }
 
 double property_of_atom(Session& session, const std::string& name, std::int64_t id) {
   const System& system = system_with(session, name);
   const auto index = index_of_atom(session, id);
-  return index ? io::find_atom_column(name)->value(system, system.atoms[*index]) : 0;
+  return index ? io::find_atom_column(name)->value(system, system.atoms.get(*index)) : 0;
 }
 
 Instruction property_of_each_atom(Session& session, const std::string& name) {
@@ -40,7 +41,7 @@ Instruction property_of_each_atom(Session& session, const std::string& name) {
     const System& system = system_with(session, column->name);
     std::vector<double> each;
     each.reserve(system.atoms.size());
-    for (const Atom& atom : system.atoms) each.push_back(column->value(system, atom));
+    for (const Atom& atom : system.atoms.each()) each.push_back(column->value(system, atom));
     return each;
   };
   const auto formula = [&session, name]() -> std::optional<AtomFormula> {
@@ -57,10 +58,10 @@ Instruction property_of_each_atom(Session& session, const std::string& name) {
 Instruction atom_file_values(Session& session, const std::string& variable) {
   return {.reads = Reads::state, .values = [&session, variable] {
             const Variable& file = session.variables.find(variable);
-            const Atoms& atoms = session.workspace.definition().atoms;
-            std::vector<double> each(atoms.size());
+            const IdIndex ids = IdIndex::of(session.workspace.definition().atoms);
+            std::vector<double> each(ids.count);
             for (const auto& [id, value] : file.sets[file.position]) {
-              if (const auto index = find_atom(atoms, id)) each[*index] = value;
+              if (const auto index = ids.find(id)) each[*index] = value;
             }
             return each;
           }};

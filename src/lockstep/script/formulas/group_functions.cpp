@@ -78,7 +78,7 @@ class Body {
   double bound(Component component) const {
     const double sign = component.ends_with("max") ? 1 : -1;
     double outermost = -Region::kFar;
-    for (const Atom& atom : session_.workspace.simulation.system().atoms) {
+    for (const Atom& atom : session_.workspace.simulation.system().atoms.each()) {
       if (atoms_.contains(atom)) outermost = std::max(outermost, sign * atom.position[axis(component)]);
     }
     return sign * outermost;
@@ -139,7 +139,8 @@ Instruction mask(Session& session, const AtomSelection& atoms, const AtomFormula
   const auto values = [&session, atoms] {
     const Simulation& simulation = session.workspace.simulation;
     Numbers inside;
-    for (const Atom& atom : (atoms.region.is_everywhere() ? simulation.definition() : simulation.system()).atoms) {
+    for (const Atom& atom :
+         (atoms.region.is_everywhere() ? simulation.definition() : simulation.system()).atoms.each()) {
       inside.push_back(atoms.contains(atom) ? 1 : 0);
     }
     return inside;

@@ -152,13 +152,14 @@ std::vector<double> Program::vector(std::int64_t step) const {
   return values;
 }
 
-std::vector<double> Program::per_atom(std::int64_t step, const Atoms& atoms, GroupMask group) const {
+std::vector<double> Program::per_atom(std::int64_t step, const LongList<Atom>& atoms, GroupMask group) const {
   Evaluation evaluation(*this, step);
   if (evaluation.length().value_or(atoms.size()) != atoms.size()) throw Error("the number of atoms has changed");
   const double common = differs_ ? 0 : evaluation.value(0);
   std::vector<double> values(atoms.size());
-  for (std::size_t index = 0; index < atoms.size(); ++index) {
-    if ((atoms[index].groups & group) != 0) values[index] = differs_ ? evaluation.value(index) : common;
+  for (std::size_t index = 0; const GroupMask own : atoms.each(&Atom::groups)) {
+    if ((own & group) != 0) values[index] = differs_ ? evaluation.value(index) : common;
+    ++index;
   }
   return values;
 }

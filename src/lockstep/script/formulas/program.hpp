@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "lockstep/engine/atom_formula.hpp"
+#include "lockstep/model/long_list.hpp"
 
 namespace lockstep::script {
 
@@ -57,7 +58,7 @@ class Program {
   std::vector<double> vector(std::int64_t step) const;
 
   /// In id order, and 0 outside the group.
-  std::vector<double> per_atom(std::int64_t step, const Atoms& atoms, GroupMask group) const;
+  std::vector<double> per_atom(std::int64_t step, const LongList<Atom>& atoms, GroupMask group) const;
 
   Parameter as_parameter() const;
   std::optional<AtomFormula> as_atom_formula() const;

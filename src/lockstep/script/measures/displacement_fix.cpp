@@ -111,11 +111,11 @@ class DisplacementAverage final : public SeriesFix, public Remembering {
 
   /// Atoms that were added have no past. If they are in the group, the series starts anew.
   void admit_new_atoms(Session& session, const Formulas& now) {
-    const Atoms& atoms = session.workspace.definition().atoms;
+    const LongList<Atom>& atoms = session.workspace.definition().atoms;
     const std::size_t known = origins_.length(session, first_column(static_cast<std::uint64_t>(state_.taken) - 1));
     if (known >= atoms.size()) return;
-    for (std::size_t index = known; index < atoms.size(); ++index) {
-      if ((atoms[index].groups & group()) != 0) return interrupt();
+    for (std::size_t index = 0; const GroupMask groups : atoms.each(&Atom::groups)) {
+      if (index++ >= known && (groups & group()) != 0) return interrupt();
     }
     for (std::size_t column = 0; column < 3 * request_.ladder.slots(); ++column) {
       if (origins_.length(session, column) > 0) origins_.complete(session, column, now[column % 3]);

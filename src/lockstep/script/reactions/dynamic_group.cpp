@@ -65,10 +65,11 @@ class DynamicGroup final : public Intervener {
     const std::vector<double> passes = workspace.simulation.evaluate(test);
     const std::vector<double> values =
         rule_.variable.empty() ? passes : variable_per_atom(session, rule_.variable, group());
-    const Atoms& atoms = workspace.definition().atoms;
-    std::vector<GroupMask> masks(atoms.size());
-    for (std::size_t index = 0; index < masks.size(); ++index)
-      masks[index] = (atoms[index].groups & ~kept_) | (passes[index] != 0 && values[index] != 0 ? kept_ : 0);
+    std::vector<GroupMask> masks(passes.size());
+    for (std::size_t index = 0; const GroupMask groups : workspace.definition().atoms.each(&Atom::groups)) {
+      masks[index] = (groups & ~kept_) | (passes[index] != 0 && values[index] != 0 ? kept_ : 0);
+      ++index;
+    }
     return masks;
   }
 
@@ -78,9 +79,8 @@ class DynamicGroup final : public Intervener {
     const std::vector<GroupMask> wanted = wanted_groups(session);
     session.variables.random = random;
     Digest digest{wanted.size()};
-    for (std::size_t index = 0; index < wanted.size(); ++index)
-      digest.add(std::uint64_t{wanted[index] & kept_} << 32 |
-                 (session.workspace.definition().atoms[index].groups & kept_));
+    for (auto mask = wanted.begin(); const GroupMask groups : session.workspace.definition().atoms.each(&Atom::groups))
+      digest.add(std::uint64_t{*mask++ & kept_} << 32 | (groups & kept_));
     return static_cast<double>(digest.value >> 11);
   }
 

@@ -30,9 +30,9 @@ class Evaporate final : public Intervener {
 
   void prepare(Session& session) override {
     session.workspace.region(settings_.region);
-    const Atoms& atoms = session.workspace.definition().atoms;
+    const LongList<Atom>& atoms = session.workspace.definition().atoms;
     const auto is_in_molecule = [&](const Atom& atom) { return (atom.groups & group()) != 0 && atom.molecule != 0; };
-    if (settings_.takes_molecules || std::none_of(atoms.begin(), atoms.end(), is_in_molecule)) return;
+    if (settings_.takes_molecules || std::ranges::none_of(atoms.each(), is_in_molecule)) return;
     session.log.warn(fmt::format(
         "fix {} may take single atoms out of molecules, with their bonds; `molecule yes` takes whole ones", id()));
   }
@@ -40,13 +40,13 @@ class Evaporate final : public Intervener {
   std::int64_t next_intervention(std::int64_t step) const override { return next_multiple(step, settings_.every); }
 
   void intervene(Session& session) override {
-    const Atoms& atoms = session.workspace.definition().atoms;
+    const LongList<Atom>& atoms = session.workspace.definition().atoms;
     std::vector<bool> is_gone(atoms.size());
     std::size_t count = 0;
     for (const auto& [lot, index] : candidates(session)) {
       if (count >= settings_.count) break;
       if (is_gone[index]) continue;
-      const bool is_whole = settings_.takes_molecules && atoms[index].molecule != 0;
+      const bool is_whole = settings_.takes_molecules && atoms.get(index).molecule != 0;
       for (const std::size_t one : is_whole ? with_their_molecules(atoms, {index}) : Indices{index}) {
         is_gone[one] = true;
         ++count;
@@ -70,8 +70,9 @@ class Evaporate final : public Intervener {
         AtomFormula::in_group(group()) * AtomFormula::in_region(session.workspace.region(settings_.region)));
     const Lots lots(settings_.seed, id(), simulation.noise_step());
     std::vector<std::pair<double, std::size_t>> drawn;
-    for (std::size_t index = 0; index < is_exposed.size(); ++index) {
-      if (is_exposed[index] != 0) drawn.emplace_back(lots.of(simulation.definition().atoms[index].id), index);
+    for (std::size_t index = 0; const AtomId id : simulation.definition().atoms.each(&Atom::id)) {
+      if (is_exposed[index] != 0) drawn.emplace_back(lots.of(id), index);
+      ++index;
     }
     std::sort(drawn.begin(), drawn.end());
     return drawn;
