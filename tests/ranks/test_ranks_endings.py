@@ -12,7 +12,7 @@ import pytest
 from kill_cases import Case
 from killing import CHECKPOINT, LOCKSTEP, PATIENCE, STOPPED, contents, first_difference, lay_out, lockstep
 from launching import DEVICE, errors_in, files_of_one_rank, finish, on_ranks, start, succeeded
-from rank_cases import CASES, LENNARD_JONES, lattice
+from rank_cases import CASES, COPPER, LENNARD_JONES, lattice
 
 SAVING = ["--checkpoint", CHECKPOINT, "--checkpoint-every", "50"]
 
@@ -57,6 +57,57 @@ def test_an_error_is_that_of_one_rank_and_is_said_once(tmp_path, ending):
     assert first_difference(contents(tmp_path / "three"), contents(tmp_path / "one")) is None
 
 
+HUBS = """atom_style molecular
+read_data hubs.data
+mass 1 1
+angle_style cosine
+angle_coeff 1 1
+dihedral_style harmonic
+dihedral_coeff 1 1 1 1
+run 0
+"""
+
+
+def hubs():
+    """Each of the two is below the limit of pulls, and they lie in different domains."""
+    atoms = "".join(f"{at} 1 1 {at % 2} {at % 3} {at if at < 4 else 80 + at}\n" for at in range(1, 8))
+    angles, dihedrals = ("".join(f"{at} 1 {ends}\n" for at in range(1, 17001)) for ends in ("1 2 3", "4 5 6 7"))
+    counts = "7 atoms\n1 atom types\n17000 angles\n1 angle types\n17000 dihedrals\n1 dihedral types\n"
+    box = "0 9 xlo xhi\n0 9 ylo yhi\n0 99 zlo zhi\n"
+    return f"hubs\n\n{counts}{box}\nAtoms\n\n{atoms}\nAngles\n\n{angles}\nDihedrals\n\n{dihedrals}"
+
+
+WEIGHTED_METAL = "atom_style bond\n" + CASES["eam"].script.replace("1 cell", "1 cell bond/types 1").replace(
+    "fix move",
+    "bond_style zero\nbond_coeff 1\ncreate_bonds single/bond 1 1000 1001\nspecial_bonds lj 0.5 1 1\nfix move",
+)
+
+
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [(Case(HUBS, {"hubs.data": hubs()}), "65535 pulls"), (Case(WEIGHTED_METAL), "bonded atoms under eam")],
+    ids=["hubs", "metal"],
+)
+def test_links_that_one_rank_refuses_are_refused_alike(tmp_path, case, cause):
+    if "eam" in cause and not COPPER.exists():
+        pytest.skip(f"needs {COPPER}")
+    (alone,) = errors_in(lockstep(lay_out(tmp_path, case), "-in", "in.test"))
+    together = on_ranks(2, tmp_path, "-in", "in.test", "--no-tune")
+    assert cause in alone
+    assert errors_in(together) == [alone]
+    assert "MPI_ABORT" not in together.stderr
+
+
+def test_the_ranks_of_a_machine_share_its_memory(tmp_path):
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    cells = round((1.3 * memory / 224 / 4) ** (1 / 3))
+    if 4 * cells**3 >= 2**31:
+        pytest.skip("this machine has room for the most atoms")
+    lay_out(tmp_path, Case(lattice(0.8, [cells] * 3)))
+    (message,) = errors_in(on_ranks(2, tmp_path, "-in", "in.test"))
+    assert "GB of memory on this machine" in message
+
+
 def test_a_rank_that_runs_out_of_memory_ends_all_with_one_message(tmp_path):
     crowded_above = lattice(0.8, (20, 20, 60), filled="region low").replace("0.4 12.0", "25 55")
     lay_out(tmp_path, Case(crowded_above + "pair_style lj/cut 12\npair_coeff * * 1 1\nrun 10\n"))
@@ -70,7 +121,7 @@ def test_lists_that_cannot_fit_are_refused_before_they_are_built(tmp_path):
     lay_out(tmp_path, Case(lattice(0.8, (40, 40, 40)) + "pair_style lj/cut 30\npair_coeff * * 1 1\nrun 10\n"))
     limited = ["sh", "-c", 'ulimit -d 400000 && exec "$@"', "sh", LOCKSTEP, "-in", "in.test", "--device", "cpu"]
     (message,) = errors_in(finish(start(tmp_path, "-n", 2, *limited)))
-    assert "on each rank, need at least" in message
+    assert "GB of memory on one rank, and `ulimit -d`" in message
 
 
 @pytest.mark.parametrize(("name", "victim"), [("liquid", 2), ("dpd", 0)])

@@ -39,6 +39,10 @@ void LinkProblem::list_links(const System& system, std::size_t listed, const std
   torsions = list_torsions(system);
   weighted = list_weighted_pairs(system, special, shunning, has_coulomb);
   excluded = std::move(special.lists);
+  limit_pulls();
+}
+
+void LinkProblem::limit_pulls() const {
   if (std::uint64_t{arms.most} + weighted.most + std::uint64_t{2} * torsions.most > kMostFastTerms)
     throw Error(fmt::format("an atom has more than {} pulls from angles, dihedrals and weighted special pairs",
                             kMostFastTerms));

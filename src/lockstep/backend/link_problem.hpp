@@ -76,6 +76,9 @@ struct LinkProblem {
   /// Whether a GPU's lean kernel can run them.
   bool has_lean_links() const;
 
+  /// Throws Error if the longest lists together are more than an atom may have.
+  void limit_pulls() const;
+
  protected:
   /// The Coulomb weights count only if the pairs have such a part.
   void tabulate_all_links(const System& system, const KernelUnits& units, Precision precision, bool has_coulomb);

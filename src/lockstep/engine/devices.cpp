@@ -24,7 +24,7 @@ constexpr std::size_t kLeastAtomsForGpu = 400;
 constexpr std::size_t kLeastAtomsForLongRun = 64;
 
 /// The system would kill a run whose lists outgrow the memory, with no word of why. This counts less than they take.
-void require_room_on_cpu(const ListGeometry& geometry, std::size_t count, int ranks = 1) {
+void require_room_on_cpu(const ListGeometry& geometry, std::size_t count) {
   constexpr double kBytesPerAtom = 300;
   constexpr double kBytesPerPair = 5;
   const auto atoms = static_cast<double>(count);
@@ -33,10 +33,9 @@ void require_room_on_cpu(const ListGeometry& geometry, std::size_t count, int ra
     if (geometry.occupied[axis] >= 2 * geometry.cutoff)
       near *= geometry.cutoff > 0 ? 2 * geometry.cutoff / geometry.occupied[axis] : 0;
   }
-  require_memory(
-      atoms * (kBytesPerAtom + kBytesPerPair * near / 2) / ranks,
-      fmt::format("{} atoms with about {:.0f} neighbours each{}", count, near, ranks > 1 ? ", on each rank," : ""),
-      "use fewer atoms, or a shorter cutoff");
+  require_shared_memory(atoms * (kBytesPerAtom + kBytesPerPair * near / 2),
+                        fmt::format("{} atoms with about {:.0f} neighbours each", count, near),
+                        "use fewer atoms, or a shorter cutoff");
 }
 
 }  // namespace
@@ -70,8 +69,7 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Problem& pro
   const LongList<Atom>& atoms = system.atoms;
   if (options.device == Device::reference) return make_reference_backend(problem, atoms);
   if (depot_for(options) != nullptr) {
-    if (options.device == Device::cpu || gpu_count() == 0)
-      require_room_on_cpu(lists.geometry, atoms.size(), parallel::rank_count());
+    if (options.device == Device::cpu || gpu_count() == 0) require_room_on_cpu(lists.geometry, atoms.size());
     return parallel::make_backend(problem, system, lists,
                                   {.needs_gpu = options.device == Device::gpu,
                                    .may_use_gpu = options.device != Device::cpu,

@@ -87,7 +87,8 @@ std::optional<PairCounts> Simulation::count_pairs(const PairHistograms& histogra
   // A back end lists the weighted pairs among the excluded ones.
   const auto& problem = live.problem();
   const ForceField& field = definition().force_field;
-  for (int level = 0; level < 3 && !problem.excluded.partner.empty(); ++level) {
+  const bool has_bonds = !definition().bonds.empty() || !definition().idle_bonds.empty();
+  for (int level = 0; level < 3 && has_bonds; ++level) {
     const bool is_listed = problem.special_weights[level] != 1 || problem.coulomb_weights[level] != 1;
     if (is_listed && (field.special_weights[level] != 0 || field.coulomb_weights[level] != 0)) return std::nullopt;
   }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,7 +15,6 @@
 #include <utility>
 #include <vector>
 
-#include <functional>
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/long_list.hpp"
 #include "lockstep/numerics/error.hpp"

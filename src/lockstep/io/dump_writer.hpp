@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "lockstep/io/dump_layout.hpp"
 #include "lockstep/io/paths.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <string_view>
-
 #include <utility>
+
 #include "lockstep/io/bytes.hpp"
 #include "lockstep/io/section_file.hpp"
 #include "lockstep/model/system.hpp"

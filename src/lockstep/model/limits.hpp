@@ -11,10 +11,7 @@ inline constexpr std::int64_t kLargestAtomId = std::numeric_limits<AtomId>::max(
 inline constexpr int kMostAtomTypes = 1000;
 inline constexpr int kMostBondTypes = 1'000'000;
 
-/// From now on, this process needs room only for its share of a system.
-void share_room_among(int processes);
-
-/// Throws Error if that many atoms cannot have ids, or cannot fit in the memory that this process may use.
+/// Throws Error if that many atoms cannot have ids, or cannot fit in the memory that the run may use.
 /// The count is a double so that a product of sizes cannot overflow on its way here.
 void require_room_for_atoms(double count);
 

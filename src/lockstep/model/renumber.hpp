@@ -1,8 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
-#include <optional>
 #include "lockstep/model/system.hpp"
 
 namespace lockstep {

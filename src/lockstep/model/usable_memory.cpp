@@ -17,31 +17,46 @@ namespace {
 struct MemoryBound {
   double bytes;
   std::string_view source;
+  bool is_of_machine;
 };
+
+struct {
+  int all = 1;
+  int on_machine = 1;
+} sharing_ranks;
 
 double resource_limit(int resource) {
   rlimit limit{};
   return getrlimit(resource, &limit) == 0 ? static_cast<double>(limit.rlim_cur) : HUGE_VAL;
 }
 
-MemoryBound tightest_bound() {
+void require_within_bounds(double of_process, double of_machine, std::string_view what, std::string_view advice) {
   static const double physical =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   static const double of_group = control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup").value_or(HUGE_VAL);
-  return std::ranges::min(
-      {MemoryBound{physical, "this machine has"}, MemoryBound{of_group, "this job or container may use"},
-       MemoryBound{resource_limit(RLIMIT_AS), "`ulimit -v` allows"},
-       MemoryBound{resource_limit(RLIMIT_DATA), "`ulimit -d` allows"}},
-      {}, &MemoryBound::bytes);
+  const auto need = [&](const MemoryBound& bound) { return bound.is_of_machine ? of_machine : of_process; };
+  const MemoryBound bound = std::ranges::min(
+      {MemoryBound{physical, "this machine has", true}, MemoryBound{of_group, "this job or container may use", true},
+       MemoryBound{resource_limit(RLIMIT_AS), "`ulimit -v` allows", false},
+       MemoryBound{resource_limit(RLIMIT_DATA), "`ulimit -d` allows", false}},
+      {}, [&](const MemoryBound& one) { return one.bytes / need(one); });
+  if (need(bound) <= bound.bytes) return;
+  const char* const where = sharing_ranks.all == 1 ? "" : bound.is_of_machine ? " on this machine" : " on one rank";
+  throw Error(fmt::format("{} need at least {:.2f} GB of memory{}, and {} {:.2f} GB; {}", what, need(bound) / 1e9,
+                          where, bound.source, bound.bytes / 1e9, advice));
 }
 
 }  // namespace
 
 void require_memory(double bytes, std::string_view what, std::string_view advice) {
-  const MemoryBound bound = tightest_bound();
-  if (bytes <= bound.bytes) return;
-  throw Error(fmt::format("{} need at least {:.2f} GB of memory, and {} {:.2f} GB; {}", what, bytes / 1e9, bound.source,
-                          bound.bytes / 1e9, advice));
+  require_within_bounds(bytes, bytes, what, advice);
+}
+
+void share_memory_among(int ranks, int ranks_on_machine) { sharing_ranks = {ranks, ranks_on_machine}; }
+
+void require_shared_memory(double bytes, std::string_view what, std::string_view advice) {
+  const double share = bytes / sharing_ranks.all;
+  require_within_bounds(share, share * sharing_ranks.on_machine, what, advice);
 }
 
 std::optional<double> control_group_memory(const std::string& membership, const std::string& root) {

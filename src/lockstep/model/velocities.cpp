@@ -4,8 +4,8 @@
 
 #include <array>
 #include <cmath>
-
 #include <type_traits>
+
 #include "lockstep/model/matrix3.hpp"
 #include "lockstep/model/setup_random.hpp"
 #include "lockstep/model/vector_sums.hpp"
@@ -124,7 +124,7 @@ double factor_for(System& system, const Thermometer& thermometer, double tempera
 
 /// What `value_of` gives for each member.
 template <class Value>
-LongList<Vec3<double>> collect(System& system, GroupMask group, const Value& value_of) {
+LongList<Vec3<double>> values_of_members(System& system, GroupMask group, const Value& value_of) {
   auto values = LongList<Vec3<double>>::in(system.atoms.depot());
   for_each_member(system, {group}, [&](const Atom& atom, double) { values.push_back(value_of(atom)); });
   return values;
@@ -159,13 +159,13 @@ void create_afresh(System& system, GroupMask group, const ThermalVelocities& req
 }  // namespace
 
 void create_velocities(System& system, GroupMask group, const ThermalVelocities& request) {
-  const auto present = collect(system, group, [](const Atom& atom) { return atom.velocity; });
+  const auto present = values_of_members(system, group, [](const Atom& atom) { return atom.velocity; });
   LongList<Vec3<double>> kept;
   if (request.add_to_present) {
     kept = present;
   } else if (request.goal.keeps_bias && request.goal.thermometer) {
     const Bias bias(system, *request.goal.thermometer);
-    kept = collect(system, group, [&](const Atom& atom) { return bias.of(atom); });
+    kept = values_of_members(system, group, [&](const Atom& atom) { return bias.of(atom); });
   }
   try {
     create_afresh(system, group, request);

@@ -1,9 +1,9 @@
 // The part of Domain that reads and writes values of the atoms between runs.
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include <cmath>
 #include "lockstep/backend/host_shares.hpp"
 #include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/parallel/domain.hpp"

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "lockstep/model/limits.hpp"
+#include "lockstep/model/usable_memory.hpp"
 #include "lockstep/parallel/spread_backend.hpp"
 
 namespace lockstep::parallel {
@@ -21,7 +21,7 @@ bool join_ranks() {
   if (world == nullptr) return true;
   if (world->leads()) {
     world_depot = new RankDepot(*world);
-    share_room_among(world->size());
+    share_memory_among(world->size(), world->size_on_node());
     return true;
   }
   // A queue signals every process. The leader answers, and needs the others to save a checkpoint.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string>
 #include <tuple>
 #include <utility>
 
@@ -185,10 +186,20 @@ Neighbourhood fetch_neighbourhood(Ranks& ranks, Stock& stock, const Founding& fo
   ids.reserve(near.atoms.size());
   for (Atom& atom : near.atoms) ids.push_back(std::exchange(atom.id, static_cast<AtomId>(ids.size() + 1)));
   near.atoms.swap(system.atoms);
-  problem.list_by_atom(system, near.owned);
+  std::string fault;
+  const auto attempt = [&](const auto& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      fault = error.what();
+    }
+  };
+  attempt([&] { problem.list_by_atom(system, near.owned); });
   near.atoms.swap(system.atoms);
   for (std::size_t index = 0; index < ids.size(); ++index) near.atoms[index].id = ids[index];
   agree_on_lists(ranks, near.atoms.size(), problem);
+  attempt([&] { problem.limit_pulls(); });
+  ranks.refuse_any(fault);
   return near;
 }
 

@@ -48,7 +48,10 @@ void follow_orders(Ranks& ranks) {
       }
       const auto number = unpacker.next<std::uint64_t>();
       if (code == Code::found) {
-        domains[number] = std::make_unique<Domain>(ranks, stock, unpacker.next<Founding>());
+        try {
+          domains[number] = std::make_unique<Domain>(ranks, stock, unpacker.next<Founding>());
+        } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): the leader reports it
+        }
       } else if (code == Code::dissolve) {
         domains.erase(number);
       } else {

@@ -63,6 +63,8 @@ auto together(Ranks& ranks, Bytes& order, Work work) {
     ranks.wait();
     ranks.broadcast(order);
     return work();
+  } catch (const Refusal&) {
+    throw;
   } catch (const std::exception& error) {
     ranks.fail(error.what());
     throw;

@@ -75,8 +75,9 @@ std::unique_ptr<Shelf> RankDepot::make_shelf(std::size_t item_bytes) {
 ShelfKey RankDepot::key_of(const Shelf& shelf) { return dynamic_cast<const RankShelf&>(shelf).key(); }
 
 void RankDepot::note_collection(std::size_t items, std::size_t item_bytes) {
-  require_memory(static_cast<double>(items * item_bytes), fmt::format("on the first rank, {} atoms or links", items),
-                 "the manual's page on ranks lists what collects them there");
+  require_memory(static_cast<double>(items * item_bytes),
+                 fmt::format("the {} items of a list that the first rank collects", items),
+                 "the manual's page on ranks lists what collects");
   collected_ += items * item_bytes;
 }
 

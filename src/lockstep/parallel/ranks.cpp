@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
@@ -149,6 +150,16 @@ void Ranks::collect(const Bytes& own, const std::function<void(int, std::span<co
     receive(other, theirs);
     take(other, theirs);
   }
+}
+
+void Ranks::refuse_any(const std::string& fault) {
+  if (std::ranges::max(gather_everywhere(fault.size())) == 0) return;
+  std::string first;
+  const std::span<const std::byte> own = std::as_bytes(std::span(fault));
+  collect({own.begin(), own.end()}, [&](int /*rank*/, std::span<const std::byte> text) {
+    if (first.empty()) first.assign(reinterpret_cast<const char*>(text.data()), text.size());
+  });
+  throw Refusal(first);
 }
 
 void Ranks::fail(const std::string& message) {

@@ -7,10 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "lockstep/numerics/error.hpp"
 #include "lockstep/parallel/parcel.hpp"
 #include "lockstep/parallel/transport.hpp"
 
 namespace lockstep::parallel {
+
+/// A fault of the input, which all ranks throw at once. No message is then on its way, so they can go on.
+struct Refusal : Error {
+  using Error::Error;
+};
 
 /// This process among the others. The first rank is the *leader*.
 class Ranks {
@@ -60,6 +66,9 @@ class Ranks {
     wait();
     return all;
   }
+
+  /// All throw a Refusal if one has a fault. The leader's has the text of the first such rank.
+  void refuse_any(const std::string& fault);
 
   /// After an error in the middle of their messages, the ranks can only be ended. The leader keeps its text.
   void fail(const std::string& message);

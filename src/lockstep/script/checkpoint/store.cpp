@@ -34,7 +34,7 @@ bool is_on_disk(const std::string& path) { return access(path.c_str(), F_OK) == 
 
 bool is_readable_checkpoint(const std::string& path) {
   try {
-    return io::read_sections(path).contains("checkpoint");
+    return io::read_sections(path, parallel::depot()).contains("checkpoint");
   } catch (const Error&) {
     return false;
   }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <functional>
+
 #include "lockstep/engine/blow_up.hpp"
 #include "lockstep/io/formats/extxyz.hpp"
 #include "lockstep/io/formats/hoomd_schema.hpp"
