@@ -241,9 +241,14 @@ class PassRunner {
   }
 
   __attribute__((noinline)) void export_page(std::uint32_t number) const {
-    for (std::uint32_t at = exports_.first_of_page[number]; at < exports_.first_of_page[number + 1]; ++at)
-      exports_.positions[exports_.entries[at].place] =
-          load_axes<double>(arrays_.next_position, exports_.entries[at].slot);
+    const Exports::Entry* const entries = exports_.entries;
+    Vec3<double>* const to = exports_.positions;
+    const Vec3<double*> from = arrays_.next_position;
+    for (std::uint32_t at = exports_.first_of_page[number], end = exports_.first_of_page[number + 1]; at < end; ++at) {
+      // The last to read this memory may have been another core.
+      __builtin_prefetch(to + entries[at + Exports::kAhead].place, 1);
+      to[entries[at].place] = load_axes<double>(from, entries[at].slot);
+    }
   }
 
   __attribute__((noinline)) void note_runners(std::uint32_t slot, SignedOf<AtomWords> is_runner) {

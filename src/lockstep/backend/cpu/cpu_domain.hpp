@@ -81,7 +81,7 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
     exports_.assign(indices.begin(), indices.end());
     outgoing_.resize(exports_.size() * kMostBytes);
     incoming_.resize(atoms_.ghosts() * kMostBytes);
-    sort_exports();
+    sort_halo();
   }
 
   CargoBuffers pack(Cargo cargo) override {
@@ -97,10 +97,7 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
       return scatter<Motion<Real>>([&](std::uint32_t slot, const Motion<Real>& one) { layers.motions[slot] = one; });
     if (cargo == Cargo::slopes)
       return scatter<Real>([&](std::uint32_t slot, Real slope) { layers.embedding_slopes[slot] = slope; });
-    scatter<Vec3<double>>([position = arrays().position](std::uint32_t slot, const Vec3<double>& one) {
-      for (int axis = 0; axis < 3; ++axis) position[axis][slot] = one[axis];
-    });
-    team_.each([&](int part) { kernels_.place(arrays(), this->ghost_parts_[part], {}); });
+    team_.each([&](int part) { place_ghosts(this->ghost_parts_[part]); });
   }
 
   void relist(const ListSettings& settings) override {
@@ -113,7 +110,7 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
     const bool sorts = this->is_stale_;
     if (sorts && team_.size() > 1) clear_sums();
     this->prepare_pairs(plan, pass.clock);
-    if (sorts) costs_.building += seconds_for([&] { sort_exports(); });
+    if (sorts) costs_.building += seconds_for([&] { sort_halo(); });
   }
 
   bool work_ahead(const StepPlan& plan) override {
@@ -216,15 +213,36 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
     this->is_stale_ = true;
   }
 
-  void sort_exports() {
+  void sort_halo() {
     const std::uint32_t* const slot_of = arrays().slot_of;
     first_of_page_.assign(arrays().padded_count / kPage + 2, 0);
     for (const std::uint32_t index : exports_) ++first_of_page_[slot_of[index] / kPage + 2];
     std::partial_sum(first_of_page_.begin(), first_of_page_.end(), first_of_page_.begin());
-    by_page_.resize(exports_.size());
+    by_page_.resize(exports_.size() + Exports::kAhead);
     for (std::uint32_t place = 0; place < exports_.size(); ++place) {
       const std::uint32_t slot = slot_of[exports_[place]];
       by_page_[first_of_page_[slot / kPage + 1]++] = {slot, place};
+    }
+    source_of_ghost_.resize(atoms_.ghosts());
+    for (std::uint32_t ghost = 0; ghost < atoms_.ghosts(); ++ghost)
+      source_of_ghost_[slot_of[arrays().count + ghost] - atoms_.first_ghost()] = ghost;
+  }
+
+  /// In the order of the slots, and in stretches whose positions are still in the cache when their points are made.
+  void place_ghosts(const Part<Real>& part) {
+    const Vec3<double*> position = arrays().position;
+    const std::byte* const from = incoming_.data();
+    const std::uint32_t* const source = source_of_ghost_.data();
+    const std::uint32_t first = atoms_.first_ghost();
+    const std::uint32_t real_end = first + atoms_.ghosts();
+    for (Part<Real> stretch = part; stretch.first < part.end; stretch.first = stretch.end) {
+      stretch.end = std::min(stretch.first + 4 * kPage, part.end);
+      for (std::uint32_t slot = stretch.first, end = std::min(stretch.end, real_end); slot < end; ++slot) {
+        const std::byte* const one = from + std::size_t{source[slot - first]} * sizeof(Vec3<double>);
+        for (int axis = 0; axis < 3; ++axis)
+          std::memcpy(position[axis] + slot, one + axis * sizeof(double), sizeof(double));
+      }
+      kernels_.place(arrays(), stretch, {});
     }
   }
 
@@ -286,6 +304,7 @@ class CpuDomain final : public CpuBackend<Real>, public DomainBackend {
   std::vector<std::uint32_t> exports_;
   std::vector<Exports::Entry> by_page_;
   std::vector<std::uint32_t> first_of_page_;
+  std::vector<std::uint32_t> source_of_ghost_;  // by slot, its place in the messages
   std::vector<std::byte> outgoing_;
   std::vector<std::byte> incoming_;
   std::size_t groups_done_ = 0;  // of each part's pairs, ahead of the evaluation

@@ -102,10 +102,10 @@ __attribute__((noinline)) bool add_pair_forces(const Arrays<Real>& arrays, const
     evaluator.evaluate(staged.tag, batch);
     staged.keep_force(batch);
   };
-  const auto scatter = [&](std::size_t group, const Staged<V>& staged) LOCKSTEP_LAMBDA {
+  const auto scatter = [&](std::size_t group, const Staged<V>& staged, bool are_ghosts) LOCKSTEP_LAMBDA {
     Bits terms[4];
     staged.force_terms(terms);
-    scatter_group(sums, streams, group, terms);
+    scatter_group(sums, streams, group, terms, are_ghosts);
   };
 
   constexpr std::size_t kStretch = 32;
@@ -117,7 +117,11 @@ __attribute__((noinline)) bool add_pair_forces(const Arrays<Real>& arrays, const
       const std::size_t count = streams.length - first < kStretch ? streams.length - first : kStretch;
       for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
       for (std::size_t at = 0; at < count; ++at) evaluate(staged[at]);
-      for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at]);
+      if (part.is_border) {
+        for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at], true);
+      } else {
+        for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at], false);
+      }
       if (tallies != nullptr) virial.add(staged, count);
     }
     if (tallies != nullptr) virial.flush(tallies);

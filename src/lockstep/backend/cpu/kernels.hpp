@@ -29,6 +29,8 @@ struct Exports {
     std::uint32_t place;
   };
 
+  static constexpr std::uint32_t kAhead = 48;  ///< so many entries after the last are read too
+
   const std::uint32_t* first_of_page = nullptr;
   const Entry* entries = nullptr;
   Vec3<double>* positions = nullptr;

@@ -108,7 +108,7 @@ __attribute__((noinline)) void add_listed_layers(const Arrays<Real>& arrays, con
       round_forces(stretch, at, terms);
       if (last > 0) add_earlier(at, terms);
       transpose(terms);
-      scatter_group(sums, ends.streams, ends.first + at, terms);
+      scatter_group(sums, ends.streams, ends.first + at, terms, part.is_border);
     }
   });
 }

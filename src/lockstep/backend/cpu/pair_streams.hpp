@@ -67,13 +67,15 @@ class PairMeasurer {
   const Bits owner_factor_;
 };
 
-/// Adds the terms of Staged::force_terms to the owners of a group, and takes them from the partners.
+/// Adds the terms of Staged::force_terms to the owners of a group, and takes them from the partners unless
+/// those are ghosts, whose sums nobody reads.
 template <class Real, class Bits>
 LOCKSTEP_INLINE void scatter_group(Quad<Real>* sums, const Streams<Real>& streams, std::size_t group,
-                                   const Bits (&terms)[4]) {
+                                   const Bits (&terms)[4], bool are_ghosts) {
   const Bits on_owner = with_guard_negated((terms[0] + terms[1]) + (terms[2] + terms[3]));
   LOCKSTEP_UNROLL
   for (int k = 0; k < 4; ++k) {
+    if (are_ghosts) break;
     for_each_quad(terms[k], [&](int stream, auto quad) LOCKSTEP_LAMBDA {
       subtract_quad(at_offset(sums, streams.partner(group, stream, k)), quad);
     });
