@@ -67,7 +67,7 @@ void change_at_random(std::mt19937& random, LongList<Entry>& list, std::vector<E
   const auto tag = static_cast<std::int64_t>(random());
   const std::size_t kind = below(5);
   if (kind == 0) {
-    for (std::size_t left = below(3000); left > 0; --left)
+    for (std::size_t left = below(9000); left > 0; --left)
       list.push_back(model.emplace_back(Entry{static_cast<double>(left), tag}));
   } else if (kind == 1) {
     model.resize(below(2 * model.size()));
@@ -116,14 +116,14 @@ TEST(LongLists, BehaveAsVectorsWithoutBeingCollected) {
 
 TEST(LongLists, AreCollectedOnceByTheFirstUseAsAVector) {
   NearDepot depot;
-  std::vector<int> numbers(5000);
+  std::vector<int> numbers(50000);
   std::iota(numbers.begin(), numbers.end(), 0);
   LongList<int> list = numbers;
   list.stow(&depot);
   list.push_back(numbers.emplace_back(-1));
   // Here that use comes in the middle of a tour.
-  for (int& number : list.change_each()) number += number == 2500 ? list[1] : 1;
-  for (int& number : numbers) number += number == 2500 ? 2 : 1;
+  for (int& number : list.change_each()) number += number == 25000 ? list[1] : 1;
+  for (int& number : numbers) number += number == 25000 ? 2 : 1;
   EXPECT_EQ(list.whole(), numbers);
   EXPECT_EQ(list.depot(), nullptr);
   EXPECT_EQ(depot.collections, 1);

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <vector>
 
 #include "lockstep/io/bytes.hpp"
 #include "lockstep/io/checksum.hpp"
-#include "lockstep/io/section_file.hpp"
 #include "lockstep/script/checkpoint/archive.hpp"
 
 namespace lockstep::fuzz {
@@ -54,7 +54,7 @@ std::string mended(std::string bytes) {
 
 void change_a_field(std::string& bytes, std::minstd_rand& random) {
   if (bytes.size() < kSectionsAt) throw Error("it is too short");
-  io::Sections sections;
+  std::map<std::string, std::string> sections;
   io::ByteReader(std::string_view(bytes).substr(kSectionsAt)).list(sections);
   constexpr const char* kRecords[] = {"checkpoint", "definitions", "engine",    "producers", "producers",
                                       "run",        "script",      "variables", "workspace", "workspace"};

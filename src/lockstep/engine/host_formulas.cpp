@@ -31,6 +31,7 @@ LongList<double> column_values(const System& system, const std::string& name) {
 
 std::vector<LongList<double>> run_on_host(const System& system, Plan& plan, Clock clock) {
   std::vector<LongList<double>> columns;
+  columns.reserve(plan.columns.size());
   for (const Plan::Column& column : plan.columns) columns.push_back(column_values(system, column.name));
   const std::vector<TypeMass> masses = inertial_masses(system);
   PassSequence sequence = PassSequence::once(plan.steps, clock);

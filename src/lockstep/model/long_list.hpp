@@ -162,9 +162,9 @@ class LongList {
     return one.size() == other.size() && std::ranges::equal(one.each(), other.each());
   }
 
-  /// An eighth of the list at most, and a few megabytes.
+  /// An eighth of the list, within bounds: each batch costs the ranks a meeting, and one of them its memory.
   std::size_t batch_size() const {
-    constexpr std::size_t kLeastBytes = 4096;
+    constexpr std::size_t kLeastBytes = std::size_t{1} << 15;
     constexpr std::size_t kMostBytes = std::size_t{1} << 21;
     return std::clamp(size() / 8, kLeastBytes / sizeof(T), kMostBytes / sizeof(T));
   }

@@ -102,11 +102,14 @@ __attribute__((noinline)) bool add_pair_forces(const Arrays<Real>& arrays, const
     evaluator.evaluate(staged.tag, batch);
     staged.keep_force(batch);
   };
-  const auto scatter = [&](std::size_t group, const Staged<V>& staged, bool are_ghosts) LOCKSTEP_LAMBDA {
-    Bits terms[4];
-    staged.force_terms(terms);
-    scatter_group(sums, streams, group, terms, are_ghosts);
-  };
+  const auto scatter = [&](std::size_t first, const Staged<V>* staged, std::size_t count, bool are_ghosts)
+                           LOCKSTEP_LAMBDA {
+                             for (std::size_t at = 0; at < count; ++at) {
+                               Bits terms[4];
+                               staged[at].force_terms(terms);
+                               scatter_group(sums, streams, first + at, terms, are_ghosts);
+                             }
+                           };
 
   constexpr std::size_t kStretch = 32;
   Staged<V> staged[kStretch];
@@ -117,11 +120,8 @@ __attribute__((noinline)) bool add_pair_forces(const Arrays<Real>& arrays, const
       const std::size_t count = streams.length - first < kStretch ? streams.length - first : kStretch;
       for (std::size_t at = 0; at < count; ++at) measure(first + at, staged[at]);
       for (std::size_t at = 0; at < count; ++at) evaluate(staged[at]);
-      if (part.is_border) {
-        for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at], true);
-      } else {
-        for (std::size_t at = 0; at < count; ++at) scatter(first + at, staged[at], false);
-      }
+      // A loop of its own for each case.
+      part.is_border ? scatter(first, staged, count, true) : scatter(first, staged, count, false);
       if (tallies != nullptr) virial.add(staged, count);
     }
     if (tallies != nullptr) virial.flush(tallies);
