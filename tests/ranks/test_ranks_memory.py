@@ -173,7 +173,7 @@ os.write(2, b"peak %s %d\\n" % (os.environb[b"OMPI_COMM_WORLD_RANK"], resource.g
 sys.exit(status)
 """
 
-LARGE = Case(f"""{lattice(0.8, (50, 50, 50))}pair_style soft 1.0
+LARGE = Case(f"""{lattice(0.8, (50, 50, 80))}pair_style soft 1.0
 pair_coeff * * 1
 write_data made.data nocoeff
 clear
@@ -190,7 +190,7 @@ run 1
 
 
 def test_the_first_rank_needs_little_more_memory_than_the_others(tmp_path):
-    atoms = 4 * 50**3
+    atoms = 4 * 50 * 50 * 80
     expected = files_of_one_rank(tmp_path / "one", LARGE)
     folder = lay_out(tmp_path / "six", LARGE)
     arguments = ["-in", "in.test", "--device", DEVICE, "--threads", 1, "--checkpoint", CHECKPOINT]

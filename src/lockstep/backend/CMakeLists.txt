@@ -51,6 +51,10 @@ if(LOCKSTEP_HAS_CUDA)
       target_include_directories(${kernel} PRIVATE ${PROJECT_SOURCE_DIR}/src)
       target_compile_definitions(${kernel} PRIVATE LOCKSTEP_REAL=${real} LOCKSTEP_LAYOUT=${layout} LOCKSTEP_SCOPE=${scope}
         $<$<STREQUAL:${scope},lean>:LOCKSTEP_PLAIN_BOX>)
+      # Read at each configuration and never cached, since such kernels are slow.
+      if(DEFINED ENV{LOCKSTEP_UNOPTIMISED_KERNELS} AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        target_compile_options(${kernel} PRIVATE --Ofast-compile=max)
+      endif()
       target_sources(lockstep_backend PRIVATE $<TARGET_OBJECTS:${kernel}>)
     endforeach()
   endfunction()
