@@ -84,7 +84,8 @@ std::string script(const System& system, std::string_view commands, std::string_
 }
 
 bool lmp_succeeds_in(const fs::path& folder) {
-  std::array<std::string, 5> words{"lmp", "-in", "script", "-screen", "none"};
+  // Open MPI removes its folder as it ends, which can fail the `lmp` of another test if they share one.
+  std::array<std::string, 7> words{"env", "OMPI_MCA_orte_tmpdir_base=" + folder.string(), "lmp", "-in", "script", "-screen", "none"};
   std::array<char*, words.size() + 1> arguments{};
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 
@@ -92,7 +93,7 @@ bool lmp_succeeds_in(const fs::path& folder) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   pid_t child = 0;
-  const int fault = posix_spawnp(&child, "lmp", &actions, nullptr, arguments.data(), environ);
+  const int fault = posix_spawnp(&child, "env", &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   return fault == 0 && waitpid(child, &status, 0) == child && status == 0;

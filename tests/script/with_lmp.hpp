@@ -13,7 +13,8 @@ class WithLmp : public InScratchFolder {
 
   static std::string screen_of_lmp(const std::string& script) {
     write_file("lmp.in", script);
-    const Outcome outcome = run_in_shell("lmp -in lmp.in -log none -nocite");
+    // Open MPI removes its folder as it ends, which can fail the `lmp` of another test if they share one.
+    const Outcome outcome = run_in_shell("OMPI_MCA_orte_tmpdir_base=\"$PWD\" lmp -in lmp.in -log none -nocite");
     EXPECT_EQ(outcome.status, 0) << outcome.output;
     return outcome.output;
   }
