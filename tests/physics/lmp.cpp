@@ -85,7 +85,8 @@ std::string script(const System& system, std::string_view commands, std::string_
 
 bool lmp_succeeds_in(const fs::path& folder) {
   // Open MPI removes its folder as it ends, which can fail the `lmp` of another test if they share one.
-  std::array<std::string, 7> words{"env", "OMPI_MCA_orte_tmpdir_base=" + folder.string(), "lmp", "-in", "script", "-screen", "none"};
+  std::array<std::string, 7> words{
+      "env", "OMPI_MCA_orte_tmpdir_base=" + folder.string(), "lmp", "-in", "script", "-screen", "none"};
   std::array<char*, words.size() + 1> arguments{};
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 
