@@ -41,7 +41,8 @@ class HoomdFrame {
 
  private:
   template <class Number>
-  void add(const std::string& name, const std::vector<Number>& values, std::uint32_t columns = 1) {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it frees the values, so a frame is not held twice
+  void add(const std::string& name, std::vector<Number> values, std::uint32_t columns = 1) {
     if constexpr (std::is_floating_point_v<Number>) {
       if (!std::ranges::all_of(values, [](Number value) { return std::isfinite(value); })) {
         throw Error(fmt::format("a value of {} is not finite as a 32-bit number, so GSD cannot hold it", name));
@@ -50,16 +51,6 @@ class HoomdFrame {
     const auto* const bytes = reinterpret_cast<const char*>(values.data());
     chunks_.push_back({name, gsd_type_of<Number>(), values.size() / columns, columns,
                        std::string(bytes, bytes + values.size() * sizeof(Number))});
-  }
-
-  template <class Number, class Property>
-  void add_for_each_atom(const std::string& name, const Property& property) {
-    std::vector<Number> values;
-    values.reserve(members_.size());
-    system_.atoms.visit_at(members_, [&](std::size_t /*index*/, const Atom& atom) {
-      values.push_back(static_cast<Number>(property(atom)));
-    });
-    add(name, values);
   }
 
   /// HOOMD-blue needs them distinct.
@@ -91,10 +82,18 @@ class HoomdFrame {
     add<double>(kGsdCentre, {centre_[0], centre_[1], centre_[2]});
   }
 
+  /// In one pass, since on ranks each pass fetches the atoms.
   void add_particles() {
-    std::vector<float> positions(3 * members_.size());
-    std::vector<float> velocities(positions.size());
-    std::vector<std::int32_t> images(positions.size());
+    const std::size_t count = members_.size();
+    std::vector<float> positions(3 * count);
+    std::vector<float> velocities(3 * count);
+    std::vector<std::int32_t> images(3 * count);
+    std::vector<std::uint32_t> types(count);
+    std::vector<float> masses(count);
+    std::vector<float> charges(count);
+    std::vector<float> diameters(system_.spheres.empty() ? 0 : count);
+    std::vector<std::int32_t> ids(count);
+    std::vector<std::int32_t> molecules(count);
     std::size_t row = 0;
     system_.atoms.visit_at(members_, [&](std::size_t /*index*/, Atom atom) {
       system_.box.wrap(atom.position, atom.image);
@@ -103,22 +102,24 @@ class HoomdFrame {
         velocities[3 * row + axis] = static_cast<float>(atom.velocity[axis]);
         images[3 * row + axis] = atom.image[axis];
       }
+      types[row] = atom.type - 1;
+      masses[row] = static_cast<float>(system_.mass_of(atom) > 0 ? system_.mass_of(atom) : 1);
+      charges[row] = static_cast<float>(atom.charge);
+      if (!diameters.empty()) diameters[row] = static_cast<float>(2 * system_.spheres[atom.sphere].radius);
+      ids[row] = atom.id;
+      molecules[row] = atom.molecule;
       ++row;
     });
-    add<std::uint32_t>("particles/N", {static_cast<std::uint32_t>(members_.size())});
-    add("particles/position", positions, 3);
-    add("particles/velocity", velocities, 3);
-    add("particles/image", images, 3);
-    add_for_each_atom<std::uint32_t>("particles/typeid", [](const Atom& atom) { return atom.type - 1; });
-    add_for_each_atom<float>("particles/mass",
-                             [&](const Atom& atom) { return system_.mass_of(atom) > 0 ? system_.mass_of(atom) : 1; });
-    add_for_each_atom<float>("particles/charge", [](const Atom& atom) { return atom.charge; });
-    if (!system_.spheres.empty()) {
-      add_for_each_atom<float>("particles/diameter",
-                               [&](const Atom& atom) { return 2 * system_.spheres[atom.sphere].radius; });
-    }
-    add_for_each_atom<std::int32_t>(kGsdIds, [](const Atom& atom) { return atom.id; });
-    add_for_each_atom<std::int32_t>(kGsdMolecules, [](const Atom& atom) { return atom.molecule; });
+    add<std::uint32_t>("particles/N", {static_cast<std::uint32_t>(count)});
+    add("particles/position", std::move(positions), 3);
+    add("particles/velocity", std::move(velocities), 3);
+    add("particles/image", std::move(images), 3);
+    add("particles/typeid", std::move(types));
+    add("particles/mass", std::move(masses));
+    add("particles/charge", std::move(charges));
+    if (!system_.spheres.empty()) add("particles/diameter", std::move(diameters));
+    add(kGsdIds, std::move(ids));
+    add(kGsdMolecules, std::move(molecules));
   }
 
   void add_links(LinkKind kind, const std::vector<std::string>& names) {
@@ -145,8 +146,8 @@ class HoomdFrame {
     const std::string folder = fmt::format("{}s/", name_of(kind));
     add<std::uint32_t>(folder + 'N', {static_cast<std::uint32_t>(types.size())});
     add_names(folder + "types", names, system_.types_of(kind));
-    add(folder + "typeid", types);
-    add(folder + "group", groups, atoms_in(kind));
+    add(folder + "typeid", std::move(types));
+    add(folder + "group", std::move(groups), atoms_in(kind));
   }
 
   const System& system_;
