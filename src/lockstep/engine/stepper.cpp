@@ -120,6 +120,7 @@ void Stepper::compile() {
 
 void Stepper::remove_lost_atoms() {
   System& system = live.definition();
+  if (!system.box.can_lose_atoms()) return;
   std::vector<bool> lost;
   for (const Vec3<double>& position : system.atoms.each(&Atom::position)) lost.push_back(system.box.has_lost(position));
   const auto first = std::find(lost.begin(), lost.end(), true);

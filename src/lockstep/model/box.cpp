@@ -66,6 +66,13 @@ void Box::shrink_to(const Vec3<double>& least, const Vec3<double>& largest) {
   }
 }
 
+bool Box::can_lose_atoms() const {
+  for (int axis = 0; axis < dimension; ++axis) {
+    if (faces[axis][0] == Face::fixed || faces[axis][1] == Face::fixed) return true;
+  }
+  return false;
+}
+
 bool Box::has_lost(const Vec3<double>& position) const {
   const Vec3<double> place = upright(position);
   for (int axis = 0; axis < dimension; ++axis) {

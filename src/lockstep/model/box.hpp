@@ -63,6 +63,7 @@ struct Box {
 
   /// Whether a position lies beyond a fixed face.
   bool has_lost(const Vec3<double>& position) const;
+  bool can_lose_atoms() const;
 
   double length(int axis) const { return hi[axis] - lo[axis]; }
 

@@ -9,6 +9,7 @@
 #include "lockstep/model/limits.hpp"
 #include "lockstep/model/links.hpp"
 #include "lockstep/model/matrix3.hpp"
+#include "lockstep/model/molecule.hpp"
 #include "lockstep/model/vector_sums.hpp"
 #include "lockstep/numerics/error.hpp"
 
@@ -74,10 +75,11 @@ LongList<Vec3<int>> spans_of_links(const System& system, const LongList<Link>& l
 
 template <class Link>
 LongList<Link> tiled_links(const System& system, const LongList<Link>& links, const Tiling& tiling) {
+  if (links.empty()) return links;
   const LongList<Vec3<int>> spans = spans_of_links(system, links, tiling.copies);
   auto tiled = LongList<Link>::in(links.depot());
   tiled.reserve(links.size() * tiling.count);
-  for (int copy = 0; copy < tiling.count && !links.empty(); ++copy) {
+  for (int copy = 0; copy < tiling.count; ++copy) {
     Tour tour = spans.each();
     auto span = tour.begin();
     for (Link link : links.each()) {
@@ -94,14 +96,13 @@ LongList<Link> tiled_links(const System& system, const LongList<Link>& links, co
 }  // namespace
 
 void replicate(System& system, const Vec3<int>& copies) {
-  const AtomId largest_id = last_id(system.atoms);
-  std::int32_t largest_molecule = 0;
-  for (const std::int32_t own : system.atoms.each(&Atom::molecule)) largest_molecule = std::max(largest_molecule, own);
+  LastIds last;
+  last.cover(system.atoms);
   const double total = static_cast<double>(copies[0]) * copies[1] * copies[2];
   require_room_for_atoms(total * static_cast<double>(system.atoms.size()));
   for_each_link_list(system,
                      [&](const auto& links) { require_room_for_bonds(total * static_cast<double>(links.size())); });
-  if (total * std::max(largest_id, largest_molecule) > static_cast<double>(kLargestAtomId)) {
+  if (total * std::max(last.atom, last.molecule) > static_cast<double>(kLargestAtomId)) {
     throw Error("the ids of the copies would not fit in 32 bits; number the atoms and molecules from 1");
   }
 
@@ -112,15 +113,15 @@ void replicate(System& system, const Vec3<int>& copies) {
   for (int which = 0; which < 3; ++which) box.tilt[which] *= copies[kTiltAxes[which][1]];
   open_box(box);
 
-  const Tiling tiling{copies, system.atoms.empty() ? 0 : static_cast<int>(total), largest_id};
+  const Tiling tiling{copies, system.atoms.empty() ? 0 : static_cast<int>(total), last.atom};
   auto atoms = LongList<Atom>::in(system.atoms.depot());
   atoms.reserve(system.atoms.size() * tiling.count);
   for (int copy = 0; copy < tiling.count; ++copy) {
     const Vec3<int> place = tiling.place_of(copy);
     const Vec3<double> shift = system.box.unwrapped({}, place);
     for (Atom atom : system.atoms.each()) {
-      atom.id += copy * largest_id;
-      if (atom.molecule > 0) atom.molecule += copy * largest_molecule;
+      atom.id += copy * last.atom;
+      if (atom.molecule > 0) atom.molecule += copy * last.molecule;
       atom.position = plus(system.box.unwrapped(atom.position, std::exchange(atom.image, {})), shift);
       box.wrap(atom.position, atom.image);
       atoms.push_back(atom);

@@ -1,6 +1,7 @@
 #include "lockstep/model/system.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "lockstep/model/id_index.hpp"
 #include "lockstep/model/links.hpp"
@@ -30,10 +31,12 @@ std::size_t count_members(const System& system, GroupMask group) {
 void erase_atoms(System& system, const std::vector<bool>& is_erased) {
   erase_flagged(system.atoms, is_erased);
   for (auto& [name, column] : system.columns) erase_flagged(column, is_erased);
-  const IdIndex ids = IdIndex::of(system.atoms);
+  std::optional<IdIndex> ids;
   for_each_link_list(system, [&](auto& links) {
+    if (links.empty()) return;
+    if (!ids) ids = IdIndex::of(system.atoms);
     links.erase_if([&](const auto& link) {
-      return count_ends(ids, link, [](std::size_t /*index*/) { return true; }) < ends_of(link).size();
+      return count_ends(*ids, link, [](std::size_t /*index*/) { return true; }) < ends_of(link).size();
     });
   });
 }
