@@ -12,7 +12,7 @@ namespace lockstep {
 /// The atoms of a problem, of which the first may be a domain's own and the rest its ghosts.
 struct SharingAtoms {
   const Box& box;
-  const Atoms& atoms;                   ///< all in the group `all`
+  const Atoms& atoms;
   std::span<const double> pair_memory;  ///< by index
   std::size_t owned = atoms.size();
 

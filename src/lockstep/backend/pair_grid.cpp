@@ -37,7 +37,8 @@ SortedMembers::SortedMembers(const PairGrid& grid, const Box& box, const Atoms& 
   placed.reserve(atoms.size());
   for (std::uint32_t index = 0; index < atoms.size(); ++index) {
     const Atom& atom = atoms[index];
-    if ((atom.groups & group) == 0) continue;
+    // A domain's ghosts are in no group, but count among all atoms.
+    if (group != kGroupAll && (atom.groups & group) == 0) continue;
     Member member{atom.position, index, atom.type - 1};
     Vec3<std::int32_t> image{};
     if (!box.is_loose) box.wrap(member.position, image);  // as a back end would have

@@ -55,6 +55,15 @@ class LongList {
     return own_shelf();
   }
 
+  /// Copies the items that are on no shelf to the end of this one.
+  void append_to(Shelf& shelf) const {
+    const std::size_t batch = batch_size();
+    const std::size_t shelved = shelf.size();
+    shelf.resize(shelved + items_.size());
+    for (std::size_t first = 0; first < items_.size(); first += batch)
+      shelf.write({shelved + first, std::min(batch, items_.size() - first)}, items_.data() + first);
+  }
+
   std::size_t size() const { return (shelf_ ? shelf_->size() : 0) + items_.size(); }
   bool empty() const { return size() == 0; }
 
@@ -207,11 +216,7 @@ class LongList {
 
   void shelve_tail() const {
     if (items_.empty()) return;
-    const std::size_t batch = batch_size();
-    const std::size_t shelved = shelf_->size();
-    own_shelf().resize(size());
-    for (std::size_t first = 0; first < items_.size(); first += batch)
-      shelf_->write({shelved + first, std::min(batch, items_.size() - first)}, items_.data() + first);
+    append_to(own_shelf());
     items_.clear();
   }
 

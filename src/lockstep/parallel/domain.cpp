@@ -34,7 +34,7 @@ void Domain::load_backend() {
     backend_ = placement_.make_backend(population_.problem, population_.atoms, population_.owned);
   }
   backend_->set_exports(population_.halo.exports);
-  for (auto& [key, values] : population_.columns) keep_column(key, std::exchange(values, {}));
+  for (auto& [key, values] : population_.columns) keep_column(key, std::move(values));
 }
 
 void Domain::attach(StepPlan& plan) {
@@ -138,15 +138,7 @@ void Domain::rebuild(StepPlan& plan) {
 }
 
 void Domain::exchange(Cargo cargo, const std::function<bool()>& meanwhile) {
-  CargoBuffers buffers = backend_->pack(cargo);
-  for (const HaloPlan::Peer& peer : population_.halo.peers) {
-    ranks_.begin().receive(peer.rank, {buffers.ghosts, peer.ghosts * buffers.bytes_per_atom});
-    buffers.ghosts += peer.ghosts * buffers.bytes_per_atom;
-  }
-  for (const HaloPlan::Peer& peer : population_.halo.peers) {
-    ranks_.begin().send(peer.rank, {buffers.exports, peer.exports * buffers.bytes_per_atom});
-    buffers.exports += peer.exports * buffers.bytes_per_atom;
-  }
+  population_.begin_halo(backend_->pack(cargo));
   ranks_.wait(meanwhile);
   backend_->unpack(cargo);
 }

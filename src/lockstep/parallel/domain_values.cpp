@@ -44,11 +44,11 @@ void Domain::regroup(ShelfKey groups) {
 }
 
 void Domain::add_column(ColumnKey key, ShelfKey values) {
-  population_.columns[key] = {};
   keep_column(key, population_.fetch(values, 1, population_.owned));
 }
 
 void Domain::keep_column(ColumnKey key, std::vector<double> values) {
+  population_.columns[key] = {};  // it has the values only during a migration
   values.resize(population_.atoms.size() + kColumnSlack);
   columns_[key] = backend_->local().keep(std::as_bytes(std::span(values)));
 }
@@ -86,8 +86,7 @@ bool Domain::shares(const ShareRequest& request, const std::vector<ColumnKey>& p
                     Vec3<int> images) {
   if (!territory_.covers_pairs(backend_->drift())) return false;
   backend_->local().store(population_.atoms);
-  Atoms atoms = population_.atoms;
-  for (Atom& atom : atoms) atom.groups = kGroupAll;
+  const Atoms& atoms = population_.atoms;
   const std::vector<double> memory = backend_->local().pair_memory();
   population_.problem.images = images;
   // The grid is that of the whole box, so it has more cells than a domain needs.
@@ -102,7 +101,6 @@ bool Domain::shares(const ShareRequest& request, const std::vector<ColumnKey>& p
     std::vector<double> values(shares.size());
     for (std::size_t index = 0; index < shares.size(); ++index)
       values[index] = request.columns.unit * shares[index].part[part];
-    population_.columns[parts[part]] = {};
     keep_column(parts[part], std::move(values));
   }
   return true;

@@ -192,18 +192,23 @@ void Population::exchange_ghosts(const std::vector<Words>& exports) {
   }
 }
 
+void Population::begin_halo(CargoBuffers buffers) const {
+  for (const HaloPlan::Peer& peer : halo.peers) {
+    ranks_.begin().receive(peer.rank, {buffers.ghosts, peer.ghosts * buffers.bytes_per_atom});
+    buffers.ghosts += peer.ghosts * buffers.bytes_per_atom;
+  }
+  for (const HaloPlan::Peer& peer : halo.peers) {
+    ranks_.begin().send(peer.rank, {buffers.exports, peer.exports * buffers.bytes_per_atom});
+    buffers.exports += peer.exports * buffers.bytes_per_atom;
+  }
+}
+
 void Population::tell_ghosts(std::span<double> values) const {
   std::vector<double> exports;
   exports.reserve(halo.exports.size());
   for (const std::uint32_t index : halo.exports) exports.push_back(values[index]);
-  std::size_t sent = 0;
-  std::size_t ghost = owned;
-  for (const HaloPlan::Peer& peer : halo.peers) {
-    ranks_.begin().receive(peer.rank, std::as_writable_bytes(values.subspan(ghost, peer.ghosts)));
-    ranks_.begin().send(peer.rank, std::as_bytes(std::span(exports).subspan(sent, peer.exports)));
-    ghost += peer.ghosts;
-    sent += peer.exports;
-  }
+  begin_halo(
+      {std::as_bytes(std::span(exports)).data(), std::as_writable_bytes(values.subspan(owned)).data(), sizeof(double)});
   ranks_.wait();
 }
 

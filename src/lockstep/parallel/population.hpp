@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "lockstep/backend/domain_backend.hpp"
 #include "lockstep/backend/problem.hpp"
 #include "lockstep/parallel/founding.hpp"
 #include "lockstep/parallel/link_rows.hpp"
@@ -76,6 +77,9 @@ class Population {
 
   /// Writes what a run changes into a shelf of atoms.
   void hand_in_atoms(ShelfKey shelf) const;
+
+  /// Begins the messages that bring each ghost what its owner exports.
+  void begin_halo(CargoBuffers buffers) const;
 
   /// Given a number for each index, it gives the ghosts those of their owners.
   void tell_ghosts(std::span<double> values) const;

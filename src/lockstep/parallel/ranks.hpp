@@ -47,10 +47,6 @@ class Ranks {
 
   // These wait.
 
-  /// A message whose size the receiver does not know.
-  void send(int to, const Bytes& bytes);
-  void receive(int from, Bytes& bytes);
-
   void broadcast(Bytes& bytes);
 
   /// Sends to[rank] to each, and fills `from`.
@@ -75,6 +71,10 @@ class Ranks {
   const std::string& failure() const { return failure_; }
 
  private:
+  /// A message whose size the receiver does not know.
+  void send(int to, const Bytes& bytes);
+  void receive(int from, Bytes& bytes);
+
   std::unique_ptr<Transport> transport_;
   int rank_on_node_ = 0;
   int size_on_node_ = 0;

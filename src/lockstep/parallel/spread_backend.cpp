@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lockstep/backend/cpu/pages.hpp"
+#include "lockstep/backend/host_passes.hpp"
 #include "lockstep/backend/host_sampler.hpp"
 #include "lockstep/backend/pairs/pair_memory.hpp"
 #include "lockstep/model/links.hpp"
@@ -85,18 +86,6 @@ class SpreadColumn final : public Storage {
  private:
   SpreadColumns& columns_;
   std::byte mark_{};
-};
-
-/// A schedule, which each order to run takes along.
-class LeaderStorage final : public Storage {
- public:
-  explicit LeaderStorage(std::span<const std::byte> bytes) : bytes_(bytes.begin(), bytes.end()) {}
-
-  std::byte* address() override { return bytes_.data(); }
-  void read(std::span<std::byte> to) override { std::copy_n(bytes_.begin(), to.size(), to.begin()); }
-
- private:
-  Bytes bytes_;
 };
 
 /// Its room takes no memory, unless columns must be brought to the leader.
@@ -217,9 +206,8 @@ class SpreadBackend final : public ShelvingBackend {
   Spans spans(AtomVector vector) override { return command_.call<&Domain::spans>(vector); }
   Sampler& sampler() override { return sampler_; }
 
-  std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override {
-    return std::make_unique<LeaderStorage>(bytes);
-  }
+  /// A schedule, which each order to run takes along.
+  std::unique_ptr<Storage> keep(std::span<const std::byte> bytes) override { return keep_on_host(bytes); }
 
   bool regroup(std::span<const GroupMask> groups) override {
     auto masks = LongList<double>::in(&depot_);
@@ -249,9 +237,7 @@ std::unique_ptr<ShelvingBackend> make_spread_backend(RankDepot& depot, const Pro
   const auto key_of = [&]<class T>(const LongList<T>& list) {
     if (list.depot() != nullptr) return RankDepot::key_of(list.shelf());
     Shelf& copy = *copies.emplace_back(depot.make_shelf(sizeof(T)));
-    copy.resize(list.size());
-    for (std::size_t first = 0; first < list.size(); first += list.batch_size())
-      copy.write({first, std::min(list.batch_size(), list.size() - first)}, &list[first]);
+    list.append_to(copy);
     return RankDepot::key_of(copy);
   };
   Founding founding{pack_constants(problem), pack_link_rules(system), lists, wishes, key_of(system.atoms), {}, {}};
