@@ -119,7 +119,7 @@ int main(int argc, char** argv) {
     status = lockstep::parallel::join_ranks() ? lockstep::cli::run(argc, argv) : 0;
   } catch (const std::exception& error) {
     std::fflush(stdout);
-    std::fprintf(stderr, "ERROR: %s\n", error.what());
+    std::fprintf(stderr, "ERROR: %s\n", lockstep::cause_of(error));
   }
   lockstep::parallel::dismiss_ranks();
   return status;

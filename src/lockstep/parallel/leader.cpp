@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lockstep/model/usable_memory.hpp"
+#include "lockstep/numerics/error.hpp"
 #include "lockstep/parallel/spread_backend.hpp"
 
 namespace lockstep::parallel {
@@ -36,7 +37,7 @@ void dismiss_ranks() {
   try {
     if (world->failure().empty()) order_to_quit(*world);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "ERROR: %s\n", error.what());
+    std::fprintf(stderr, "ERROR: %s\n", cause_of(error));
   }
   std::fflush(nullptr);
   if (!world->failure().empty()) world->begin().abort();

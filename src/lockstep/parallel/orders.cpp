@@ -58,10 +58,8 @@ void follow_orders(Ranks& ranks) {
         DomainCalls::carry_out(*domains.at(number), unpacker);
       }
     }
-  } catch (const std::bad_alloc&) {
-    ranks.fail("out of memory");
   } catch (const std::exception& error) {
-    ranks.fail(error.what());
+    ranks.fail(cause_of(error));
   }
   for (;;) std::this_thread::sleep_for(std::chrono::seconds(1));
 }

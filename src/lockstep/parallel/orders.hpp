@@ -8,6 +8,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "lockstep/numerics/error.hpp"
 #include "lockstep/parallel/domain.hpp"
 #include "lockstep/parallel/stock.hpp"
 
@@ -66,7 +67,7 @@ auto together(Ranks& ranks, Bytes& order, Work work) {
   } catch (const Refusal&) {
     throw;
   } catch (const std::exception& error) {
-    ranks.fail(error.what());
+    ranks.fail(cause_of(error));
     throw;
   }
 }

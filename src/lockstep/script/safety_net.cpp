@@ -172,8 +172,8 @@ std::string SafetyNet::recover(Session& session, const BlowUp& blow_up) {
                        is_found ? "" : " that was kept", good.step, path);
   } catch (const BlowUp& earlier) {
     return earlier.what() + no_state;
-  } catch (const Error& error) {
-    return fmt::format("{}\n  The last good state could not be saved: {}", message, error.what());
+  } catch (const std::exception& error) {
+    return fmt::format("{}\n  The last good state could not be saved: {}", message, cause_of(error));
   }
 }
 

@@ -177,7 +177,7 @@ class Runner {
       outcome.status = Status::ok;
     } catch (const std::exception& error) {
       outcome.status = Status::failed;
-      outcome.error = error.what();
+      outcome.error = cause_of(error);
     }
     outcome.ended = seconds_at(Clock::now());
     return outcome;
