@@ -189,13 +189,34 @@ run 1
 """)
 
 
+def on_six_ranks(folder, *flags, launching=()):
+    """The run, and how many more bytes the first rank has needed than the one that needed fewest."""
+    arguments = ["-in", "in.test", "--device", DEVICE, "--threads", 1, *flags]
+    run = finish(start(folder, *launching, "-n", 6, sys.executable, "-c", PEAK, LOCKSTEP, *arguments))
+    first, *others = (int(peak) for _, peak in sorted(re.findall(r"peak (\d) (\d+)", run.stderr)))
+    return run, first - min(others)
+
+
 def test_the_first_rank_needs_little_more_memory_than_the_others(tmp_path):
     atoms = 4 * 50 * 50 * 80
     expected = files_of_one_rank(tmp_path / "one", LARGE)
     folder = lay_out(tmp_path / "six", LARGE)
-    arguments = ["-in", "in.test", "--device", DEVICE, "--threads", 1, "--checkpoint", CHECKPOINT]
-    run = finish(start(folder, "-n", 6, sys.executable, "-c", PEAK, LOCKSTEP, *arguments))
+    run, excess = on_six_ranks(folder, "--checkpoint", CHECKPOINT)
     assert COLLECTED not in succeeded(run)
-    first, *others = (int(peak) for _, peak in sorted(re.findall(r"peak (\d) (\d+)", run.stderr)))
-    assert first - min(others) < 0.4 * atoms * BYTES_OF_ATOM
+    assert excess < 0.4 * atoms * BYTES_OF_ATOM
     assert first_difference(contents(folder), expected) is None
+
+
+@pytest.mark.parametrize(
+    ("trouble", "account"),
+    [("timestep 1000", "The last good state, of step 0"), ("create_atoms 1 single 9 9 9", "it overlaps atom")],
+    ids=["jump", "overlap"],
+)
+def test_a_blow_up_is_explained_without_collecting(tmp_path, trouble, account):
+    atoms = 4 * 50 * 50 * 50
+    forces = "pair_style lj/cut 1.0\npair_coeff * * 1 1\nfix move all nve\n"
+    lay_out(tmp_path, Case(f"{lattice(0.8, (50, 50, 50))}{forces}{trouble}\nrun 10\n"))
+    # Otherwise the first rank's status ends the others before they report.
+    run, excess = on_six_ranks(tmp_path, launching=["--mca", "orte_abort_on_non_zero_status", 0])
+    assert account in run.stderr
+    assert excess < 0.6 * atoms * BYTES_OF_ATOM

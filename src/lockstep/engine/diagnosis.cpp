@@ -11,6 +11,8 @@
 #include "lockstep/backend/host_tables.hpp"
 #include "lockstep/backend/wide_path.hpp"
 #include "lockstep/engine/blow_up.hpp"
+#include "lockstep/engine/live_system.hpp"
+#include "lockstep/model/id_index.hpp"
 #include "lockstep/physics/link_styles.hpp"
 
 namespace lockstep {
@@ -75,7 +77,7 @@ struct Nearest {
 
 Nearest nearest_to(const System& system, const Atom& atom) {
   Nearest nearest;
-  for (const Atom& other : system.atoms) {
+  for (const Atom& other : system.atoms.each()) {
     const double apart = distance(system, atom, other);
     if (other.id != atom.id && apart < nearest.distance) nearest = {other.id, apart};
   }
@@ -90,8 +92,18 @@ std::string describe_overlap(const System& system, const Atom& atom) {
 
 double length_of(const Vec3<double>& vector) { return std::hypot(vector[0], vector[1], vector[2]); }
 
-const Atom& with_largest(const System& system, Vec3<double> Atom::*vector) {
-  return *std::ranges::max_element(system.atoms, {}, [=](const Atom& atom) { return length_of(atom.*vector); });
+Atom with_largest(const System& system, Vec3<double> Atom::*vector) {
+  std::size_t index = 0;
+  std::size_t chosen = 0;
+  double largest = -1;
+  for (const Vec3<double>& one : system.atoms.each(vector)) {
+    if (const double length = length_of(one); length > largest) {
+      largest = length;
+      chosen = index;
+    }
+    ++index;
+  }
+  return system.atoms.get(chosen);
 }
 
 /// The edge of each atom's share of the box, or in a box that is mostly empty a multiple of the distance between
@@ -101,7 +113,7 @@ double usual_spacing(const System& system) {
   constexpr double kEmpty = 4;
   std::array<double, kSamples> distances{};
   for (std::size_t sample = 0; sample < kSamples; ++sample)
-    distances[sample] = nearest_to(system, system.atoms[sample * system.atoms.size() / kSamples]).distance;
+    distances[sample] = nearest_to(system, system.atoms.get(sample * system.atoms.size() / kSamples)).distance;
   std::ranges::sort(distances);
   const double share = system.box.volume() / static_cast<double>(system.atoms.size());
   const double edge = std::pow(share, 1.0 / system.box.dimension);
@@ -120,21 +132,35 @@ std::string_view likely_cause(const System& system, const Circumstances& run) {
   return "a fix or a coefficient drives the atoms or the box too hard. Check their values, or lower `timestep`";
 }
 
+std::string cause_of_bad_force(LiveSystem& live, AtomId id) {
+  const System& system = live.current();
+  const auto index = static_cast<std::uint32_t>(look_up(system.atoms, id).value_or(0));
+  if (!system.bonds.empty() || !system.angles.empty()) {
+    const Problem& problem = live.whole_problem();
+    std::string link = problem.precision == Precision::mixed ? describe_broken_link<float>(system, problem, index)
+                                                             : describe_broken_link<double>(system, problem, index);
+    if (!link.empty()) return link;
+  }
+  const bool has_table = live.problem().layer_of(PairForm::table) != nullptr;
+  return describe_overlap(system, system.atoms.get(index)) +
+         (has_table ? ". A pair table has no force below its first distance" : "");
+}
+
 }  // namespace
 
-std::string describe_fault(const Fault& fault, std::int64_t step, const System& system, const Problem& problem) {
+std::string describe_fault(const Fault& fault, std::int64_t step, LiveSystem& live) {
   if (fault.kind() == Fault::Kind::jump) {
     return fmt::format(
         "the run blew up at step {}: atom {} moved half a box length or more. Atoms may overlap, or the time step may "
         "be too long",
         step + 1, fault.id());
   }
-  const auto index = static_cast<std::uint32_t>(find_atom(system.atoms, fault.id()).value_or(0));
-  std::string cause = problem.precision == Precision::mixed ? describe_broken_link<float>(system, problem, index)
-                                                            : describe_broken_link<double>(system, problem, index);
-  if (cause.empty()) {
-    cause = describe_overlap(system, system.atoms[index]);
-    if (problem.layer_of(PairForm::table) != nullptr) cause += ". A pair table has no force below its first distance";
+  std::string cause;
+  try {
+    cause = cause_of_bad_force(live, fault.id());
+  } catch (const std::exception& error) {
+    // Finding a broken link takes the whole system, which one of many ranks may not hold.
+    cause = fmt::format("the cause was not found ({})", cause_of(error));
   }
   return fmt::format("the force on atom {} is not finite at step {}: {}", fault.id(), step, cause);
 }
@@ -158,14 +184,14 @@ void require_finite_atoms(const System& system, std::int64_t step) {
 bool has_overlap(const System& system) {
   constexpr double kOverlap = 0.6;  // of the spacing
   if (system.atoms.size() < 2) return false;
-  const Atom& pushed = with_largest(system, &Atom::force);
+  const Atom pushed = with_largest(system, &Atom::force);
   return length_of(pushed.force) > 0 && nearest_to(system, pushed).distance < kOverlap * usual_spacing(system);
 }
 
 std::string describe_eve(const System& system, std::int64_t step, const Circumstances& run) {
   if (system.atoms.empty()) return fmt::format("At step {} there were no atoms.", step);
-  const Atom& pushed = with_largest(system, &Atom::force);
-  const Atom& fastest = with_largest(system, &Atom::velocity);
+  const Atom pushed = with_largest(system, &Atom::force);
+  const Atom fastest = with_largest(system, &Atom::velocity);
   const Nearest nearest = nearest_to(system, pushed);
   std::string text =
       fmt::format("At step {} the largest force was {:.4g}, on atom {}", step, length_of(pushed.force), pushed.id);

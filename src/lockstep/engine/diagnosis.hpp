@@ -8,8 +8,10 @@
 
 namespace lockstep {
 
+class LiveSystem;
+
 /// Says what went wrong, and what to try. The system has the positions of the step of the faulty pass.
-std::string describe_fault(const Fault& fault, std::int64_t step, const System& system, const Problem& problem);
+std::string describe_fault(const Fault& fault, std::int64_t step, LiveSystem& live);
 
 /// Throws BlowUp if an atom's position, force or velocity is not finite.
 void require_finite_atoms(const System& system, std::int64_t step);

@@ -66,16 +66,6 @@ std::string describe_loss(const Box& box, const Atom& atom, std::int64_t step) {
                      "xyz"[axis], atom.position[axis], "xyz"[axis], is_beyond(0) ? "lo" : "hi");
 }
 
-/// The cause takes the whole system, which one of many ranks may not hold.
-std::string explain(Fault fault, std::int64_t step, LiveSystem& live) {
-  try {
-    return describe_fault(fault, step, live.current(), live.whole_problem());
-  } catch (const Error& error) {
-    return fmt::format("the run blew up at atom {} in step {}. The cause is unknown: {}", fault.id(), step,
-                       error.what());
-  }
-}
-
 }  // namespace
 
 Precision Stepper::precision() const {
@@ -421,7 +411,7 @@ void Stepper::execute(PassSequence sequence, bool then_observe, const Interventi
     }
     if (outcome.fault) {
       check_guards();
-      std::string message = explain(outcome.fault, clock.step, live);
+      std::string message = describe_fault(outcome.fault, clock.step, live);
       if (outcome.fault.kind() == Fault::Kind::jump && std::ranges::any_of(fixes.all(), &Fix::is_one_of<Move>)) {
         message += ". `fix move` counts from its first step, so define it again after `reset_timestep` or `timestep`";
       }
