@@ -61,9 +61,7 @@ bool may_lose_atoms(const Workspace& workspace) {
   for (const auto& fix : workspace.fixes) {
     if (dynamic_cast<const Intervener*>(fix.get()) != nullptr) return true;
   }
-  const auto has_fixed_face = [](const auto& faces) { return faces[0] == Face::fixed || faces[1] == Face::fixed; };
-  return workspace.thermo.on_loss != OnLoss::error &&
-         std::ranges::any_of(workspace.definition().box.faces.component, has_fixed_face);
+  return workspace.thermo.on_loss != OnLoss::error && workspace.definition().box.can_lose_atoms();
 }
 
 ThermoStyle ThermoStyle::one() { return style_with({"step", "temp", "epair", "emol", "etotal", "press"}, false); }

@@ -6,8 +6,8 @@
 #include "lockstep/io/compression.hpp"
 #include "lockstep/io/text.hpp"
 #include "lockstep/model/coefficients.hpp"
-#include "lockstep/model/id_index.hpp"
 #include "lockstep/model/limits.hpp"
+#include "lockstep/model/molecule.hpp"
 #include "lockstep/script/check/mistake.hpp"
 #include "lockstep/script/check/rehearsal.hpp"
 #include "lockstep/script/commands/building.hpp"
@@ -56,8 +56,10 @@ io::DataReading reading_for(const Workspace& workspace, const ReadRequest& reque
   }
   if (system.box.dimension == 2 && how.shift[2] != 0) throw Error("in two dimensions the shift along z must be 0");
   if (request.appends && !system.atoms.empty()) {
-    how.id_offset = last_id(system.atoms);
-    how.molecule_offset = std::ranges::max(system.atoms.each(&Atom::molecule));
+    LastIds last;
+    last.cover(system.atoms);
+    how.id_offset = last.atom;
+    how.molecule_offset = last.molecule;
   }
   return how;
 }
